@@ -1,0 +1,169 @@
+#include "language/column.h"
+
+#include "language/literal.h"
+#include "language/numeral.h"
+
+/* How far off its grid, in steps, a number may lie by rounding alone. */
+#define STEP_TOLERANCE 1e-6
+
+const char *vs_kind_name(vs_kind kind) {
+  static const char *const names[] = {"undeclared", "category", "nocase", "set",    "tree",
+                                      "range",      "ordered",  "date",   "weight", "ignore"};
+  return names[kind];
+}
+
+void vs_column_prepare(vs_column *column) {
+  if (column->kind == VS_ORDERED) {
+    column->low = vs_integer(0);
+    column->high = vs_integer((int64_t)column->listed.count - 1);
+    column->step = 1;
+  }
+  column->needs_reading = VS_STORED_MARKER;
+  if (column->kind == VS_NOCASE) column->needs_reading |= VS_STORED_WORD;
+  if (column->kind == VS_RANGE) column->needs_reading |= VS_STORED_WORD | VS_STORED_BLOB;
+  if (column->kind == VS_DATE || vs_column_has_domain(column))
+    column->needs_reading |= VS_STORED_WORD | VS_STORED_BLOB | VS_STORED_NUMBER | VS_STORED_NUMERAL;
+}
+
+bool vs_column_marks_missing(const vs_column *column) {
+  return column->inferred || column->kind == VS_UNDECLARED || column->kind == VS_RANGE ||
+         column->kind == VS_DATE;
+}
+
+bool vs_column_refuse_text(vs_context *context, const vs_column *column, const vs_value *value) {
+  return vs_fail(context,
+                 "column %.100s takes numbers but got %s; correct the value, pass NULL, or learn "
+                 "with the column declared category",
+                 column->name, vs_quote(context, value).text);
+}
+
+static bool column_fold(vs_value *value, vs_pool *scratch) {
+  *value = vs_trimmed(*value);
+  size_t at = 0;
+  while (at < value->size && vs_lower(value->text[at]) == value->text[at]) at++;
+  if (at == value->size) return true;
+  char *folded = vs_copy(scratch, value->text, value->size);
+  if (!folded) return false;
+  for (; at < value->size; at++) folded[at] = vs_lower(folded[at]);
+  value->text = folded;
+  return true;
+}
+
+static bool column_read_listed(vs_context *context, const vs_column *column, vs_value *value) {
+  uint32_t code = vs_dictionary_find(&column->listed, value);
+  if (code == VS_ABSENT)
+    return vs_fail(context,
+                   "%s is not among the values declared for column %.100s; correct the value, or "
+                   "add it to the declaration",
+                   vs_quote(context, value).text, column->name);
+  if (column->kind == VS_ORDERED || column->kind == VS_TREE) {
+    uint16_t stored = value->stored;
+    *value = vs_integer(code);
+    value->stored = stored;
+  }
+  return true;
+}
+
+static double column_exact_steps(const vs_column *column, const vs_value *number) {
+  return ((number->number - column->low.number) + (number->residue - column->low.residue)) /
+         column->step;
+}
+
+double vs_column_steps(const vs_column *column, const vs_value *number) {
+  return floor(column_exact_steps(column, number) + STEP_TOLERANCE);
+}
+
+vs_value vs_column_at_step(const vs_column *column, double steps) {
+  int64_t low, offset, sum;
+  vs_value distance = vs_real(steps * column->step);
+  if (vs_value_integer(&column->low, &low) && vs_value_integer(&distance, &offset) &&
+      !__builtin_add_overflow(low, offset, &sum))
+    return vs_integer(sum);
+  /* 3 steps of 0.1 are 0.3, as the user would write it, and not 0.30000000000000004. */
+  double near = column->low.number + distance.number, slack = column->step * STEP_TOLERANCE / 2;
+  vs_value below = vs_real(near - slack), above = vs_real(near + slack);
+  vs_value number = vs_below(&below, &above) ? vs_roundest(&below, &above, false) : vs_real(near);
+  if (vs_below(&number, &column->low)) return column->low;
+  return vs_below(&column->high, &number) ? column->high : number;
+}
+
+static bool column_spans(const vs_column *column, const vs_value *number) {
+  return !vs_below(number, &column->low) && !vs_below(&column->high, number);
+}
+
+static bool column_on_grid(const vs_column *column, const vs_value *number) {
+  if (column->step == 0) return true;
+  double steps = column_exact_steps(column, number);
+  return steps >= 0x1p52 || fabs(steps - (double)(int64_t)(steps + 0.5)) <= STEP_TOLERANCE;
+}
+
+static bool column_read_number(vs_context *context, const vs_column *column, vs_value *value) {
+  if (value->type != VS_NUMBER) return vs_column_refuse_text(context, column, value);
+  if (!column_spans(column, value))
+    return vs_fail(context,
+                   "%s is outside the range declared for column %.100s, %s to %s; correct the "
+                   "value, or widen the range",
+                   vs_quote(context, value).text, column->name,
+                   vs_quote(context, &column->low).text, vs_quote(context, &column->high).text);
+  if (column_on_grid(column, value)) return true;
+  vs_value step = vs_real(column->step);
+  return vs_fail(context,
+                 "%s is not on a step of %s from %s, as declared for column %.100s; round the "
+                 "value, or leave the step out",
+                 vs_quote(context, value).text, vs_quote(context, &step).text,
+                 vs_quote(context, &column->low).text, column->name);
+}
+
+bool vs_column_read_unusual(const vs_column *column, vs_value *value, vs_pool *scratch) {
+  vs_context *context = scratch->context;
+  if (value->stored & VS_STORED_MARKER) {
+    if (vs_column_marks_missing(column)) {
+      *value = (vs_value){.type = VS_MISSING, .stored = value->stored};
+      return true;
+    }
+    value->stored = VS_STORED_WORD;
+  }
+  if (column->kind == VS_NOCASE && value->type == VS_TEXT && !column_fold(value, scratch))
+    return false;
+  if (column->listed.count) return column_read_listed(context, column, value);
+  if (column->kind == VS_RANGE) return column_read_number(context, column, value);
+  if (column->kind != VS_DATE || vs_read_date(value)) return true;
+  return vs_fail(context,
+                 "column %.100s takes dates but got %s; write them year first, as in 2024-01-31 "
+                 "or 2024-01-31 08:30:00",
+                 column->name, vs_quote(context, value).text);
+}
+
+bool vs_column_admits(const vs_column *column, const vs_value *value) {
+  if (value->type == VS_MISSING) return true;
+  if (column->kind == VS_ORDERED || column->kind == VS_TREE)
+    return value->type == VS_NUMBER && value->number >= 0 &&
+           value->number < (double)column->listed.count && value->number == floor(value->number);
+  if (column->listed.count) return vs_dictionary_find(&column->listed, value) != VS_ABSENT;
+  if (column->kind != VS_RANGE && column->kind != VS_DATE) return true;
+  return value->type == VS_NUMBER && (!vs_column_has_domain(column) || column_spans(column, value));
+}
+
+vs_value vs_column_shown(const vs_column *column, const vs_value *value, char room[VS_DATE_SIZE]) {
+  if (value->type != VS_NUMBER) return *value;
+  if (column->kind == VS_DATE) return vs_format_date(value->number, room);
+  if (column->kind == VS_ORDERED || column->kind == VS_TREE)
+    return column->listed.values[(size_t)value->number];
+  return *value;
+}
+
+vs_bound vs_column_cut(const vs_column *column, const vs_value *inside, const vs_value *outside) {
+  bool lower = vs_below(outside, inside);
+  const vs_value *low = lower ? outside : inside, *high = lower ? inside : outside;
+  if (!vs_below(low, high)) return (vs_bound){*inside, false};
+  if (column->kind == VS_DATE)
+    return (vs_bound){vs_real(vs_roundest_date(low->number, high->number)), !lower};
+  vs_value round = vs_roundest(low, high, lower);
+  bool usable = column->kind != VS_ORDERED && column_on_grid(column, &round);
+  return (vs_bound){usable ? round : *inside, false};
+}
+
+uint32_t vs_tree_join(const vs_column *column, uint32_t a, uint32_t b) {
+  while (a != VS_ABSENT && (b < a || b > column->last[a])) a = column->parent[a];
+  return a;
+}

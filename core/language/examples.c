@@ -1,0 +1,107 @@
+#include "language/examples.h"
+
+bool vs_examples_begin(vs_pool *pool, size_t width, bool weighted, vs_examples *examples) {
+  *examples = (vs_examples){.pool = pool,
+                            .width = width,
+                            .columns = VS_NEW(pool, vs_example_column, width),
+                            .weighted = weighted};
+  return examples->columns != NULL;
+}
+
+static bool examples_grow(vs_examples *examples) {
+  vs_pool *pool = examples->pool;
+  size_t old = examples->capacity;
+  /* The odd extra keeps the columns' write positions out of each other's cache sets. */
+  size_t capacity = old + (old < 65536 ? old : old / 4) + 24;
+  for (size_t c = 0; c < examples->width; c++) {
+    vs_cell *cells = vs_resize(pool, examples->columns[c].cells, capacity, sizeof *cells);
+    if (!cells) return false;
+    examples->columns[c].cells = cells;
+  }
+  bool *positive = vs_resize(pool, examples->positive, capacity, sizeof *positive);
+  if (!positive) return false;
+  examples->positive = positive;
+  if (examples->weighted) {
+    int64_t *weights = vs_resize(pool, examples->weights, capacity, sizeof *weights);
+    if (!weights) return false;
+    examples->weights = weights;
+  }
+  examples->capacity = capacity;
+  return true;
+}
+
+VS_INLINE vs_cell examples_cell(vs_pool *pool, vs_dictionary *dictionary, const vs_value *value) {
+  if (value->type == VS_NUMBER && !value->residue) return vs_load_u64(&value->number);
+  return VS_CELL_CODED | vs_dictionary_add(pool, dictionary, value);
+}
+
+bool vs_examples_add(vs_examples *examples, const vs_example *example) {
+  size_t row = examples->count;
+  if (VS_RARELY(row == examples->capacity) && !examples_grow(examples)) return false;
+  for (size_t c = 0; c < examples->width; c++) {
+    vs_example_column *column = &examples->columns[c];
+    const vs_value *value = &example->instance.values[c];
+    column->stored |= value->stored;
+    column->cells[row] = examples_cell(examples->pool, &column->dictionary, value);
+  }
+  examples->positive[row] = example->positive;
+  if (examples->weighted) examples->weights[row] = example->weight;
+  if (!vs_ok(examples->pool->context)) return false;
+  examples->count++;
+  return true;
+}
+
+vs_example vs_examples_get(const vs_examples *examples, size_t index, vs_value *row) {
+  for (size_t c = 0; c < examples->width; c++)
+    row[c] = vs_cell_value(&examples->columns[c], examples->columns[c].cells[index]);
+  return (vs_example){{row, examples->width},
+                      examples->positive[index],
+                      examples->weighted ? examples->weights[index] : VS_WEIGHT_ONE};
+}
+
+static bool examples_read_column(vs_examples *examples, vs_example_column *cells,
+                                 const vs_column *column, vs_seen *seen, vs_pool *scratch) {
+  vs_context *context = scratch->context;
+  const vs_example_column raw = *cells;
+  vs_cell *recoded = VS_NEW(scratch, vs_cell, raw.dictionary.count);
+  /* Whether text was a word or a marker is for the column to say. */
+  vs_seen own = {raw.stored & ~(VS_STORED_WORD | VS_STORED_MARKER), false, vs_empty_span()};
+  bool changes = raw.stored & column->needs_reading;
+  if (changes) cells->dictionary = (vs_dictionary){0};
+  for (size_t code = 0; code < raw.dictionary.count && vs_work(context, 50); code++) {
+    vs_value value = raw.dictionary.values[code];
+    if (!vs_column_read(column, &value, scratch)) return false;
+    vs_observe(&own, &value);
+    recoded[code] = examples_cell(examples->pool, &cells->dictionary, &value);
+  }
+  bool numbers = raw.stored & (VS_STORED_NUMBER | VS_STORED_NUMERAL);
+  for (size_t row = 0; (changes || numbers) && row < examples->count && vs_work(context, 2);
+       row++) {
+    if (vs_cell_is_coded(raw.cells[row])) {
+      raw.cells[row] = recoded[(uint32_t)raw.cells[row]];
+      continue;
+    }
+    vs_value value = vs_cell_value(&raw, raw.cells[row]);
+    if (!vs_column_read(column, &value, scratch)) return false;
+    vs_span_add(&own.span, &value);
+    raw.cells[row] = vs_load_u64(&value.number);
+  }
+  cells->stored = own.stored;
+  seen->stored |= own.stored;
+  vs_span_merge(&seen->span, &own.span);
+  return vs_ok(context);
+}
+
+bool vs_examples_read(vs_examples *examples, vs_schema *schema) {
+  vs_pool scratch = vs_pool_for(examples->pool->context);
+  for (size_t c = 0; c < examples->width && vs_ok(scratch.context); c++) {
+    examples_read_column(examples, &examples->columns[c], &schema->columns[c], &schema->seen[c],
+                         &scratch);
+    vs_pool_clear(&scratch);
+  }
+  size_t positives = 0;
+  for (size_t row = 0; row < examples->count; row++) positives += examples->positive[row];
+  schema->positives += positives;
+  schema->negatives += examples->count - positives;
+  return vs_ok(scratch.context);
+}

@@ -1,0 +1,50 @@
+/* Instances, examples, and the blobs in which vs_row, vs_objects and vs_scene pass several values
+** as one SQL argument.
+**
+** Such a blob is the magic "VS\0" and a letter for its structure, then a varint width, then any
+** number of groups of that many values: a name and a value, an object, or a link. Each value is
+** its VS_STORED_ flags as a varint, and its encoding. */
+#ifndef VS_LANGUAGE_INSTANCE_H
+#define VS_LANGUAGE_INSTANCE_H
+
+#include "language/value.h"
+
+typedef enum { VS_ROW = 'r', VS_OBJECT_SET = 'o', VS_SCENE = 's' } vs_structure;
+
+/* Borrowed values. A row has one canonical value for each column, and a set of objects has that
+** for each object in turn. A scene has a subject, a relation and an object for each link, as
+** vs_read_text() left them. */
+typedef struct {
+  vs_value *values;
+  size_t count;
+} vs_instance;
+
+/* Weights are summed in fixed point, so that the order of rows cannot matter. */
+#define VS_WEIGHT_ONE 1000000
+
+typedef struct {
+  vs_instance instance;
+  bool positive;
+  int64_t weight;
+} vs_example;
+
+/* Reads the value of the weight column `name`. Returns -1 after failing. */
+int64_t vs_read_weight(vs_context *context, const char *name, const vs_value *value);
+
+void vs_pack_begin(vs_buffer *buffer, vs_structure structure, size_t width);
+void vs_pack_value(vs_buffer *buffer, const vs_value *value);
+
+/* The structure of a packed value, or zero if it is none. */
+VS_INLINE int vs_packed_structure(const vs_value *value) {
+  if (value->type != VS_BLOB || value->size < 5 || memcmp(value->text, "VS", 3) != 0) return 0;
+  char letter = value->text[3];
+  return letter == VS_ROW || letter == VS_OBJECT_SET || letter == VS_SCENE ? letter : 0;
+}
+
+/* The SQL function that packs a structure. */
+const char *vs_packer_name(vs_structure structure);
+
+/* Unpacks a value that has a structure. The array is from `pool`, and text stays in the blob. */
+bool vs_unpack(vs_pool *pool, const vs_value *packed, size_t *width, vs_instance *instance);
+
+#endif

@@ -1,0 +1,118 @@
+#include "language/schema.h"
+
+#include "language/codec.h"
+
+/* Far above any table, and low enough that sums of counts cannot overflow. */
+#define SCHEMA_MAX_ROWS ((uint64_t)1 << 60)
+
+void vs_span_widen(vs_span *span, const vs_value *number) {
+  if (vs_span_is_empty(span)) span->low = span->high = *number;
+  if (vs_below(number, &span->low)) span->low = *number;
+  if (vs_below(&span->high, number)) span->high = *number;
+  span->quick_low = VS_MAX(span->low.number, 1 - VS_EXACT_BELOW);
+  span->quick_high = VS_MIN(span->high.number, VS_EXACT_BELOW - 1);
+}
+
+void vs_span_merge(vs_span *span, const vs_span *other) {
+  if (vs_span_is_empty(other)) return;
+  vs_span_widen(span, &other->low);
+  vs_span_widen(span, &other->high);
+}
+
+void vs_put_span(vs_buffer *buffer, const vs_span *span) {
+  vs_put_value(buffer, &span->low);
+  if (!vs_span_is_empty(span)) vs_put_value(buffer, &span->high);
+}
+
+vs_span vs_get_span(vs_reader *reader, const vs_column *column) {
+  vs_span span = vs_empty_span();
+  vs_value low = vs_get_value(reader);
+  if (low.type == VS_MISSING) return span;
+  vs_value high = vs_get_value(reader);
+  bool numbers = low.type == VS_NUMBER && high.type == VS_NUMBER && !vs_below(&high, &low);
+  if (vs_require(reader,
+                 numbers && vs_column_admits(column, &low) && vs_column_admits(column, &high))) {
+    vs_span_widen(&span, &low);
+    vs_span_widen(&span, &high);
+  }
+  return span;
+}
+
+bool vs_schema_begin(vs_pool *pool, const vs_declaration *declaration, vs_schema *schema) {
+  *schema = (vs_schema){.declaration = *declaration,
+                        .width = declaration->column_count,
+                        .columns = declaration->columns,
+                        .seen = VS_NEW(pool, vs_seen, declaration->column_count)};
+  for (size_t c = 0; schema->seen && c < schema->width; c++) schema->seen[c].span = vs_empty_span();
+  return schema->seen != NULL;
+}
+
+vs_kind vs_schema_kind(const vs_schema *schema, size_t column) {
+  const vs_seen *seen = &schema->seen[column];
+  if (schema->columns[column].kind != VS_UNDECLARED) return schema->columns[column].kind;
+  bool textual = seen->stored & (VS_STORED_WORD | VS_STORED_BLOB);
+  return textual || vs_span_is_empty(&seen->span) ? VS_CATEGORY : VS_RANGE;
+}
+
+vs_shape vs_schema_shape(const vs_schema *schema, size_t column) {
+  switch (vs_schema_kind(schema, column)) {
+  case VS_SET: return VS_SHAPE_SUBSET;
+  case VS_TREE: return VS_SHAPE_NODE;
+  case VS_RANGE:
+  case VS_ORDERED:
+  case VS_DATE: return VS_SHAPE_INTERVAL;
+  default: return VS_SHAPE_POINT;
+  }
+}
+
+void vs_schema_merge(vs_schema *schema, const vs_schema *other) {
+  schema->positives = VS_MIN(schema->positives + other->positives, SCHEMA_MAX_ROWS);
+  schema->negatives = VS_MIN(schema->negatives + other->negatives, SCHEMA_MAX_ROWS);
+  schema->skipped = VS_MIN(schema->skipped + other->skipped, SCHEMA_MAX_ROWS);
+  for (size_t c = 0; c < schema->width; c++) {
+    schema->seen[c].stored |= other->seen[c].stored;
+    vs_span_merge(&schema->seen[c].span, &other->seen[c].span);
+  }
+}
+
+void vs_put_schema(vs_buffer *buffer, const vs_schema *schema) {
+  /* The declaration's length comes first, and is known only afterwards. */
+  uint32_t size = 0;
+  size_t start = buffer->size + sizeof size;
+  vs_put_bytes(buffer, &size, sizeof size);
+  vs_put_declaration(buffer, &schema->declaration, VS_AS_STORED);
+  if (!vs_ok(buffer->pool->context)) return;
+  size = (uint32_t)(buffer->size - start);
+  memcpy(buffer->bytes + start - sizeof size, &size, sizeof size);
+
+  vs_put_varint(buffer, schema->positives);
+  vs_put_varint(buffer, schema->negatives);
+  vs_put_varint(buffer, schema->skipped);
+  /* What was seen of a settled column depends on when it settled, so it is not kept. */
+  const vs_seen nothing = {.stored = VS_STORED_WORD, .span = vs_empty_span()};
+  for (size_t c = 0; c < schema->width; c++) {
+    const vs_seen *seen = schema->seen[c].settled ? &nothing : &schema->seen[c];
+    vs_put_varint(buffer, seen->stored);
+    vs_put_span(buffer, &seen->span);
+  }
+}
+
+bool vs_get_schema(vs_reader *reader, vs_pool *pool, vs_schema *schema) {
+  uint32_t size;
+  const char *size_bytes = vs_get_bytes(reader, sizeof size);
+  if (!size_bytes) return false;
+  memcpy(&size, size_bytes, sizeof size);
+  const char *text = vs_get_bytes(reader, size);
+  vs_declaration declaration;
+  if (!text || !vs_declaration_parse(pool, text, size, VS_AS_STORED, &declaration) ||
+      !vs_schema_begin(pool, &declaration, schema))
+    return false;
+  schema->positives = vs_get_varint(reader, 2 * SCHEMA_MAX_ROWS);
+  schema->negatives = vs_get_varint(reader, 2 * SCHEMA_MAX_ROWS);
+  schema->skipped = vs_get_varint(reader, 2 * SCHEMA_MAX_ROWS);
+  for (size_t c = 0; c < schema->width; c++) {
+    schema->seen[c].stored = (uint16_t)vs_get_varint(reader, VS_STORED_ANY);
+    schema->seen[c].span = vs_get_span(reader, &schema->columns[c]);
+  }
+  return vs_ok(reader->context);
+}

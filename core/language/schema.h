@@ -1,0 +1,83 @@
+/* The schema: a declaration, and what the examples have shown about its columns. Every model has
+** one, whatever its family, and the same examples give the same schema in any order. */
+#ifndef VS_LANGUAGE_SCHEMA_H
+#define VS_LANGUAGE_SCHEMA_H
+
+#include "language/declaration.h"
+
+/* The least and greatest of some numbers. */
+typedef struct {
+  /* The same bounds, drawn in to where numbers have no residue, so that doubles alone decide. */
+  double quick_low, quick_high;
+  vs_value low, high; /* missing while there are no numbers */
+} vs_span;
+
+VS_INLINE vs_span vs_empty_span(void) {
+  return (vs_span){.quick_low = 1, .quick_high = 0};
+}
+VS_INLINE bool vs_span_is_empty(const vs_span *span) {
+  return span->low.type == VS_MISSING;
+}
+
+void vs_span_widen(vs_span *span, const vs_value *number);
+
+VS_INLINE void vs_span_add(vs_span *span, const vs_value *number) {
+  if (VS_RARELY(!(number->number >= span->quick_low && number->number <= span->quick_high)))
+    vs_span_widen(span, number);
+}
+
+void vs_span_merge(vs_span *span, const vs_span *other);
+void vs_put_span(vs_buffer *buffer, const vs_span *span);
+/* Reads a span of the column's canonical values. */
+vs_span vs_get_span(vs_reader *reader, const vs_column *column);
+
+typedef struct {
+  uint16_t stored; /* the VS_STORED_ flags of all values */
+  /* Set by a family whose model no negative's value in this column can change any more. Such
+  ** values are then neither read nor passed on, and the model keeps nothing about the column. */
+  bool settled;
+  vs_span span; /* of the canonical values that are numbers */
+} vs_seen;
+
+/* What conditions on a column look like. */
+typedef enum {
+  VS_SHAPE_POINT,    /* one value: category, nocase */
+  VS_SHAPE_SUBSET,   /* set */
+  VS_SHAPE_NODE,     /* tree */
+  VS_SHAPE_INTERVAL, /* range, ordered, date */
+} vs_shape;
+
+/* The pool that it was made in owns all pointers. */
+typedef struct {
+  vs_declaration declaration;
+  size_t width;             /* the declaration's column_count */
+  const vs_column *columns; /* and its columns */
+  vs_seen *seen;            /* by column */
+  uint64_t positives, negatives;
+  uint64_t skipped; /* rows without a label */
+} vs_schema;
+
+/* Starts a schema of no examples. The declaration's pool must outlive it. */
+bool vs_schema_begin(vs_pool *pool, const vs_declaration *declaration, vs_schema *schema);
+
+VS_INLINE void vs_observe(vs_seen *seen, const vs_value *canonical) {
+  seen->stored |= canonical->stored;
+  if (canonical->type == VS_NUMBER) vs_span_add(&seen->span, canonical);
+}
+
+VS_INLINE bool vs_saw_missing(const vs_seen *seen) {
+  return seen->stored & (VS_STORED_NULL | VS_STORED_BLANK | VS_STORED_MARKER);
+}
+
+/* A column's kind, with an undeclared one resolved by what has been seen so far: a range if it
+** has had numbers and nothing else but missing values, else a category. */
+vs_kind vs_schema_kind(const vs_schema *schema, size_t column);
+vs_shape vs_schema_shape(const vs_schema *schema, size_t column);
+
+/* Adds what another schema of the same declaration has seen. */
+void vs_schema_merge(vs_schema *schema, const vs_schema *other);
+
+void vs_put_schema(vs_buffer *buffer, const vs_schema *schema);
+bool vs_get_schema(vs_reader *reader, vs_pool *pool, vs_schema *schema);
+
+#endif

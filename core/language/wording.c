@@ -1,0 +1,133 @@
+#include "language/wording.h"
+
+#include "language/literal.h"
+
+void vs_say_value(vs_buffer *buffer, const vs_column *column, const vs_value *value) {
+  char room[VS_DATE_SIZE];
+  vs_value shown = vs_column_shown(column, value, room);
+  vs_put_word(buffer, &shown);
+}
+
+static void say_bound(vs_buffer *buffer, const vs_column *column, const vs_bound *bound,
+                      bool upper) {
+  static const char *const words[2][2][2] = {{{"at least ", "above "}, {"at most ", "below "}},
+                                             {{"on or after ", "after "}, {"up to ", "before "}}};
+  vs_put(buffer, words[column->kind == VS_DATE][upper][bound->open]);
+  vs_say_value(buffer, column, &bound->value);
+}
+
+static void say_interval(vs_buffer *buffer, const vs_column *column, const vs_test *test) {
+  bool low = test->low.value.type, high = test->high.value.type;
+  if (column->kind == VS_TREE || vs_test_is_point(test)) {
+    vs_say_value(buffer, column, &test->low.value);
+  } else if (low && high && !test->low.open && !test->high.open) {
+    vs_put(buffer, "from ");
+    vs_say_value(buffer, column, &test->low.value);
+    vs_put(buffer, " to ");
+    vs_say_value(buffer, column, &test->high.value);
+  } else {
+    if (low) say_bound(buffer, column, &test->low, false);
+    if (low && high) vs_put(buffer, " but ");
+    if (high) say_bound(buffer, column, &test->high, true);
+    if (!low && !high) vs_put(buffer, test->missing ? "any number" : "not missing");
+  }
+  if (test->missing) vs_put(buffer, " or missing");
+}
+
+static void say_members(vs_buffer *buffer, const vs_schema *schema, const vs_test *test) {
+  /* Where no example was missing, "not oak" need not go on about missing values. */
+  bool named = test->negated
+                   ? !test->missing && (!test->count || vs_saw_missing(&schema->seen[test->column]))
+                   : test->missing;
+  size_t count = test->count + named;
+  if (!count) vs_put(buffer, test->negated ? "anything" : "nothing");
+  if (count && test->negated) vs_put(buffer, count == 2 ? "neither " : "not ");
+  for (size_t i = 0; i < count && vs_work(buffer->pool->context, 50); i++) {
+    vs_value value = i < test->count ? test->values[i] : vs_missing();
+    if (i) vs_put(buffer, i + 1 < count ? ", " : test->negated && count == 2 ? " nor " : " or ");
+    vs_say_value(buffer, &schema->columns[test->column], &value);
+  }
+}
+
+void vs_say_accepted(vs_buffer *buffer, const vs_schema *schema, const vs_test *test) {
+  if (test->is_interval)
+    say_interval(buffer, &schema->columns[test->column], test);
+  else
+    say_members(buffer, schema, test);
+}
+
+static void say_subject(vs_buffer *buffer, const vs_schema *schema, const vs_test *test) {
+  vs_put_name(buffer, schema->columns[test->column].name);
+  vs_put(buffer, " is ");
+}
+
+static void say_children(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *node) {
+  for (size_t i = 0; i < node->count && vs_work(buffer->pool->context, 100); i++) {
+    const vs_predicate *child = &node->children[i];
+    bool bracketed = node->op == VS_OBJECTS || (node->count > 1 && child->count > 1);
+    if (i) vs_put(buffer, node->op == VS_OR ? " or " : " and ");
+    if (node->op == VS_OBJECTS) vs_put(buffer, i ? "another " : "one object ");
+    if (bracketed) vs_put(buffer, "(");
+    vs_say_predicate(buffer, schema, child);
+    if (bracketed) vs_put(buffer, ")");
+  }
+}
+
+void vs_say_predicate(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *predicate) {
+  static const char *const emphases[] = {"", "must: ", "must not: "};
+  const vs_link *link = &predicate->link;
+  if (predicate->op == VS_TEST) {
+    say_subject(buffer, schema, &predicate->test);
+    vs_say_accepted(buffer, schema, &predicate->test);
+  } else if (predicate->op == VS_LINK) {
+    vs_putf(buffer, "%s%s %s %s", emphases[link->emphasis], link->subject, link->relation,
+            link->object);
+  } else if (predicate->op == VS_NOT) {
+    vs_put(buffer, "not (");
+    say_children(buffer, schema, predicate);
+    vs_put(buffer, ")");
+  } else if (predicate->count) {
+    say_children(buffer, schema, predicate);
+  } else {
+    vs_put(buffer, predicate->op == VS_OR ? "nothing" : "anything");
+  }
+}
+
+static void say_outcomes(vs_buffer *buffer, const vs_schema *schema,
+                         const vs_predicate *conjunction, const vs_value *row, bool passed) {
+  size_t said = 0;
+  for (size_t i = 0; i < conjunction->count; i++) {
+    const vs_test *test = &conjunction->children[i].test;
+    if (vs_test_holds(test, &row[test->column]) != passed) continue;
+    if (said++) vs_put(buffer, " and ");
+    say_subject(buffer, schema, test);
+    vs_say_value(buffer, &schema->columns[test->column], &row[test->column]);
+    bool one_value = test->is_interval ? vs_test_is_point(test) && !test->missing
+                                       : !test->negated && test->count + test->missing == 1;
+    /* The value alone says it all if it is the only one that passes, or one that is ruled out. */
+    if (passed ? one_value : test->negated) continue;
+    vs_put(buffer, passed ? " (" : " (not ");
+    vs_say_accepted(buffer, schema, test);
+    vs_put(buffer, ")");
+  }
+}
+
+void vs_say_passes(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *conjunction,
+                   const vs_value *row) {
+  say_outcomes(buffer, schema, conjunction, row, true);
+}
+
+void vs_say_failures(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *conjunction,
+                     const vs_value *row) {
+  say_outcomes(buffer, schema, conjunction, row, false);
+}
+
+static void say_thousands(vs_buffer *buffer, uint64_t count) {
+  if (count >= 1000) say_thousands(buffer, count / 1000);
+  vs_putf(buffer, count >= 1000 ? ",%03u" : "%u", (unsigned)(count % 1000));
+}
+
+void vs_say_count(vs_buffer *buffer, uint64_t count, const char *singular, const char *plural) {
+  say_thousands(buffer, count);
+  vs_putf(buffer, " %s", count == 1 ? singular : plural);
+}

@@ -1,0 +1,28 @@
+/* Conditions and values in plain words, for reasons and reports. */
+#ifndef VS_LANGUAGE_WORDING_H
+#define VS_LANGUAGE_WORDING_H
+
+#include "language/predicate.h"
+
+/* A canonical value as users write it: oak, 3.5, 2024-01-31, missing. */
+void vs_say_value(vs_buffer *buffer, const vs_column *column, const vs_value *value);
+
+/* What a test accepts, without its column's name: oak; oak or ash; at most 30. */
+void vs_say_accepted(vs_buffer *buffer, const vs_schema *schema, const vs_test *test);
+
+/* A whole predicate: wood is oak and age is at most 30. */
+void vs_say_predicate(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *predicate);
+
+/* The tests of a conjunction that a row passes, with its values: wood is oak and age is 22 (at
+** most 30). */
+void vs_say_passes(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *conjunction,
+                   const vs_value *row);
+
+/* The tests that it fails: wood is pine (not oak) and age is 45 (not at most 30). */
+void vs_say_failures(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *conjunction,
+                     const vs_value *row);
+
+/* A count with its noun: 1 row, 12,000 rows. */
+void vs_say_count(vs_buffer *buffer, uint64_t count, const char *singular, const char *plural);
+
+#endif
