@@ -1,0 +1,127 @@
+/* The family interface. A family is one way to learn and to store a concept; each SQL function is
+** written once, against this table.
+**
+** A family has two states. The *learner* takes examples and writes the family's part of a blob.
+** The *concept*, `learnt`, is that part decoded. Each lives in the pool that it was made in, beside
+*its
+** schema, and has no destructor.
+**
+** Failure is reported through the pool's context. After one, a learner is never used again, but a
+** concept may be. So a concept that computes something lazily keeps it only once it is complete.
+**
+** Members marked optional may be NULL. The caller then says that the function makes no sense for
+** this family, unless the comment gives a default. */
+#ifndef VS_FAMILIES_FAMILY_H
+#define VS_FAMILIES_FAMILY_H
+
+#include "language/examples.h"
+#include "language/predicate.h"
+
+typedef enum { VS_NO, VS_YES, VS_UNDECIDED } vs_verdict;
+
+typedef enum { VS_OPEN, VS_CONVERGED, VS_COLLAPSED, VS_RULES } vs_status;
+
+typedef enum {
+  VS_FORM_RULE,   /* holds where the prediction is 1 */
+  VS_FORM_YES,    /* holds where the verdict is yes */
+  VS_FORM_NO,     /* holds where it is no; consulted only where the previous one does not hold */
+  VS_FORM_SHARED, /* what the positives share; the one form that a collapsed space has */
+} vs_form;
+
+/* A number of hypotheses. */
+typedef struct {
+  enum { VS_SIZE_UNDEFINED, VS_SIZE_EXACT, VS_SIZE_ESTIMATED } certainty;
+  long double count;
+} vs_size;
+
+/* A member of a boundary, or of the whole space. */
+typedef struct {
+  char side; /* 'S' or 'G', on a boundary */
+  vs_predicate hypothesis;
+} vs_member;
+
+/* A lazy listing. A family embeds it at the start of its own state. */
+typedef struct vs_listing {
+  /* Builds the next member in `pool`. Returns false at the end, or on failure. */
+  bool (*next)(struct vs_listing *listing, vs_pool *pool, vs_member *member);
+} vs_listing;
+
+typedef struct {
+  vs_predicate condition;
+  bool predicts;
+  /* The training rows that satisfy the condition, or their weight. Negative if unknown. */
+  double positives, negatives;
+} vs_rule;
+
+typedef struct {
+  vs_instance instance; /* canonical */
+  double vote;
+} vs_question;
+
+/* Something that vs_info() and vs_describe() report about one family alone. */
+typedef struct {
+  const char *key; /* in vs_info(); NULL to leave it out there */
+  enum { VS_FACT_NUMBER, VS_FACT_FLAG, VS_FACT_TEXT } type;
+  double number; /* also a flag; NaN is null */
+  const char *text;
+  const char *sentence; /* in vs_describe(), for a lay reader; NULL to leave it out there */
+} vs_fact;
+
+#define VS_MAX_FACTS 16
+
+typedef struct {
+  const char *name;
+  uint8_t tag; /* in the blob: exact 1, rules 2, tolerant 3, objects 4, scene 5 */
+  vs_structure structure;
+
+  /* Learning. The schema is the caller's, who updates it with each example or absorbed model
+  ** before passing that on. An undeclared column can therefore turn from a range into a category
+  ** between two calls. Values are borrowed for the call. */
+
+  /* Refuses a declaration that the family cannot serve. */
+  void *(*begin)(vs_pool *pool, vs_schema *schema);
+  void (*add)(void *learner, const vs_example *example);
+  /* Optional; by default add() gets each row. Takes a canonical table as the learner's only
+  ** examples, without a copy. The table outlives the learner, which may change it. */
+  void (*adopt)(void *learner, vs_examples *examples);
+  /* Optional. Adds the examples of a concept with the same declaration, keeping no pointers. */
+  void (*absorb)(void *learner, void *learnt);
+  /* Writes bytes that depend only on the set of examples. More examples may follow. */
+  void (*encode)(void *learner, vs_buffer *buffer);
+
+  /* Validates what encode() wrote, in full; the reader's bytes outlive the concept. Sets the flag
+  ** of each column that covers(), vote() and explain() look at. They get no others. */
+  void *(*decode)(vs_pool *pool, const vs_schema *schema, vs_reader *reader, bool *tested);
+
+  /* NULL, or a clause that says why no hypothesis is left. Cheap. Of what follows, only
+  ** VS_FORM_SHARED and facts() are asked of a collapsed concept. */
+  const char *(*collapse)(void *learnt);
+  vs_status (*status)(void *learnt);
+
+  vs_verdict (*covers)(void *learnt, const vs_instance *instance);
+  /* Only where instances are not rows. Otherwise VS_FORM_RULE is evaluated, so that exported SQL
+  ** cannot disagree; it must be a conjunction, an OR of them, or the NOT of either. */
+  bool (*predict)(void *learnt, const vs_instance *instance);
+  double (*vote)(void *learnt, const vs_instance *instance);
+  /* Writes one sentence that starts with the answer, "Yes", "No" or "Undecided". */
+  void (*explain)(void *learnt, const vs_instance *instance, vs_buffer *buffer);
+
+  /* Each of these builds its result in `pool`, and may point into the concept. */
+  vs_predicate (*predicate)(void *learnt, vs_pool *pool, vs_form form);
+  vs_rule *(*rules)(void *learnt, vs_pool *pool, size_t *count);
+  /* Optional; by default undefined. */
+  vs_size (*size)(void *learnt);
+  /* Optional. S and then G. */
+  vs_listing *(*boundary)(void *learnt, vs_pool *pool);
+  /* Optional. */
+  vs_listing *(*hypotheses)(void *learnt, vs_pool *pool);
+  /* Optional. Undecided instances, the most informative first; none if nothing is left to learn. */
+  vs_question *(*ask)(void *learnt, vs_pool *pool, size_t *count);
+  /* Fills in at most VS_MAX_FACTS facts, and returns how many. */
+  size_t (*facts)(void *learnt, vs_pool *pool, vs_fact *facts);
+} vs_family;
+
+extern const vs_family vs_exact_family, vs_rules_family, vs_tolerant_family, vs_objects_family,
+    vs_scene_family;
+
+#endif

@@ -1,0 +1,130 @@
+#include "model/learner.h"
+
+#include "language/literal.h"
+#include "model/blob.h"
+#include "model/families.h"
+
+vs_learner *vs_learner_new(vs_pool *pool, const vs_declaration *declaration) {
+  const vs_family *family = vs_family_for(pool->context, declaration);
+  if (!family) return NULL;
+  if (!declaration->column_count && family->structure != VS_SCENE) {
+    vs_fail(pool->context, "there is no column to learn from; declare at least one, as in "
+                           "'sky, temp range'");
+    return NULL;
+  }
+  vs_learner *learner = VS_NEW(pool, vs_learner, 1);
+  if (!learner) return NULL;
+  *learner = (vs_learner){.pool = pool, .family = family, .origin = vs_buffer_in(pool)};
+  if (!vs_schema_begin(pool, declaration, &learner->schema)) return NULL;
+  learner->state = family->begin(pool, &learner->schema);
+  return vs_ok(pool->context) ? learner : NULL;
+}
+
+static bool learner_can_absorb(vs_model *model) {
+  return model->family->absorb ||
+         vs_fail(model->pool.context,
+                 "a model of the %s family cannot be continued or merged, as it does not keep its "
+                 "examples; learn again from all the rows",
+                 model->family->name);
+}
+
+/* Models from vs_fit merge if they are about the same label. Of their notes, the greater by bytes
+** is kept, so that the order of merging does not show. */
+static bool learner_merge_origin(vs_learner *learner, const vs_origin *theirs, vs_pool *scratch) {
+  vs_context *context = scratch->context;
+  vs_buffer *kept = &learner->origin, offered = vs_buffer_in(scratch);
+  vs_put_origin(&offered, theirs);
+  if (kept->size) {
+    vs_reader reader = {context, kept->bytes, kept->bytes + kept->size};
+    vs_origin ours;
+    if (!vs_get_origin(&reader, scratch, &ours)) return false;
+    if (!vs_same_name(ours.label, theirs->label) ||
+        !vs_value_equal(&ours.positive, &theirs->positive))
+      return vs_fail(context,
+                     "one model is of %.100s = %s and the other of %.100s = %s; merge only models "
+                     "of the same concept",
+                     ours.label, vs_quote(context, &ours.positive).text, theirs->label,
+                     vs_quote(context, &theirs->positive).text);
+    if (memcmp(kept->bytes, offered.bytes, VS_MIN(kept->size, offered.size)) >= 0) return true;
+  }
+  vs_learner_set_origin(learner, theirs);
+  return vs_ok(context);
+}
+
+static bool learner_take(vs_learner *learner, vs_model *model) {
+  vs_pool scratch = vs_pool_for(learner->pool->context);
+  if (model->origin.label) learner_merge_origin(learner, &model->origin, &scratch);
+  vs_pool_clear(&scratch);
+  if (!vs_ok(scratch.context)) return false;
+  vs_schema_merge(&learner->schema, &model->schema);
+  learner->family->absorb(learner->state, model->learnt);
+  return vs_ok(scratch.context);
+}
+
+vs_learner *vs_learner_continue(vs_pool *pool, vs_model *model) {
+  bool empty = !model->schema.positives && !model->schema.negatives && !model->schema.skipped;
+  if (!empty && !learner_can_absorb(model)) return NULL;
+  vs_buffer text = vs_buffer_in(pool);
+  vs_put_declaration(&text, &model->schema.declaration, VS_AS_STORED);
+  vs_declaration declaration;
+  if (!vs_ok(pool->context) ||
+      !vs_declaration_parse(pool, text.bytes, text.size, VS_AS_STORED, &declaration))
+    return NULL;
+  vs_learner *learner = vs_learner_new(pool, &declaration);
+  return learner && (!learner->family->absorb || learner_take(learner, model)) ? learner : NULL;
+}
+
+bool vs_learner_absorb(vs_learner *learner, vs_model *model) {
+  return learner_can_absorb(model) &&
+         vs_declarations_agree(learner->pool->context, &learner->schema.declaration,
+                               &model->schema.declaration) &&
+         learner_take(learner, model);
+}
+
+bool vs_learner_add(vs_learner *learner, const vs_example *example) {
+  const vs_instance *instance = &example->instance;
+  size_t count = learner->family->structure == VS_SCENE ? 0 : instance->count;
+  for (size_t i = 0, c = 0; i < count; i++, c = c + 1 < learner->schema.width ? c + 1 : 0)
+    vs_observe(&learner->schema.seen[c], &instance->values[i]);
+  vs_learner_add_observed(learner, example);
+  return vs_ok(learner->pool->context);
+}
+
+bool vs_learner_adopt(vs_learner *learner, vs_examples *examples) {
+  vs_context *context = learner->pool->context;
+  vs_value *row = VS_NEW(learner->pool, vs_value, examples->width);
+  if (!row || !vs_examples_read(examples, &learner->schema)) return false;
+  if (learner->family->adopt) {
+    learner->family->adopt(learner->state, examples);
+    return vs_ok(context);
+  }
+  /* Positives go first, which spares a version space most of its bookkeeping. */
+  for (int positive = 1; positive >= 0; positive--)
+    for (size_t i = 0; i < examples->count && vs_work(context, 2 * examples->width); i++) {
+      if (examples->positive[i] != positive) continue;
+      vs_example example = vs_examples_get(examples, i, row);
+      learner->family->add(learner->state, &example);
+    }
+  return vs_ok(context);
+}
+
+void vs_learner_set_origin(vs_learner *learner, const vs_origin *origin) {
+  learner->origin.size = 0;
+  if (origin->label) vs_put_origin(&learner->origin, origin);
+}
+
+bool vs_learner_encode(vs_learner *learner, vs_buffer *blob) {
+  /* The family goes first, because finishing may settle columns of the schema. */
+  vs_buffer body = vs_buffer_in(blob->pool);
+  learner->family->encode(learner->state, &body);
+  if (!vs_buffer_room(blob, body.size + 32 * learner->schema.width)) return false;
+  vs_blob_begin(blob, learner->family->tag);
+  vs_put_schema(blob, &learner->schema);
+  if (learner->origin.size)
+    vs_put_bytes(blob, learner->origin.bytes, learner->origin.size);
+  else
+    vs_put_origin(blob, &(vs_origin){0});
+  vs_put_bytes(blob, body.bytes, body.size);
+  vs_drop(blob->pool, body.bytes);
+  return vs_blob_seal(blob);
+}

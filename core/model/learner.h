@@ -1,0 +1,44 @@
+/* Learning with any family: examples and models go in, and a blob comes out. */
+#ifndef VS_MODEL_LEARNER_H
+#define VS_MODEL_LEARNER_H
+
+#include "model/model.h"
+
+/* The pool owns the learner and all that it points to. After a failure it is not to be used. */
+typedef struct {
+  vs_pool *pool;
+  const vs_family *family;
+  vs_schema schema; /* count a row without a label in its `skipped` */
+  void *state;
+  vs_buffer origin; /* encoded */
+} vs_learner;
+
+/* Starts with no examples. The declaration's pool must outlive the learner. NULL on failure. */
+vs_learner *vs_learner_new(vs_pool *pool, const vs_declaration *declaration);
+
+/* Starts with a model's declaration and examples, and keeps no pointer into the model. */
+vs_learner *vs_learner_continue(vs_pool *pool, vs_model *model);
+
+/* Adds a model's examples. Refuses another declaration, and a family that cannot. */
+bool vs_learner_absorb(vs_learner *learner, vs_model *model);
+
+/* Adds an example whose values are canonical and have been through vs_observe(). */
+VS_INLINE void vs_learner_add_observed(vs_learner *learner, const vs_example *example) {
+  learner->schema.positives += example->positive;
+  learner->schema.negatives += !example->positive;
+  learner->family->add(learner->state, example);
+}
+
+/* Adds an example whose values are canonical, as vs_arrange() gives them. */
+bool vs_learner_add(vs_learner *learner, const vs_example *example);
+
+/* Gives a new learner of rows all its examples, as raw values in the schema's columns. The table
+** is changed, and must outlive the learner. */
+bool vs_learner_adopt(vs_learner *learner, vs_examples *examples);
+
+void vs_learner_set_origin(vs_learner *learner, const vs_origin *origin);
+
+/* Writes the model of the examples so far to an empty buffer. More may follow. */
+bool vs_learner_encode(vs_learner *learner, vs_buffer *blob);
+
+#endif

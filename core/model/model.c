@@ -1,0 +1,119 @@
+#include "model/model.h"
+
+#include <float.h>
+
+#include "model/blob.h"
+#include "model/families.h"
+
+static bool model_resolve_columns(vs_model *model) {
+  const vs_schema *schema = &model->schema;
+  model->columns = vs_copy(&model->pool, schema->columns, schema->width * sizeof *schema->columns);
+  for (size_t c = 0; model->columns && c < schema->width; c++) {
+    if (vs_schema_kind(schema, c) != VS_RANGE) continue;
+    model->columns[c].kind = VS_RANGE;
+    vs_column_prepare(&model->columns[c]);
+  }
+  return model->columns != NULL;
+}
+
+/* Compiles the best rule, and notes the columns that it tests. */
+static bool model_prepare_rule(vs_model *model) {
+  bool *tested = model->readings[VS_FOR_PREDICTION].tested;
+  if (model->family->predict || model->collapse) {
+    memcpy(tested, model->readings[VS_FOR_VERDICT].tested, model->schema.width);
+    return true;
+  }
+  vs_predicate whole = model->family->predicate(model->learnt, &model->pool, VS_FORM_RULE);
+  const vs_predicate *rule = vs_copy(&model->pool, &whole, sizeof whole);
+  if (!vs_ok(model->pool.context)) return false;
+  model->rule_is_negated = rule->op == VS_NOT;
+  if (model->rule_is_negated) rule = rule->children;
+  const vs_predicate *conjunctions = rule->op == VS_OR ? rule->children : rule;
+  size_t count = rule->op == VS_OR ? rule->count : 1;
+  for (size_t i = 0; i < count; i++)
+    if (!vs_is_conjunction(&conjunctions[i])) return vs_fail_damaged(model->pool.context);
+  vs_predicate_columns(rule, tested);
+  vs_predicate_columns(rule, model->readings[VS_FOR_VERDICT].tested);
+  model->rule = vs_matcher_new(&model->pool, conjunctions, count, model->schema.width);
+  return model->rule != NULL;
+}
+
+static bool model_decode(vs_model *model, vs_reader *reader) {
+  size_t width = model->schema.width;
+  for (size_t i = 0; i < VS_COUNT(model->readings); i++)
+    model->readings[i] =
+        (vs_reading){VS_NEW(&model->pool, bool, width), VS_NEW(&model->pool, uint16_t, width), 0};
+  if (!vs_ok(reader->context)) return false;
+  model->learnt = model->family->decode(&model->pool, &model->schema, reader,
+                                        model->readings[VS_FOR_VERDICT].tested);
+  if (!vs_require(reader, model->learnt && !vs_reader_left(reader))) return false;
+  model->collapse = model->family->collapse(model->learnt);
+  if (!model_resolve_columns(model) || !model_prepare_rule(model)) return false;
+  for (size_t i = 0; i < VS_COUNT(model->readings); i++) {
+    vs_reading *reading = &model->readings[i];
+    for (size_t c = 0; c < width; c++)
+      if (reading->tested[c] || vs_column_has_domain(&model->columns[c]))
+        reading->checked[reading->checked_count++] = (uint16_t)c;
+  }
+  return vs_ok(reader->context);
+}
+
+bool vs_model_open(vs_context *context, const void *bytes, size_t size, vs_model *model) {
+  *model = (vs_model){.pool = vs_pool_for(context), .size = size};
+  vs_reader reader = {context, bytes, (const char *)bytes + size};
+  unsigned tag;
+  if (!vs_blob_open(&reader, &tag)) return false;
+  model->bytes = vs_copy(&model->pool, bytes, size);
+  if (!model->bytes) return false;
+  reader = (vs_reader){context, model->bytes + VS_HEADER_SIZE, model->bytes + size};
+  if (!vs_get_schema(&reader, &model->pool, &model->schema) ||
+      !vs_get_origin(&reader, &model->pool, &model->origin))
+    return false;
+  model->family = vs_family_for(context, &model->schema.declaration);
+  if (!model->family) return false;
+  bool has_columns = model->schema.width || model->family->structure == VS_SCENE;
+  return vs_require(&reader, model->family->tag == tag && has_columns) &&
+         model_decode(model, &reader);
+}
+
+void vs_model_close(vs_model *model) {
+  vs_pool_clear(&model->pool);
+}
+
+bool vs_model_refuse_collapsed(vs_model *model) {
+  const char *remedy =
+      model->family->structure != VS_ROW
+          ? "Check the labels, or learn each case as a concept of its own"
+          : "Learn with vs_learn_rules or vs_fit if the concept has several cases, or with "
+            "errors=auto in the declaration if some labels are wrong";
+  return vs_fail(model->pool.context,
+                 "this model has collapsed: %s. %s. To pass over such models, test vs_status",
+                 model->collapse, remedy);
+}
+
+bool vs_model_lacks(vs_model *model, const char *what) {
+  return vs_fail(model->pool.context,
+                 "a model of the %s family has no %s; vs_describe and vs_rules show what it holds",
+                 model->family->name, what);
+}
+
+vs_status vs_model_status(vs_model *model) {
+  return model->collapse ? VS_COLLAPSED : model->family->status(model->learnt);
+}
+
+const char *vs_status_name(vs_status status) {
+  static const char *const names[] = {"open", "converged", "collapsed", "rules"};
+  return names[status];
+}
+
+vs_size vs_model_size(vs_model *model) {
+  if (model->collapse) return (vs_size){VS_SIZE_EXACT, 0};
+  return model->family->size ? model->family->size(model->learnt) : (vs_size){VS_SIZE_UNDEFINED, 0};
+}
+
+bool vs_size_integer(vs_size size, int64_t *integer) {
+  if (size.certainty != VS_SIZE_EXACT || !(size.count < (LDBL_MANT_DIG >= 63 ? 0x1p63 : 0x1p53)))
+    return false;
+  *integer = (int64_t)size.count;
+  return true;
+}

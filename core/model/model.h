@@ -1,0 +1,62 @@
+/* A decoded model, and the questions that can be put to one of any family. */
+#ifndef VS_MODEL_MODEL_H
+#define VS_MODEL_MODEL_H
+
+#include "families/family.h"
+#include "language/matcher.h"
+#include "model/origin.h"
+
+typedef enum { VS_FOR_VERDICT, VS_FOR_PREDICTION } vs_purpose;
+
+/* The columns to read for one purpose. Verdicts include votes and reasons. */
+typedef struct {
+  bool *tested;      /* by column: whether the answer depends on it */
+  uint16_t *checked; /* those, and the ones with a domain to check; all that is worth reading */
+  size_t checked_count;
+} vs_reading;
+
+/* All its pointers are into its own pool, so it must stay where vs_model_open() put it. */
+typedef struct {
+  vs_pool pool;
+  const char *bytes; /* the blob */
+  size_t size;
+  const vs_family *family;
+  vs_schema schema;
+  vs_origin origin;
+  void *learnt;
+  const char *collapse; /* why no hypothesis is left, or NULL */
+  /* The schema's columns as they read values to classify: an undeclared one that has proved to be
+  ** a range now refuses text. */
+  vs_column *columns;
+  vs_reading readings[2]; /* by vs_purpose */
+  vs_matcher *rule;       /* the conjunctions of the best rule, where instances are rows */
+  bool rule_is_negated;
+} vs_model;
+
+/* Copies, validates and decodes a blob. Call vs_model_close() even after a failure. */
+bool vs_model_open(vs_context *context, const void *bytes, size_t size, vs_model *model);
+void vs_model_close(vs_model *model);
+
+bool vs_model_refuse_collapsed(vs_model *model);
+
+/* Returns whether the model can classify. If not, fails with the reason and the remedy. */
+VS_INLINE bool vs_model_usable(vs_model *model) {
+  return !model->collapse || vs_model_refuse_collapsed(model);
+}
+
+/* Fails because the family has no such thing as `what`. Returns false. */
+bool vs_model_lacks(vs_model *model, const char *what);
+
+vs_status vs_model_status(vs_model *model);
+const char *vs_status_name(vs_status status);
+vs_size vs_model_size(vs_model *model);
+/* Whether a size is exact and fits a 64-bit integer, and which. */
+bool vs_size_integer(vs_size size, int64_t *integer);
+
+/* The rest need a usable model. Verdicts, votes and reasons come straight from `family`. */
+VS_INLINE bool vs_model_predict(vs_model *model, const vs_instance *instance) {
+  if (!model->rule) return model->family->predict(model->learnt, instance);
+  return vs_matcher_any(model->rule, instance->values) != model->rule_is_negated;
+}
+
+#endif
