@@ -1,0 +1,63 @@
+# `make` builds build/vs.so and installs nothing. Targets that need packages install them first.
+
+BUILD ?= build
+CFLAGS ?= -O3
+WARNINGS = -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 -Wno-format-nonliteral \
+	-Wno-missing-field-initializers
+# Fused multiply-add would make models differ between processors.
+COMPILE = $(CC) -std=c11 -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno -Icore -Iext \
+	$(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+
+SOURCES = $(sort $(wildcard core/*/*.c core/families/*/*.c ext/*.c ext/*/*.c))
+OBJECTS = $(SOURCES:%.c=$(BUILD)/objects/%.o)
+C_FILES = $(shell find core ext tests -name '*.[ch]')
+
+NEED = sh tests/need.sh
+BUILD_PACKAGES = gcc libc6-dev libsqlite3-dev libxxhash-dev
+TEST_PACKAGES = $(BUILD_PACKAGES) sqlite3 tcl tcl-dev libsqlite3-tcl
+SANITIZE = -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
+	-DVS_SEPARATE_ALLOCATIONS -DVS_PORTABLE
+SUITE = tclsh tests/all.tcl $(TESTS)
+
+$(BUILD)/vs.so: $(OBJECTS)
+	$(CC) -shared $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm
+
+$(BUILD)/objects/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) -MMD -MP -c -o $@ $<
+
+-include $(OBJECTS:.o=.d)
+
+demo:
+	@$(NEED) $(BUILD_PACKAGES) sqlite3
+	@$(MAKE) -s
+	sqlite3 :memory: < sql/demo.sql
+
+# The suite runs twice: as users build it, and with the portable kernels under ASan and UBSan.
+test:
+	@$(NEED) $(TEST_PACKAGES)
+	@$(MAKE) -s test-plain
+	@$(MAKE) -s test-sanitized
+
+test-plain: $(BUILD)/vs.so
+	VS_BUILD=$(BUILD) $(SUITE)
+
+test-sanitized:
+	$(MAKE) BUILD=build/sanitized CFLAGS='$(SANITIZE)'
+	VS_BUILD=build/sanitized LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
+		LSAN_OPTIONS=suppressions=$(CURDIR)/tests/host-leaks.txt:print_suppressions=0 $(SUITE)
+
+format:
+	clang-format -i $(C_FILES)
+
+lint:
+	@$(NEED) $(TEST_PACKAGES) clang-format clang-tidy
+	clang-format --dry-run --Werror $(C_FILES)
+	$(COMPILE) -Werror -fsyntax-only $(SOURCES)
+	printf '%s\n' $(or $(FILES),$(filter %.c,$(C_FILES))) | xargs -P 2 -I {} clang-tidy --quiet {} -- \
+		-std=c11 -Icore -Iext -isystem /usr/include/tcl $(WARNINGS)
+
+clean:
+	rm -rf build
+
+.PHONY: demo test test-plain test-sanitized format lint clean

@@ -1,0 +1,42 @@
+/* The entry point. */
+#include "register.h"
+#include "sqlite-vs.h"
+
+#pragma weak vs_register_fit
+#pragma weak vs_register_classify_table
+#pragma weak vs_register_evaluate
+#pragma weak vs_register_ask
+#pragma weak vs_register_describe
+#pragma weak vs_register_svg
+#pragma weak vs_register_example_table
+#pragma weak vs_register_tree
+
+SQLITE_EXTENSION_INIT1
+
+#define OLDEST_SQLITE 3040000
+
+int sqlite3_vs_init(sqlite3 *db, char **message, const sqlite3_api_routines *routines) {
+  static int (*const groups[])(vs_connection *) = {
+      vs_register_learning,      vs_register_classifying,
+      vs_register_instances,     vs_register_tree,
+      vs_register_inspecting,    vs_register_listings,
+      vs_register_fit,           vs_register_evaluate,
+      vs_register_ask,           vs_register_classify_table,
+      vs_register_describe,      vs_register_svg,
+      vs_register_example_table,
+  };
+  SQLITE_EXTENSION_INIT2(routines)
+  if (sqlite3_libversion_number() < OLDEST_SQLITE) {
+    if (message)
+      *message = sqlite3_mprintf("sqlite-vs needs SQLite 3.40 or newer, and this is %s",
+                                 sqlite3_libversion());
+    return SQLITE_ERROR;
+  }
+  vs_connection *connection = vs_connection_new(db);
+  if (!connection) return SQLITE_NOMEM;
+  int code = SQLITE_OK;
+  for (size_t i = 0; i < VS_COUNT(groups) && code == SQLITE_OK; i++)
+    if (groups[i]) code = groups[i](connection);
+  vs_connection_release(connection);
+  return code;
+}

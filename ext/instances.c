@@ -1,0 +1,67 @@
+/* vs_row, vs_objects and vs_scene: one instance as one SQL value. */
+#include "function.h"
+#include "register.h"
+
+static void instance_pack_argument(vs_call *call, vs_buffer *packed, size_t argument) {
+  vs_value value;
+  vs_read_sql(call->connection, call->arguments[argument], &value);
+  vs_pack_value(packed, &value);
+}
+
+static void instance_row(vs_call *call) {
+  if (call->count % 2) {
+    vs_fail(call->context, "a name has no value; call it as vs_row(name, value, ...)");
+    return;
+  }
+  vs_buffer packed = vs_buffer_in(call->scratch);
+  vs_value *names = VS_NEW(call->scratch, vs_value, call->count / 2);
+  vs_pack_begin(&packed, VS_ROW, 2);
+  for (size_t i = 0; i < call->count / 2 && vs_ok(call->context); i++) {
+    const char *name = vs_read_sql_string(call->connection, call->arguments[2 * i], "a name");
+    if (!name) return;
+    names[i] = vs_text(name, strlen(name));
+    for (size_t j = 0; j < i; j++)
+      if (names[j].size == names[i].size && vs_same_name(names[j].text, name))
+        vs_fail(call->context, "%.100s is named twice; give each column once", name);
+    vs_pack_value(&packed, &names[i]);
+    instance_pack_argument(call, &packed, 2 * i + 1);
+  }
+  vs_result_blob(call->result, &packed);
+}
+
+static void instance_step(vs_call *call, vs_group *group, vs_structure structure) {
+  vs_buffer *packed = group->state;
+  if (!packed) {
+    group->state = packed = VS_NEW(&group->pool, vs_buffer, 1);
+    if (!packed) return;
+    *packed = vs_buffer_in(&group->pool);
+    vs_pack_begin(packed, structure, call->count);
+  }
+  for (size_t i = 0; i < call->count; i++) instance_pack_argument(call, packed, i);
+  if (packed->size > VS_MAX_OUTPUT_BYTES)
+    vs_fail(call->context, "one instance would pass the limit of 64 MiB; GROUP BY the column "
+                           "that tells the instances apart");
+}
+
+static void instance_objects_step(vs_call *call, vs_group *group) {
+  instance_step(call, group, VS_OBJECT_SET);
+}
+
+static void instance_scene_step(vs_call *call, vs_group *group) {
+  instance_step(call, group, VS_SCENE);
+}
+
+static void instance_finish(vs_call *call, vs_group *group) {
+  vs_result_blob(call->result, group->state);
+}
+
+int vs_register_instances(vs_connection *connection) {
+  static const vs_function functions[] = {
+      {"vs_row", "name, value, ...", 0, VS_ANY_COUNT, .run = instance_row},
+      {"vs_objects", "value, ...", 1, VS_MAX_COLUMNS, .step = instance_objects_step,
+       .finish = instance_finish},
+      {"vs_scene", "subject, relation, object", 3, 3, .step = instance_scene_step,
+       .finish = instance_finish},
+  };
+  return vs_register_functions(connection, functions, VS_COUNT(functions));
+}

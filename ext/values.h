@@ -1,0 +1,74 @@
+/* From SQL values to core's, and back. */
+#ifndef VS_EXT_VALUES_H
+#define VS_EXT_VALUES_H
+
+#include "connection.h"
+
+void vs_read_sql_blob(vs_connection *connection, sqlite3_value *from, vs_value *value);
+
+/* Reads a raw value, whose text is valid as long as the SQL value is. Missing on failure. */
+VS_INLINE void vs_read_sql(vs_connection *connection, sqlite3_value *from, vs_value *value) {
+  int type = sqlite3_value_type(from);
+  if (type == SQLITE_TEXT) {
+    const char *text = (const char *)sqlite3_value_text(from);
+    if (VS_RARELY(!text)) {
+      vs_stop(&connection->context, VS_NO_MEMORY);
+      *value = vs_missing();
+      return;
+    }
+    vs_read_text(&connection->context, text, (size_t)sqlite3_value_bytes(from), from, value);
+  } else if (type == SQLITE_INTEGER) {
+    *value = vs_integer(sqlite3_value_int64(from));
+  } else if (type == SQLITE_FLOAT) {
+    *value = vs_real(sqlite3_value_double(from));
+  } else if (type == SQLITE_NULL) {
+    *value = vs_missing();
+  } else {
+    vs_read_sql_blob(connection, from, value);
+  }
+}
+
+/* Whether a lone argument may be a vs_row, vs_objects or vs_scene value. */
+VS_INLINE bool vs_may_be_packed(sqlite3_value *from) {
+  return sqlite3_value_type(from) == SQLITE_BLOB;
+}
+
+/* Reads raw values into an array from `pool`. */
+bool vs_read_sql_values(vs_connection *connection, vs_pool *pool, sqlite3_value **from,
+                        size_t count, vs_instance *values);
+
+/* An argument that must be text, such as a name; `what` is for the message. NULL after failing. */
+const char *vs_read_sql_string(vs_connection *connection, sqlite3_value *from, const char *what);
+
+vs_model *vs_refuse_model(vs_connection *connection, sqlite3_value *from);
+vs_model *vs_read_big_model(vs_connection *connection, const void *bytes, size_t size,
+                            sqlite3_context *scalar);
+
+/* Comparing more than this with the cache costs more than asking SQLite to remember the model. */
+#define VS_BIG_MODEL_BYTES 4096
+
+/* The model in an argument, as vs_cache_get() gives it. NULL if the argument is, or on failure.
+** `scalar` is NULL, or the scalar function whose first argument this is. */
+VS_INLINE vs_model *vs_read_model(vs_connection *connection, sqlite3_value *from,
+                                  sqlite3_context *scalar) {
+  const void *bytes = sqlite3_value_type(from) == SQLITE_BLOB ? sqlite3_value_blob(from) : NULL;
+  if (VS_RARELY(!bytes)) return vs_refuse_model(connection, from);
+  size_t size = (size_t)sqlite3_value_bytes(from);
+  if (size > VS_BIG_MODEL_BYTES && scalar)
+    return vs_read_big_model(connection, bytes, size, scalar);
+  return vs_cache_get(&connection->cache, &connection->context, bytes, size);
+}
+
+/* Each sets a result, which SQLite copies. The first two do nothing after a failure. */
+void vs_result_text(sqlite3_context *result, const vs_buffer *text);
+void vs_result_blob(sqlite3_context *result, const vs_buffer *blob);
+void vs_result_value(sqlite3_context *result, const vs_value *value);
+
+VS_INLINE void vs_result_verdict(sqlite3_context *result, vs_verdict verdict) {
+  if (verdict == VS_UNDECIDED)
+    sqlite3_result_null(result);
+  else
+    sqlite3_result_int(result, verdict == VS_YES);
+}
+
+#endif
