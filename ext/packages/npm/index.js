@@ -1,0 +1,13 @@
+"use strict";
+
+const path = require("node:path");
+
+function getLoadablePath() {
+  return path.join(__dirname, "vs.so");
+}
+
+function load(db) {
+  db.loadExtension(getLoadablePath());
+}
+
+module.exports = { getLoadablePath, load };
