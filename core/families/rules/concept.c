@@ -1,0 +1,190 @@
+/* The stored form of a rule set, and its predicates.
+**
+**     varint     flags: 1 if the rules predict yes, 2 if the search was cut short
+**     numbers    the confidence and the positives' weight
+**     predicate  what makes a row familiar
+**     varint     the count of rules; then for each its conjunction, positives and negatives
+**     varint     the count of groups; then for each its rule, its part, its positives, negatives
+**                and vote, and 1 if it is sure
+**
+** Verdicts and votes are stored rather than derived, so that no later release can change them. */
+#include "families/rules/concept.h"
+
+#include "base/bitset.h"
+#include "language/codec.h"
+
+enum { CONCEPT_PREDICTS_YES = 1, CONCEPT_CUT_SHORT = 2 };
+
+/* Well above what is learnt, and low enough to keep a forged model cheap to decode. */
+#define CONCEPT_MOST_GROUPS 4096
+#define CONCEPT_MOST_TESTS 64
+#define CONCEPT_MOST_WEIGHT 1e30
+
+static void concept_put_number(vs_buffer *buffer, double number) {
+  vs_value value = vs_real(number);
+  vs_put_value(buffer, &value);
+}
+
+void vs_rules_encode(const vs_rules_concept *learnt, vs_buffer *buffer) {
+  vs_put_varint(buffer, (learnt->predicts ? CONCEPT_PREDICTS_YES : 0U) |
+                            (learnt->cut_short ? CONCEPT_CUT_SHORT : 0U));
+  concept_put_number(buffer, learnt->confidence);
+  concept_put_number(buffer, learnt->positive_weight);
+  vs_put_predicate(buffer, &learnt->familiar);
+  vs_put_varint(buffer, learnt->rule_count);
+  for (const vs_rule *rule = learnt->rules; rule < learnt->rules + learnt->rule_count; rule++) {
+    vs_put_predicate(buffer, &rule->condition);
+    concept_put_number(buffer, rule->positives);
+    concept_put_number(buffer, rule->negatives);
+  }
+  vs_put_varint(buffer, learnt->group_count);
+  for (const vs_group *group = learnt->groups; group < learnt->groups + learnt->group_count;
+       group++) {
+    vs_put_varint(buffer, group->rule);
+    vs_put_predicate(buffer, &group->part);
+    concept_put_number(buffer, group->positives);
+    concept_put_number(buffer, group->negatives);
+    concept_put_number(buffer, group->vote);
+    vs_put_varint(buffer, group->sure);
+  }
+}
+
+static double concept_get_number(vs_reader *reader, double most) {
+  vs_value value = vs_get_value(reader);
+  bool sound = value.type == VS_NUMBER && value.number >= 0 && value.number <= most;
+  return vs_require(reader, sound) ? value.number : 0;
+}
+
+static vs_predicate concept_get_conjunction(vs_reader *reader, vs_pool *pool,
+                                            const vs_schema *schema, size_t most) {
+  vs_predicate conjunction = vs_get_predicate(reader, pool, schema);
+  vs_require(reader, vs_is_conjunction(&conjunction) && conjunction.count <= most);
+  return conjunction;
+}
+
+static bool concept_get_rules(vs_reader *reader, vs_pool *pool, vs_rules_concept *learnt) {
+  learnt->rule_count = (size_t)vs_get_varint(reader, CONCEPT_MOST_GROUPS);
+  learnt->rules = VS_NEW(pool, vs_rule, learnt->rule_count);
+  for (size_t r = 0; r < learnt->rule_count && vs_ok(reader->context); r++) {
+    vs_rule *rule = &learnt->rules[r];
+    rule->condition = concept_get_conjunction(reader, pool, learnt->schema, CONCEPT_MOST_TESTS);
+    rule->predicts = learnt->predicts;
+    rule->positives = concept_get_number(reader, CONCEPT_MOST_WEIGHT);
+    rule->negatives = concept_get_number(reader, CONCEPT_MOST_WEIGHT);
+    vs_require(reader, rule->condition.count > 0);
+  }
+  return vs_ok(reader->context);
+}
+
+/* Each rule's groups must end with one that takes all its rows, so that every row has a group, and
+** one that agrees with the prediction. */
+static bool concept_get_groups(vs_reader *reader, vs_pool *pool, vs_rules_concept *learnt) {
+  learnt->group_count = (size_t)vs_get_varint(reader, CONCEPT_MOST_GROUPS);
+  learnt->groups = VS_NEW(pool, vs_group, learnt->group_count);
+  size_t rule = 0;
+  for (size_t g = 0; g < learnt->group_count && vs_ok(reader->context); g++) {
+    vs_group *group = &learnt->groups[g];
+    group->rule = (size_t)vs_get_varint(reader, learnt->rule_count);
+    group->part = concept_get_conjunction(reader, pool, learnt->schema, CONCEPT_MOST_TESTS);
+    group->positives = concept_get_number(reader, CONCEPT_MOST_WEIGHT);
+    group->negatives = concept_get_number(reader, CONCEPT_MOST_WEIGHT);
+    group->vote = concept_get_number(reader, 1);
+    group->sure = vs_get_varint(reader, 1);
+    vs_require(reader, group->rule == rule);
+    rule += !group->part.count;
+  }
+  return vs_require(reader, rule == learnt->rule_count + 1);
+}
+
+static void concept_append_all(vs_predicate *node, const vs_predicate *other) {
+  for (size_t i = 0; i < other->count; i++) vs_append(node, other->children[i]);
+}
+
+static bool concept_compile(vs_pool *pool, vs_rules_concept *learnt, bool *tested) {
+  size_t count = learnt->group_count;
+  vs_predicate *conditions = learnt->conditions = VS_NEW(pool, vs_predicate, count + 1);
+  if (!conditions) return false;
+  for (size_t g = 0; g < count; g++) {
+    const vs_group *group = &learnt->groups[g];
+    conditions[g] = group->part;
+    if (group->rule == learnt->rule_count) continue;
+    const vs_predicate *rule = &learnt->rules[group->rule].condition;
+    conditions[g] =
+        group->part.count ? vs_node(pool, VS_AND, rule->count + group->part.count) : *rule;
+    if (!group->part.count) continue;
+    concept_append_all(&conditions[g], rule);
+    concept_append_all(&conditions[g], &group->part);
+  }
+  conditions[count] = learnt->familiar;
+  for (size_t g = 0; g <= count; g++) vs_predicate_columns(&conditions[g], tested);
+  learnt->matcher = vs_matcher_new(pool, conditions, count + 1, learnt->schema->width);
+  return vs_ok(pool->context);
+}
+
+void *vs_rules_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reader, bool *tested) {
+  vs_rules_concept *learnt = VS_NEW(pool, vs_rules_concept, 1);
+  if (!learnt) return NULL;
+  uint64_t flags = vs_get_varint(reader, CONCEPT_PREDICTS_YES | CONCEPT_CUT_SHORT);
+  learnt->schema = schema;
+  learnt->predicts = flags & CONCEPT_PREDICTS_YES;
+  learnt->cut_short = flags & CONCEPT_CUT_SHORT;
+  learnt->confidence = concept_get_number(reader, 1);
+  learnt->positive_weight = concept_get_number(reader, 1e11);
+  learnt->familiar = concept_get_conjunction(reader, pool, schema, schema->width);
+  bool sound = concept_get_rules(reader, pool, learnt) && concept_get_groups(reader, pool, learnt);
+  return sound && concept_compile(pool, learnt, tested) ? learnt : NULL;
+}
+
+const vs_group *vs_rules_group(vs_rules_concept *learnt, const vs_value *row, bool *familiar) {
+  const uint64_t *matched = vs_matcher_run(learnt->matcher, row);
+  *familiar = vs_bit(matched, learnt->group_count);
+  return &learnt->groups[vs_next_bit(matched, vs_words(learnt->group_count), 0)];
+}
+
+/* Joins two predicates, leaving out one that is an empty AND or OR and so settles nothing or all.
+ */
+static vs_predicate concept_join(vs_pool *pool, vs_operator op, vs_predicate a, vs_predicate b) {
+  if (a.op != VS_TEST && !a.count) return a.op == op ? b : a;
+  if (b.op != VS_TEST && !b.count) return b.op == op ? a : b;
+  vs_predicate both = vs_node(pool, op, 2);
+  vs_append(&both, a);
+  vs_append(&both, b);
+  return both;
+}
+
+/* Holds where a row's first group, of `count` from `first` on, has the verdict. Halving keeps it
+** shallow, and names each group a logarithmic number of times. */
+static vs_predicate concept_verdict(const vs_rules_concept *learnt, vs_pool *pool, size_t first,
+                                    size_t count, vs_verdict wanted) {
+  if (count == 1)
+    return vs_group_verdict(learnt, &learnt->groups[first]) == wanted ? learnt->conditions[first]
+                                                                      : (vs_predicate){.op = VS_OR};
+  size_t half = count / 2;
+  vs_predicate earlier = concept_verdict(learnt, pool, first, half, wanted);
+  vs_predicate later = concept_verdict(learnt, pool, first + half, count - half, wanted);
+  vs_predicate barred = vs_node(pool, VS_OR, half);
+  for (size_t g = first; g < first + half; g++) {
+    /* Rows whose verdict is yes are never asked whether it is no. */
+    vs_verdict verdict = vs_group_verdict(learnt, &learnt->groups[g]);
+    if (verdict != wanted && verdict != VS_YES) vs_append(&barred, learnt->conditions[g]);
+  }
+  if (barred.count) later = concept_join(pool, VS_AND, vs_not(pool, barred), later);
+  return concept_join(pool, VS_OR, earlier, later);
+}
+
+vs_predicate vs_rules_predicate(void *state, vs_pool *pool, vs_form form) {
+  const vs_rules_concept *learnt = state;
+  if (form == VS_FORM_SHARED) {
+    vs_fail(pool->context, "a rule set keeps no S, as its positives need share nothing; export the "
+                           "form rule or covers, or learn with vs_learn");
+    return (vs_predicate){.op = VS_OR};
+  }
+  if (form != VS_FORM_RULE)
+    return concept_join(pool, VS_AND, learnt->familiar,
+                        concept_verdict(learnt, pool, 0, learnt->group_count,
+                                        form == VS_FORM_YES ? VS_YES : VS_NO));
+  if (!learnt->rule_count) return (vs_predicate){.op = learnt->predicts ? VS_OR : VS_AND};
+  vs_predicate any = vs_node(pool, VS_OR, learnt->rule_count);
+  for (size_t r = 0; r < learnt->rule_count; r++) vs_append(&any, learnt->rules[r].condition);
+  return learnt->predicts ? any : vs_not(pool, any);
+}

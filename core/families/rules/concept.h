@@ -1,0 +1,64 @@
+/* A learnt rule set, as it is stored.
+**
+** The rules predict one class, and a row that matches none gets the other. For verdicts and votes
+** the rows fall into *groups*: a row belongs to the first whose condition it satisfies. Each rule
+** has a group, and so have the rows of no rule; ahead of each may come parts of it that were found
+** to be surer or less sure than the rest. */
+#ifndef VS_FAMILIES_RULES_CONCEPT_H
+#define VS_FAMILIES_RULES_CONCEPT_H
+
+#include "families/family.h"
+#include "language/matcher.h"
+
+#define VS_DEFAULT_CONFIDENCE 0.9
+
+typedef struct {
+  size_t rule;       /* the count of rules, for the rows that match none */
+  vs_predicate part; /* a conjunction; empty for the last group of each rule */
+  double positives, negatives;
+  double vote;
+  bool sure; /* whether the prediction is also the verdict */
+} vs_group;
+
+/* The pool that it was made in owns all arrays. */
+typedef struct {
+  const vs_schema *schema;
+  bool predicts;
+  bool cut_short; /* the search ran out of its budget */
+  double confidence, positive_weight;
+  vs_rule *rules; /* the most precise first */
+  size_t rule_count;
+  vs_group *groups;
+  size_t group_count;
+  /* A conjunction that a row fails if it has a value unlike any that was learnt from. Such a row
+  ** gets no verdict. */
+  vs_predicate familiar;
+  /* Once decoded: each group's whole condition and then `familiar`, and their matcher. */
+  vs_predicate *conditions;
+  vs_matcher *matcher;
+} vs_rules_concept;
+
+VS_INLINE bool vs_group_predicts(const vs_rules_concept *learnt, const vs_group *group) {
+  return (group->rule < learnt->rule_count) == learnt->predicts;
+}
+
+VS_INLINE vs_verdict vs_group_verdict(const vs_rules_concept *learnt, const vs_group *group) {
+  return !group->sure ? VS_UNDECIDED : vs_group_predicts(learnt, group) ? VS_YES : VS_NO;
+}
+
+/* Learns from canonical examples. The concept is built in `pool`, and points into the examples. */
+bool vs_rules_learn(vs_pool *pool, const vs_schema *schema, const vs_examples *examples,
+                    vs_rules_concept *learnt);
+
+void vs_rules_encode(const vs_rules_concept *learnt, vs_buffer *buffer);
+
+/* A row's group in a decoded concept. Sets whether the row is familiar. */
+const vs_group *vs_rules_group(vs_rules_concept *learnt, const vs_value *row, bool *familiar);
+
+/* Members of vs_family, whose comments they follow. */
+void *vs_rules_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reader, bool *tested);
+vs_predicate vs_rules_predicate(void *state, vs_pool *pool, vs_form form);
+void vs_rules_explain(void *state, const vs_instance *instance, vs_buffer *buffer);
+size_t vs_rules_facts(void *state, vs_pool *pool, vs_fact *facts);
+
+#endif

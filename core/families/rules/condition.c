@@ -1,0 +1,149 @@
+#include "families/rules/condition.h"
+
+#include "base/sort.h"
+
+/* The interval of a condition that is not VS_AMONG. VS_NOT_UNDER accepts what it does not. */
+static vs_test condition_interval(const vs_grid *grid, const vs_condition *condition) {
+  size_t column = condition->feature->column;
+  vs_test test = {.column = (uint32_t)column, .is_interval = true};
+  if (vs_is_bound(condition))
+    *(condition->relation == VS_AT_MOST ? &test.high : &test.low) = condition->bound;
+  else
+    test = vs_test_node(grid->schema, column, (uint32_t)condition->bound.value.number);
+  test.missing = vs_bit(condition->bins, 0);
+  return test;
+}
+
+/* The bin with several values that a bound falls in, or zero. */
+static uint8_t condition_split_by(const vs_bins *bins, const vs_value *bound) {
+  if (bound->type != VS_NUMBER) return 0;
+  size_t bin = 1 + vs_values_below(bins->last + 1, bins->count - 1, bound);
+  bool within = bin < bins->count && !vs_below(bound, &bins->first[bin]);
+  return within && vs_below(&bins->first[bin], &bins->last[bin]) ? (uint8_t)bin : 0;
+}
+
+void vs_condition_place(const vs_grid *grid, vs_condition *condition, vs_bound bound) {
+  const vs_bins *bins = &condition->feature->bins;
+  condition->bound = bound;
+  vs_test test = condition_interval(grid, condition);
+  memset(condition->bins, 0, sizeof condition->bins);
+  condition->bins[0] = test.missing;
+  for (unsigned bin = 1; bin < bins->count; bin++)
+    if (vs_test_holds(&test, &bins->first[bin]) != (condition->relation == VS_NOT_UNDER))
+      vs_set_bit(condition->bins, bin);
+  condition->split[0] = condition_split_by(bins, &test.low.value);
+  condition->split[1] = condition_split_by(bins, &test.high.value);
+}
+
+void vs_condition_rows(vs_grid *grid, const vs_condition *condition, uint64_t *rows,
+                       uint64_t *spare) {
+  vs_grid_select(grid, condition->feature, condition->bins, rows);
+  if (!condition->split[0] && !condition->split[1]) return;
+  uint64_t split[VS_MAX_BINS / 64] = {0};
+  for (size_t i = 0; i < 2; i++)
+    if (condition->split[i]) vs_set_bit(split, condition->split[i]);
+  vs_grid_select(grid, condition->feature, split, spare);
+  vs_grid_work(grid, 10 * vs_bits_count(spare, grid->words));
+  vs_bits_and_not(rows, rows, spare, grid->words);
+  vs_test test = condition_interval(grid, condition);
+  VS_EACH_BIT(bit, spare, grid->words) {
+    vs_value value = vs_sample_value(&grid->sample, test.column, vs_grid_row(grid, bit));
+    if (vs_test_holds(&test, &value) != (condition->relation == VS_NOT_UNDER))
+      vs_set_bit(rows, bit);
+  }
+}
+
+/* How many bins a condition accepts, other than that of missing. */
+static unsigned condition_accepted(const vs_condition *condition) {
+  return (unsigned)vs_bits_count(condition->bins, VS_COUNT(condition->bins)) -
+         vs_bit(condition->bins, 0);
+}
+
+bool vs_condition_absorb(vs_condition *condition, const vs_condition *other) {
+  const vs_feature *feature = condition->feature;
+  if (other->feature != feature || condition->relation != VS_AMONG || other->relation != VS_AMONG ||
+      !feature->set_costs)
+    return false;
+  vs_bits_and(condition->bins, condition->bins, other->bins, VS_COUNT(other->bins));
+  bool has_missing = feature->bins.has_missing;
+  unsigned accepted = condition_accepted(condition) + (has_missing && vs_bit(condition->bins, 0));
+  unsigned refused = feature->bins.count - !has_missing - accepted;
+  condition->cost =
+      VS_MIN(feature->set_costs[VS_MIN(accepted, refused)], condition->cost + other->cost);
+  condition->tried = (vs_hits){0};
+  return true;
+}
+
+/* A test that lists the values of the bins that are accepted or, if `negated`, refused. */
+static vs_test condition_list(const vs_grid *grid, const vs_condition *condition, bool negated) {
+  const vs_bins *bins = &condition->feature->bins;
+  size_t candidates = bins->ordered ? bins->count - 1 : bins->member_count, count = 0;
+  vs_value *values = VS_NEW(grid->pool, vs_value, candidates);
+  for (size_t i = 0; values && i < candidates; i++)
+    if (vs_bit(condition->bins, bins->ordered ? i + 1 : bins->members[i].bin) != negated)
+      values[count++] = bins->ordered ? bins->first[i + 1] : bins->members[i].value;
+  return (vs_test){.column = (uint32_t)condition->feature->column,
+                   .negated = negated,
+                   .missing = bins->has_missing ? vs_bit(condition->bins, 0) : negated,
+                   .values = values,
+                   .count = count};
+}
+
+static vs_test condition_test(const vs_grid *grid, const vs_condition *condition) {
+  const vs_bins *bins = &condition->feature->bins;
+  if (condition->relation == VS_AMONG)
+    return condition_list(grid, condition,
+                          bins->others ? vs_bit(condition->bins, bins->others)
+                                       : 2 * condition_accepted(condition) > bins->count - 1);
+  vs_test interval = condition_interval(grid, condition);
+  if (condition->relation != VS_NOT_UNDER) return interval;
+  size_t node = (size_t)interval.low.value.number,
+         count = (size_t)interval.high.value.number - node + 1;
+  vs_value *nodes = VS_NEW(grid->pool, vs_value, count);
+  for (size_t i = 0; nodes && i < count; i++) nodes[i] = vs_integer((int64_t)(node + i));
+  return (vs_test){.column = interval.column,
+                   .negated = true,
+                   .missing = interval.missing,
+                   .values = nodes,
+                   .count = nodes ? count : 0};
+}
+
+/* Narrows an interval to its part within another on the same column. */
+static void condition_intersect(vs_test *test, const vs_test *other) {
+  vs_test lower = {.is_interval = true, .low = test->low};
+  vs_test upper = {.is_interval = true, .high = test->high};
+  if (other->low.value.type && vs_test_holds(&lower, &other->low.value)) test->low = other->low;
+  if (other->high.value.type && vs_test_holds(&upper, &other->high.value)) test->high = other->high;
+  test->missing &= other->missing;
+}
+
+static int condition_by_column(const void *a, const void *b, const void *unused) {
+  (void)unused;
+  const vs_test *x = &((const vs_predicate *)a)->test, *y = &((const vs_predicate *)b)->test;
+  return VS_ORDER(2 * x->column + !x->is_interval, 2 * y->column + !y->is_interval);
+}
+
+vs_predicate vs_conjunction_tests(const vs_grid *grid, const vs_conjunction *conjunction) {
+  vs_predicate all = vs_node(grid->pool, VS_AND, conjunction->count);
+  for (size_t i = 0; i < conjunction->count; i++) {
+    vs_predicate leaf = vs_leaf(condition_test(grid, &conjunction->conditions[i]));
+    size_t same = 0;
+    while (same < all.count && condition_by_column(&all.children[same], &leaf, NULL)) same++;
+    if (same < all.count && leaf.test.is_interval)
+      condition_intersect(&all.children[same].test, &leaf.test);
+    else
+      vs_append(&all, leaf);
+  }
+  vs_sort(grid->pool->context, all.children, all.count, sizeof all, condition_by_column, NULL);
+  return all;
+}
+
+bool vs_feature_familiar(const vs_grid *grid, const vs_feature *feature, vs_test *test) {
+  const vs_bins *bins = &feature->bins;
+  bool open = bins->ordered || bins->others;
+  vs_condition any = {.feature = feature};
+  vs_bits_fill(any.bins, bins->count);
+  *test = condition_list(grid, &any, open);
+  test->missing = bins->has_missing;
+  return !open || !bins->has_missing;
+}

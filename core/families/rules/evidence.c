@@ -1,0 +1,37 @@
+#include "families/rules/evidence.h"
+
+#include <math.h>
+
+double vs_ln(double number) {
+  int exponent;
+  double mantissa = frexp(number, &exponent);
+  if (mantissa < 0.7071) {
+    mantissa *= 2;
+    exponent--;
+  }
+  /* ln m = 2 artanh((m - 1) / (m + 1)) */
+  double ratio = (mantissa - 1) / (mantissa + 1), sum = 0;
+  for (int odd = 15; odd > 0; odd -= 2) sum = sum * ratio * ratio + 1.0 / odd;
+  return 2 * ratio * sum + exponent * VS_LN_2;
+}
+
+double vs_exp(double power) {
+  if (power < -700) return 0;
+  int doublings = (int)floor(power / VS_LN_2 + 0.5);
+  double rest = power - doublings * VS_LN_2, sum = 1;
+  for (int term = 11; term > 0; term--) sum = 1 + sum * rest * (1.0 / term);
+  return ldexp(sum, doublings);
+}
+
+/* The nats that it takes to say which rows are right. */
+static double evidence_entropy(double right, double wrong) {
+  if (right == 0 || wrong == 0) return 0;
+  return right * vs_ln(1 + wrong / right) + wrong * vs_ln(1 + right / wrong);
+}
+
+double vs_evidence(vs_hits richer, vs_hits poorer) {
+  if ((uint64_t)richer.right * poorer.wrong <= (uint64_t)poorer.right * richer.wrong) return 0;
+  return evidence_entropy(richer.right + poorer.right, richer.wrong + poorer.wrong) -
+         evidence_entropy(richer.right, richer.wrong) -
+         evidence_entropy(poorer.right, poorer.wrong);
+}

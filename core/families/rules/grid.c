@@ -1,0 +1,79 @@
+#include "families/rules/grid.h"
+
+#include "base/vector.h"
+
+/* Words at a time, so that the planes are read from memory only once. */
+#define GRID_BLOCK_WORDS 128
+
+static uint32_t grid_weigh_words(vs_grid *grid, const uint64_t *a, const uint64_t *b, size_t from,
+                                 size_t to) {
+  const uint32_t *weights = grid->sample.weights;
+  if (!weights) return (uint32_t)vs_bits_count_both(a + from, b + from, to - from);
+  uint32_t weight = 0;
+  size_t rows = 0;
+  for (size_t w = from; w < to; w++) {
+    const uint32_t *own = weights + vs_grid_row(grid, 64 * w);
+    for (uint64_t word = a[w] & b[w]; word; word &= word - 1, rows++)
+      weight += own[__builtin_ctzll(word)];
+  }
+  vs_grid_work(grid, rows);
+  return weight;
+}
+
+vs_hits vs_grid_weigh(vs_grid *grid, const uint64_t *a, const uint64_t *b, bool sought) {
+  uint32_t negative = grid_weigh_words(grid, a, b, 0, grid->negative_words);
+  uint32_t positive = grid_weigh_words(grid, a, b, grid->negative_words, grid->words);
+  vs_grid_work(grid, grid->words / 2 + 10);
+  return sought ? (vs_hits){positive, negative} : (vs_hits){negative, positive};
+}
+
+/* Flips the rows whose bin is at least `bin`, comparing from the lowest bit that matters. */
+VS_INLINE void grid_flip_from(const vs_feature *feature, size_t stride, size_t start, size_t words,
+                              unsigned bin, uint64_t *restrict rows) {
+  uint64_t reached[GRID_BLOCK_WORDS];
+  unsigned plane = (unsigned)__builtin_ctz(bin);
+  const uint64_t *bits = feature->planes + plane * stride + start;
+  for (size_t w = 0; w < words; w++) reached[w] = bits[w];
+  while (++plane < feature->plane_count) {
+    bits += stride;
+    uint64_t unset = (uint64_t)(bin >> plane & 1) - 1;
+    for (size_t w = 0; w < words; w++)
+      reached[w] = (reached[w] & bits[w]) | (unset & (reached[w] | bits[w]));
+  }
+  for (size_t w = 0; w < words; w++) rows[w] ^= reached[w];
+}
+
+/* `edges` are the bins at which acceptance changes, starting from `flip` at bin 0. */
+VS_INLINE void grid_select_body(const vs_grid *grid, const vs_feature *feature,
+                                const uint8_t *edges, size_t count, uint64_t flip,
+                                uint64_t *restrict rows) {
+  for (size_t start = 0; start < grid->words; start += GRID_BLOCK_WORDS) {
+    size_t words = VS_MIN(grid->words - start, GRID_BLOCK_WORDS);
+    for (size_t w = 0; w < words; w++) rows[start + w] = grid->all[start + w] & flip;
+    for (size_t i = 0; i < count; i++)
+      grid_flip_from(feature, grid->words, start, words, edges[i], rows + start);
+  }
+}
+
+VS_KERNEL(void, grid_select,
+          (const vs_grid *grid, const vs_feature *feature, const uint8_t *edges, size_t count,
+           uint64_t flip, uint64_t *rows),
+          grid_select_body(grid, feature, edges, count, flip, rows))
+
+void vs_grid_select(vs_grid *grid, const vs_feature *feature, const uint64_t *bins,
+                    uint64_t *rows) {
+  uint8_t edges[VS_MAX_BINS];
+  size_t count = 0;
+  /* An empty bin 0 may as well go with bin 1, which saves an edge. */
+  uint64_t lowest = vs_bit(bins, !feature->bins.has_missing), carry = lowest;
+  for (unsigned w = 0; 64 * w < feature->bins.count; w++) {
+    uint64_t word = w ? bins[w] : (bins[0] & ~(uint64_t)1) | lowest;
+    for (uint64_t changes = word ^ (word << 1 | carry); changes; changes &= changes - 1) {
+      unsigned bin = 64 * w + (unsigned)__builtin_ctzll(changes);
+      if (bin < feature->bins.count) edges[count++] = (uint8_t)bin;
+    }
+    carry = word >> 63;
+  }
+  VS_CHOOSE(grid_select)(grid, feature, edges, count, 0 - lowest, rows);
+  vs_grid_work(grid, (count * feature->plane_count + 1) * (grid->words / 4 + 4));
+}

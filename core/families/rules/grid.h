@@ -1,0 +1,84 @@
+/* The grid: the examples as bins, laid out for counting.
+**
+** A set of rows is a bitset of `words` words, in which each class starts at a word of its own:
+**
+**     | negatives ... 0 0 0 | positives ... 0 0 |
+**     0                     ^ negative_words
+**
+** The order within a class is that of arrival, and cannot show, since only sums are taken. */
+#ifndef VS_FAMILIES_RULES_GRID_H
+#define VS_FAMILIES_RULES_GRID_H
+
+#include "base/bitset.h"
+#include "families/rules/bins.h"
+#include "families/rules/evidence.h"
+
+/* A node of a tree, and the bins that lie wholly within it. */
+typedef struct {
+  uint32_t node;
+  uint8_t first, last;
+} vs_branch;
+
+/* A column that conditions can test. */
+typedef struct {
+  size_t column; /* in the schema */
+  vs_bins bins;
+  size_t offset; /* of its first bin in a histogram */
+  unsigned plane_count;
+  uint64_t *planes; /* for each bit of a bin's number, the rows in which it is set */
+  vs_branch *branches;
+  size_t branch_count;
+  /* What conditions cost, a typical one being 1. The cost of a form that the column does not have
+  ** is zero or NULL. Value sets go by how many bins they single out. */
+  double bound_cost, branch_cost, missing_cost, *set_costs;
+} vs_feature;
+
+/* Its pool owns all arrays. */
+typedef struct {
+  vs_pool *pool;
+  const vs_schema *schema;
+  vs_sample sample;
+  size_t words, negative_words;
+  uint64_t *all; /* the set of all rows */
+  vs_feature *features;
+  size_t feature_count, bin_count;
+  double typical_nats; /* what it takes to single out a condition of cost 1 */
+  /* Features with many bins are counted row by row, from a byte each. */
+  size_t wide_count;
+  uint32_t *wide_offsets;
+  uint8_t *wide; /* [row][feature] */
+  /* The others are counted 64 rows at a time, from a bitset for each bin. */
+  size_t narrow_count;
+  uint32_t *narrow_offsets;
+  uint64_t *narrow; /* [word][bin] */
+  uint64_t work;    /* done so far; the same for any order of the rows */
+} vs_grid;
+
+/* The schema and the examples must outlive the grid. */
+bool vs_grid_build(vs_pool *pool, const vs_schema *schema, const vs_examples *examples,
+                   vs_grid *grid);
+
+/* Accounts for work, and returns whether all is well. */
+VS_INLINE bool vs_grid_work(vs_grid *grid, uint64_t units) {
+  grid->work += units;
+  return vs_work(grid->pool->context, units);
+}
+
+/* The row of the sample that a bit stands for. */
+VS_INLINE size_t vs_grid_row(const vs_grid *grid, size_t bit) {
+  size_t positives_from = 64 * grid->negative_words;
+  return bit < positives_from ? bit : bit - positives_from + grid->sample.negatives;
+}
+
+/* A new, empty set of rows. NULL on failure. */
+VS_INLINE uint64_t *vs_grid_set(const vs_grid *grid) {
+  return VS_NEW(grid->pool, uint64_t, grid->words);
+}
+
+/* The weight of the rows in both sets; those of the class `sought` are right. */
+vs_hits vs_grid_weigh(vs_grid *grid, const uint64_t *a, const uint64_t *b, bool sought);
+
+/* Sets `rows` to those whose bin is in the bitset `bins`. */
+void vs_grid_select(vs_grid *grid, const vs_feature *feature, const uint64_t *bins, uint64_t *rows);
+
+#endif

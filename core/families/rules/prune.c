@@ -1,0 +1,113 @@
+/* Tells what the search found from what chance would have let it find. */
+#include "families/rules/search.h"
+
+/* A gain has to exceed this many of its standard deviations, for each root of its cost. */
+#define PRUNE_DEVIATIONS 1.1
+/* Nats of evidence beyond its description that a signal needs: odds of about 20 to 1. */
+#define PRUNE_SIGNAL_NATS 2
+
+/* The conditions of a rule could have come in any order. */
+static double prune_rule_nats(const vs_grid *grid, const vs_conjunction *rule) {
+  double nats = 0;
+  for (size_t i = 0; i < rule->count; i++)
+    nats += vs_condition_nats(grid, &rule->conditions[i]) - vs_ln((double)i + 1);
+  return VS_MAX(nats, VS_LN_2);
+}
+
+/* A part of a rule set, which gains by telling `kept` rows from `left` ones. */
+typedef struct {
+  double gain;
+  uint32_t against; /* the weight of the rows that it makes wrong */
+  vs_hits kept, left;
+  double cost, nats;
+} prune_part;
+
+/* How far a part is from being needed: at most 1 if it is not. */
+static double prune_merit(const vs_search *search, prune_part part, double strictness) {
+  const vs_tariff *tariff = &search->draft.tariff;
+  double unit = search->grid->sample.unit;
+  double variance = 2 * tariff->reward * tariff->penalty * unit * part.against * part.cost;
+  if (part.gain <= 0) return 0;
+  if (strictness == 0) return INFINITY;
+  double by_evidence = vs_evidence(part.kept, part.left) / unit / (strictness * part.nats);
+  return part.against ? VS_MIN(by_evidence, part.gain / (PRUNE_DEVIATIONS * sqrt(variance)))
+                      : by_evidence;
+}
+
+/* Drops a condition of the draft that is not needed, if there is one. */
+static bool prune_condition(vs_search *search, double strictness) {
+  vs_draft *draft = &search->draft;
+  size_t worst = SIZE_MAX;
+  double least = 1;
+  for (size_t i = 0; draft->rule.count > 1 && i < draft->rule.count; i++) {
+    const vs_condition *condition = &draft->rule.conditions[i];
+    vs_hits left = vs_hits_without(vs_draft_without(draft, i), draft->hits);
+    prune_part part = {
+        -vs_worth(&draft->tariff, left),           left.right, draft->hits, left, condition->cost,
+        vs_condition_nats(search->grid, condition)};
+    double merit = prune_merit(search, part, strictness * 0.7);
+    if (merit < least) least = merit, worst = i;
+  }
+  if (worst != SIZE_MAX) vs_draft_drop(draft, worst);
+  return worst != SIZE_MAX;
+}
+
+static bool prune_rule_is_needed(vs_search *search, double strictness) {
+  const vs_draft *draft = &search->draft;
+  prune_part part = {vs_worth(&draft->tariff, draft->hits),
+                     draft->hits.wrong,
+                     draft->hits,
+                     vs_search_uncovered(search),
+                     vs_conjunction_cost(&draft->rule),
+                     prune_rule_nats(search->grid, &draft->rule)};
+  return prune_merit(search, part, strictness) >= 1;
+}
+
+static void prune_set(vs_search *search, double strictness) {
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (size_t r = search->set.count; r-- && vs_ok(search->grid->pool->context);) {
+      vs_search_open(search, r);
+      if (!prune_rule_is_needed(search, strictness))
+        vs_search_drop(search, r);
+      else if (prune_condition(search, strictness))
+        vs_search_keep(search, r);
+      else
+        continue;
+      changed = true;
+    }
+  }
+}
+
+void vs_search_finish(vs_search *search, double strictness) {
+  /* Rules that fit every row are left to fit every row. */
+  bool exactly = vs_search_mistakes(search) == 0;
+  prune_set(search, exactly ? 0 : strictness);
+  for (size_t r = 0; r < search->set.count && vs_ok(search->grid->pool->context); r++) {
+    vs_search_open(search, r);
+    for (size_t i = 0; i < search->draft.rule.count; i++)
+      vs_draft_round(&search->draft, i, exactly);
+    vs_search_keep(search, r);
+  }
+  prune_set(search, 0);
+}
+
+double vs_search_support(vs_search *search, double strictness) {
+  double nats = 0;
+  for (size_t r = 0; r < search->set.count; r++)
+    nats += prune_rule_nats(search->grid, &search->set.rules[r]);
+  return vs_evidence(vs_search_covered(search), vs_search_uncovered(search)) /
+             search->grid->sample.unit -
+         strictness * nats;
+}
+
+bool vs_search_has_signal(vs_search *search) {
+  vs_grid *grid = search->grid;
+  vs_hits all = vs_hits_with(vs_search_covered(search), vs_search_uncovered(search));
+  for (size_t r = 0; r < search->set.count; r++) {
+    vs_hits own = vs_grid_weigh(grid, search->rows[r], search->rows[r], search->draft.sought);
+    double evidence = vs_evidence(own, vs_hits_without(all, own)) / grid->sample.unit;
+    if (evidence > prune_rule_nats(grid, &search->set.rules[r]) + PRUNE_SIGNAL_NATS) return true;
+  }
+  return vs_search_support(search, 1) > PRUNE_SIGNAL_NATS;
+}

@@ -1,0 +1,85 @@
+/* The rules family: a short set of conjunctions, for concepts that have several cases or noise.
+**
+**     learn.c    examples -> layout.c (the grid) -> plan.c -> concept.c (the blob)
+**     plan.c     chooses the class, the price of a condition and the weight of a rare class
+**     search.c   improves a set of rules at one price; prune.c finishes it
+**     draft.c    improves one rule; scan.c finds a condition in a histogram from tally.c */
+#include "families/rules/concept.h"
+
+typedef struct {
+  const vs_schema *schema;
+  vs_examples own, *examples;
+} rules_learner;
+
+static void *rules_begin(vs_pool *pool, vs_schema *schema) {
+  rules_learner *learner = VS_NEW(pool, rules_learner, 1);
+  if (!learner) return NULL;
+  learner->schema = schema;
+  learner->examples = &learner->own;
+  bool weighted = schema->declaration.weight != NULL;
+  return vs_examples_begin(pool, schema->width, weighted, &learner->own) ? learner : NULL;
+}
+
+static void rules_add(void *state, const vs_example *example) {
+  vs_examples_add(((rules_learner *)state)->examples, example);
+}
+
+static void rules_adopt(void *state, vs_examples *examples) {
+  ((rules_learner *)state)->examples = examples;
+}
+
+static void rules_encode(void *state, vs_buffer *buffer) {
+  const rules_learner *learner = state;
+  vs_pool pool = vs_pool_for(buffer->pool->context);
+  vs_rules_concept learnt;
+  if (vs_rules_learn(&pool, learner->schema, learner->examples, &learnt))
+    vs_rules_encode(&learnt, buffer);
+  vs_pool_clear(&pool);
+}
+
+static const char *rules_collapse(void *state) {
+  (void)state;
+  return NULL;
+}
+
+static vs_status rules_status(void *state) {
+  (void)state;
+  return VS_RULES;
+}
+
+static vs_verdict rules_covers(void *state, const vs_instance *instance) {
+  bool familiar;
+  const vs_group *group = vs_rules_group(state, instance->values, &familiar);
+  return familiar ? vs_group_verdict(state, group) : VS_UNDECIDED;
+}
+
+static double rules_vote(void *state, const vs_instance *instance) {
+  bool familiar;
+  return vs_rules_group(state, instance->values, &familiar)->vote;
+}
+
+static vs_rule *rules_list(void *state, vs_pool *pool, size_t *count) {
+  const vs_rules_concept *learnt = state;
+  (void)pool;
+  *count = learnt->rule_count;
+  return learnt->rules;
+}
+
+const vs_family vs_rules_family = {
+    .name = "rules",
+    .tag = 2,
+    .structure = VS_ROW,
+    .begin = rules_begin,
+    .add = rules_add,
+    .adopt = rules_adopt,
+    .encode = rules_encode,
+    .decode = vs_rules_decode,
+    .collapse = rules_collapse,
+    .status = rules_status,
+    .covers = rules_covers,
+    .vote = rules_vote,
+    .explain = vs_rules_explain,
+    .predicate = vs_rules_predicate,
+    .rules = rules_list,
+    .facts = vs_rules_facts,
+};

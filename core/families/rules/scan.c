@@ -1,0 +1,216 @@
+#include "families/rules/scan.h"
+
+/* Promise is judged at about this many cuts; refitting finds the exact one later. */
+#define SCAN_ROUGH_CUTS 24
+
+typedef struct {
+  const vs_feature *feature;
+  const uint32_t *right, *wrong; /* by bin */
+  vs_hits total;
+  const vs_tariff *tariff;
+  double score; /* the best so far */
+} scan_job;
+
+VS_INLINE vs_hits scan_bin(const scan_job *job, unsigned bin) {
+  return (vs_hits){job->right[bin], job->wrong[bin]};
+}
+
+VS_INLINE bool scan_is_empty(const scan_job *job, unsigned bin) {
+  return !(job->right[bin] | job->wrong[bin]);
+}
+
+/* Scores a condition that keeps some rows, and returns whether it is the best so far. Promise is
+** the square of the right rows' excess over chance, times precision, for each unit of cost. */
+VS_INLINE bool scan_offer(scan_job *job, vs_hits kept, double cost) {
+  double score;
+  if (job->tariff) {
+    score = vs_worth(job->tariff, kept) - job->tariff->price * cost;
+  } else {
+    double excess =
+        (double)((int64_t)kept.right * job->total.wrong - (int64_t)kept.wrong * job->total.right);
+    double above = excess * fabs(excess) * kept.right, below = (kept.right + kept.wrong) * cost;
+    if (above <= job->score * below) return false;
+    score = above / below;
+  }
+  if (score <= job->score) return false;
+  job->score = score;
+  return true;
+}
+
+/* Whether some cut may beat the best score so far. This spares most features the full scan. */
+static bool scan_bounds_may_pay(const scan_job *job) {
+  const vs_tariff *tariff = job->tariff;
+  double most[2] = {0}, least[2] = {0}, sum = 0;
+  unsigned count = job->feature->bins.count, bin = 1;
+  vs_hits below = {0};
+  for (; bin + 1 < count; bin += 2)
+    for (unsigned i = 0; i < 2; i++) {
+      below = vs_hits_with(below, scan_bin(job, bin + i));
+      sum = vs_worth(tariff, below);
+      most[i] = VS_MAX(most[i], sum);
+      least[i] = VS_MIN(least[i], sum);
+    }
+  double missing = vs_worth(tariff, scan_bin(job, 0)),
+         present = vs_worth(tariff, job->total) - missing;
+  double best = VS_MAX(VS_MAX(most[0], most[1]), present - VS_MIN(least[0], least[1]));
+  return best + VS_MAX(missing, 0) - tariff->price * job->feature->bound_cost > job->score;
+}
+
+/* Writes the bound just above bin `cut`, or rather halfway to the next bin that has rows. */
+static void scan_write_bound(const scan_job *job, unsigned cut, bool upper, bool missing,
+                             vs_condition *best) {
+  const vs_bins *bins = &job->feature->bins;
+  unsigned next = cut + 1;
+  while (next + 1 < bins->count && scan_is_empty(job, next)) next++;
+  cut = (cut + next - 1) / 2;
+  *best = (vs_condition){.feature = job->feature,
+                         .relation = upper ? VS_AT_MOST : VS_AT_LEAST,
+                         .bound.value = upper ? bins->last[cut] : bins->first[cut + 1],
+                         .cost = job->feature->bound_cost};
+  uint64_t below[VS_COUNT(best->bins)] = {0};
+  vs_bits_fill(below, cut + 1);
+  vs_bits_fill(best->bins, bins->count);
+  for (size_t w = 0; w < VS_COUNT(below); w++) best->bins[w] &= upper ? below[w] : ~below[w];
+  best->bins[0] = (best->bins[0] & ~(uint64_t)1) | missing;
+}
+
+static void scan_bounds(scan_job *shared, bool missing, vs_condition *best) {
+  scan_job job = *shared;
+  const unsigned count = job.feature->bins.count;
+  const unsigned stride = job.tariff ? 1 : count / SCAN_ROUGH_CUTS + 1;
+  const double cost = job.feature->bound_cost;
+  vs_hits extra = missing ? scan_bin(&job, 0) : (vs_hits){0}, below = {0};
+  vs_hits present = vs_hits_without(job.total, scan_bin(&job, 0));
+  unsigned cut = 0;
+  bool upper = false;
+  for (unsigned bin = 1, wait = 1; bin + 1 < count; bin++) {
+    below = vs_hits_with(below, scan_bin(&job, bin));
+    if (--wait) continue;
+    wait = bin + 1 + stride < count ? stride : 1;
+    vs_hits above = vs_hits_without(present, below);
+    if (!(below.right | below.wrong) || !(above.right | above.wrong)) continue;
+    if (scan_offer(&job, vs_hits_with(below, extra), cost)) cut = bin, upper = true;
+    if (scan_offer(&job, vs_hits_with(above, extra), cost)) cut = bin, upper = false;
+  }
+  shared->score = job.score;
+  if (cut) scan_write_bound(&job, cut, upper, missing, best);
+}
+
+/* Writes the value set of some bins, or of all others. */
+static void scan_write_set(const scan_job *job, const uint8_t *bins, size_t count, bool negated,
+                           double cost, vs_condition *best) {
+  *best = (vs_condition){.feature = job->feature, .relation = VS_AMONG, .cost = cost};
+  if (negated) vs_bits_fill(best->bins, job->feature->bins.count);
+  for (size_t i = 0; i < count; i++) (negated ? vs_clear_bit : vs_set_bit)(best->bins, bins[i]);
+}
+
+/* Tries one bin alone, and all but it. */
+VS_INLINE void scan_single(scan_job *job, uint8_t bin, double cost, vs_condition *best) {
+  vs_hits own = scan_bin(job, bin);
+  if (scan_offer(job, own, cost)) scan_write_set(job, &bin, 1, false, cost, best);
+  if (scan_offer(job, vs_hits_without(job->total, own), cost))
+    scan_write_set(job, &bin, 1, true, cost, best);
+}
+
+/* Lists the bins that have rows, the most desirable first, and returns how many they are. */
+static size_t scan_rank(const scan_job *job, uint8_t *order) {
+  double keys[VS_MAX_BINS],
+      prior = job->total.right / ((double)job->total.right + job->total.wrong);
+  size_t count = 0;
+  for (unsigned bin = 0; bin < job->feature->bins.count; bin++) {
+    if (scan_is_empty(job, bin)) continue;
+    vs_hits own = scan_bin(job, bin);
+    double key = job->tariff ? vs_worth(job->tariff, own)
+                             : (own.right + prior) / (own.right + own.wrong + 1);
+    size_t at = count++;
+    for (; at && keys[at - 1] < key; at--) {
+      keys[at] = keys[at - 1];
+      order[at] = order[at - 1];
+    }
+    keys[at] = key;
+    order[at] = (uint8_t)bin;
+  }
+  return count;
+}
+
+/* Whether some value set may beat the best score so far. This spares most features the sorting. */
+static bool scan_sets_may_pay(const scan_job *job) {
+  double most = 0;
+  for (unsigned bin = 0; bin < job->feature->bins.count; bin++)
+    most += VS_MAX(vs_worth(job->tariff, scan_bin(job, bin)), 0);
+  return most - job->tariff->price * job->feature->set_costs[1] > job->score;
+}
+
+/* The best set of each size is a prefix of the ranking. Bins without rows join the larger side. */
+static void scan_sets(scan_job *job, vs_condition *best) {
+  const double *costs = job->feature->set_costs;
+  uint8_t order[VS_MAX_BINS];
+  size_t count = scan_rank(job, order), size = 0;
+  vs_hits kept = {0};
+  for (size_t i = 1; i < count; i++) {
+    kept = vs_hits_with(kept, scan_bin(job, order[i - 1]));
+    if (scan_offer(job, kept, costs[VS_MIN(i, count - i)])) size = i;
+  }
+  if (2 * size > count)
+    scan_write_set(job, order + size, count - size, true, costs[count - size], best);
+  else if (size)
+    scan_write_set(job, order, size, false, costs[size], best);
+  for (size_t i = 0; !job->tariff && count > 2 && i < count; i++)
+    scan_single(job, order[i], costs[1], best);
+}
+
+static void scan_branches(const vs_grid *grid, scan_job *job, vs_condition *best) {
+  const vs_feature *feature = job->feature;
+  vs_hits up_to[VS_MAX_BINS] = {0};
+  for (unsigned bin = 1; bin < feature->bins.count; bin++)
+    up_to[bin] = vs_hits_with(up_to[bin - 1], scan_bin(job, bin));
+  const vs_branch *chosen = NULL;
+  vs_relation relation = VS_UNDER;
+  for (size_t i = 0; i < feature->branch_count; i++) {
+    const vs_branch *branch = &feature->branches[i];
+    vs_hits under = vs_hits_without(up_to[branch->last], up_to[branch->first - 1]);
+    if (scan_offer(job, under, feature->branch_cost)) chosen = branch, relation = VS_UNDER;
+    /* A node reads better than the negation of its sibling, so it wins a tie. */
+    if (scan_offer(job, vs_hits_without(job->total, under), feature->branch_cost * 1.05))
+      chosen = branch, relation = VS_NOT_UNDER;
+  }
+  if (!chosen) return;
+  bool negated = relation == VS_NOT_UNDER;
+  *best = (vs_condition){feature, relation, .bins = {negated},
+                         .cost = feature->branch_cost * (negated ? 1.05 : 1)};
+  vs_condition_place(grid, best, (vs_bound){vs_integer(chosen->node)});
+}
+
+bool vs_scan(vs_grid *grid, const vs_feature *feature, const vs_histogram *histogram,
+             const vs_tariff *tariff, double *score, vs_condition *best) {
+  scan_job job = {feature,
+                  histogram->right + feature->offset,
+                  histogram->wrong + feature->offset,
+                  histogram->total,
+                  tariff,
+                  *score};
+  unsigned count = feature->bins.count;
+  if (!vs_grid_work(grid, 2 * count + 4)) return false;
+  if (feature->bound_cost > 0 && (!tariff || scan_bounds_may_pay(&job))) {
+    scan_bounds(&job, false, best);
+    if (job.right[0]) scan_bounds(&job, true, best);
+  }
+  if (feature->bins.ordered && !scan_is_empty(&job, 0))
+    scan_single(&job, 0, feature->missing_cost, best);
+  if (feature->branch_count) scan_branches(grid, &job, best);
+  if (feature->set_costs && (!tariff || scan_sets_may_pay(&job))) {
+    vs_grid_work(grid, count * (count / 4 + 4));
+    scan_sets(&job, best);
+  }
+  bool found = job.score > *score;
+  *score = job.score;
+  return found;
+}
+
+bool vs_scan_all(vs_grid *grid, const vs_histogram *histogram, const vs_tariff *tariff,
+                 double *score, vs_condition *best) {
+  bool found = false;
+  for (size_t f = 0; f < grid->feature_count; f++)
+    found |= vs_scan(grid, &grid->features[f], histogram, tariff, score, best);
+  return found;
+}

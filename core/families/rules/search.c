@@ -1,0 +1,207 @@
+#include "families/rules/search.h"
+
+/* New rules are grown from the best first condition on each of a few features, and on one more
+** before the search gives up. */
+#define SEARCH_STARTS 2
+#define SEARCH_LAST_STARTS 3
+#define SEARCH_SWEEPS 2
+#define SEARCH_ROUNDS 3
+/* How much dearer wrongly covered rows are made, to shake the rules loose. */
+#define SEARCH_SHAKE 3
+
+vs_search *vs_search_new(vs_grid *grid, size_t max_rules, size_t max_conditions, uint64_t budget) {
+  vs_search *search = VS_NEW(grid->pool, vs_search, 1);
+  if (!search) return NULL;
+  search->grid = grid;
+  search->max_rules = VS_MIN(max_rules, VS_MAX_RULES);
+  search->budget = budget;
+  search->once = vs_grid_set(grid);
+  search->twice = vs_grid_set(grid);
+  if (!vs_draft_begin(grid, &search->draft)) return NULL;
+  search->draft.max_conditions = VS_MIN(max_conditions, VS_MAX_RULE_CONDITIONS);
+  return search;
+}
+
+void vs_rule_set_copy(vs_pool *pool, vs_rule_set *to, const vs_rule_set *from) {
+  to->predicts = from->predicts;
+  to->count = VS_RESERVE(pool, to->rules, to->capacity, from->count) ? from->count : 0;
+  if (to->count) memcpy(to->rules, from->rules, to->count * sizeof *to->rules);
+}
+
+/* Brings `once` and `twice` up to date with the rules from number `from` on. */
+static void search_unite(vs_search *search, size_t from) {
+  const size_t words = search->grid->words;
+  uint64_t *restrict once = search->once, *restrict twice = search->twice;
+  if (!from) {
+    memset(once, 0, words * sizeof *once);
+    memset(twice, 0, words * sizeof *twice);
+  }
+  for (size_t r = from; r < search->set.count && vs_grid_work(search->grid, words / 2 + 1); r++) {
+    const uint64_t *restrict rows = search->rows[r];
+    for (size_t w = 0; w < words; w++) {
+      twice[w] |= once[w] & rows[w];
+      once[w] |= rows[w];
+    }
+  }
+}
+
+/* Stores the draft as a rule, but leaves `once` and `twice` behind. */
+static void search_store(vs_search *search, size_t rule) {
+  vs_rule_set *set = &search->set;
+  if (!search->rows[rule]) search->rows[rule] = vs_grid_set(search->grid);
+  if (!search->rows[rule] || !VS_RESERVE(search->grid->pool, set->rules, set->capacity, rule + 1))
+    return;
+  set->count += rule == set->count;
+  set->rules[rule] = search->draft.rule;
+  vs_draft_rows(&search->draft, search->rows[rule]);
+}
+
+void vs_search_keep(vs_search *search, size_t rule) {
+  size_t from = rule == search->set.count ? rule : 0;
+  search_store(search, rule);
+  search_unite(search, from);
+}
+
+void vs_search_drop(vs_search *search, size_t rule) {
+  size_t last = --search->set.count;
+  uint64_t *freed = search->rows[rule];
+  search->set.rules[rule] = search->set.rules[last];
+  search->rows[rule] = search->rows[last];
+  search->rows[last] = freed;
+  search_unite(search, 0);
+}
+
+void vs_search_load(vs_search *search, const vs_rule_set *set) {
+  search->set.predicts = search->draft.sought = set->predicts;
+  search->set.count = 0;
+  for (size_t r = 0; r < set->count && vs_ok(search->grid->pool->context); r++) {
+    vs_draft_load(&search->draft, &set->rules[r]);
+    search_store(search, r);
+  }
+  search_unite(search, 0);
+}
+
+/* Opens the rows that no rule covers, but for the one whose rows are `own`. */
+static void search_open_rows(vs_search *search, const uint64_t *own) {
+  const size_t words = search->grid->words;
+  const uint64_t *all = search->grid->all, *once = search->once, *twice = search->twice;
+  uint64_t *restrict open = search->draft.open;
+  for (size_t w = 0; w < words; w++) open[w] = all[w] & ~(twice[w] | (once[w] & ~own[w]));
+  vs_grid_work(search->grid, words / 2);
+}
+
+void vs_search_open(vs_search *search, size_t rule) {
+  search_open_rows(search, search->rows[rule]);
+  vs_draft_load(&search->draft, &search->set.rules[rule]);
+}
+
+vs_hits vs_search_covered(vs_search *search) {
+  return vs_grid_weigh(search->grid, search->once, search->once, search->draft.sought);
+}
+
+vs_hits vs_search_uncovered(vs_search *search) {
+  const uint32_t *weight = search->grid->sample.weight;
+  bool sought = search->draft.sought;
+  return vs_hits_without((vs_hits){weight[sought], weight[!sought]}, vs_search_covered(search));
+}
+
+double vs_search_mistakes(vs_search *search) {
+  const vs_tariff *tariff = &search->draft.tariff;
+  return tariff->reward * vs_search_uncovered(search).right +
+         tariff->penalty * vs_search_covered(search).wrong;
+}
+
+double vs_search_loss(vs_search *search) {
+  double cost = 0;
+  for (size_t r = 0; r < search->set.count; r++) cost += vs_conjunction_cost(&search->set.rules[r]);
+  return vs_search_mistakes(search) + search->draft.tariff.price * cost;
+}
+
+/* Refits every rule, and drops those that do not pay. */
+static void search_sweep(vs_search *search, bool thorough) {
+  bool changed = true;
+  for (int sweep = 0; changed && sweep < SEARCH_SWEEPS; sweep++, thorough = false) {
+    changed = false;
+    for (size_t r = search->set.count; r-- && vs_search_has_budget(search);) {
+      vs_search_open(search, r);
+      bool refitted = vs_draft_refit(&search->draft, thorough),
+           pays = vs_draft_value(&search->draft) > 0;
+      if (!pays)
+        vs_search_drop(search, r);
+      else if (refitted)
+        vs_search_keep(search, r);
+      else
+        search->set.rules[r] = search->draft.rule;
+      changed |= refitted || !pays;
+    }
+  }
+}
+
+/* Lists the most promising first conditions, each on a different feature, the best first. */
+static size_t search_starts(vs_search *search, vs_condition *starts) {
+  vs_grid *grid = search->grid;
+  vs_histogram histogram =
+      vs_tally(search->draft.tallies, search->draft.open, search->draft.sought);
+  double scores[SEARCH_LAST_STARTS] = {0};
+  size_t count = 0;
+  for (size_t f = 0; f < grid->feature_count; f++) {
+    double score = scores[SEARCH_LAST_STARTS - 1];
+    vs_condition start;
+    if (!vs_scan(grid, &grid->features[f], &histogram, NULL, &score, &start)) continue;
+    count += count < SEARCH_LAST_STARTS;
+    size_t at = count - 1;
+    for (; at && scores[at - 1] < score; at--) {
+      scores[at] = scores[at - 1];
+      starts[at] = starts[at - 1];
+    }
+    scores[at] = score;
+    starts[at] = start;
+  }
+  return count;
+}
+
+/* Adds a rule, if one that pays can be grown. */
+static bool search_add(vs_search *search) {
+  vs_draft *draft = &search->draft;
+  if (search->set.count >= search->max_rules || !vs_search_has_budget(search) ||
+      draft->tariff.reward * vs_search_uncovered(search).right <= draft->tariff.price)
+    return false;
+  search_open_rows(search, search->twice);
+  vs_condition starts[SEARCH_LAST_STARTS];
+  vs_conjunction best = {0};
+  size_t count = search_starts(search, starts);
+  double most = 0;
+  for (size_t i = 0; i < count && (i < SEARCH_STARTS || !best.count); i++) {
+    vs_draft_load(draft, &(vs_conjunction){1, {starts[i]}});
+    if (!vs_draft_grow(draft) || vs_draft_value(draft) <= most) continue;
+    most = vs_draft_value(draft);
+    best = draft->rule;
+  }
+  if (!best.count) return false;
+  vs_draft_load(draft, &best);
+  vs_search_keep(search, search->set.count);
+  return true;
+}
+
+static void search_descend(vs_search *search, bool thorough) {
+  search_sweep(search, thorough);
+  for (int round = 0; round < SEARCH_ROUNDS && search_add(search); round++) {
+    while (search_add(search)) continue;
+    search_sweep(search, false);
+  }
+}
+
+/* No one move splits a rule that is too general into several that are right. Making its mistakes
+** dearer for a while does: it narrows, and new rules take up the rows that it lets go. */
+void vs_search_improve(vs_search *search) {
+  vs_tariff *tariff = &search->draft.tariff, usual = *tariff;
+  search_descend(search, false);
+  if (!vs_search_has_budget(search) || vs_search_mistakes(search) == 0) return;
+  double loss = vs_search_loss(search);
+  vs_rule_set_copy(search->grid->pool, &search->before, &search->set);
+  tariff->penalty *= SEARCH_SHAKE;
+  search_descend(search, true);
+  *tariff = usual;
+  search_descend(search, true);
+  if (vs_search_loss(search) > loss) vs_search_load(search, &search->before);
+}

@@ -1,0 +1,71 @@
+/* The search for a set of rules that all predict one class.
+**
+** It maximises the worth of the rows that the set covers, less the price of its conditions, by
+** local moves: refit each rule against the rows that the others leave open, drop it if it no
+** longer pays, and grow new rules on what is left. */
+#ifndef VS_FAMILIES_RULES_SEARCH_H
+#define VS_FAMILIES_RULES_SEARCH_H
+
+#include "families/rules/draft.h"
+
+#define VS_MAX_RULES 400
+
+/* Starts zeroed. The grid's pool owns the array. */
+typedef struct {
+  bool predicts;
+  size_t count, capacity;
+  vs_conjunction *rules;
+} vs_rule_set;
+
+/* The grid's pool owns all arrays. The class and the tariff are the draft's. */
+typedef struct {
+  vs_grid *grid;
+  vs_draft draft;
+  size_t max_rules;
+  uint64_t budget; /* the grid's work at which improving stops */
+  vs_rule_set set, before;
+  uint64_t *rows[VS_MAX_RULES]; /* all that each rule covers */
+  uint64_t *once, *twice;       /* the rows that at least one rule covers, and at least two */
+} vs_search;
+
+/* NULL on failure. */
+vs_search *vs_search_new(vs_grid *grid, size_t max_rules, size_t max_conditions, uint64_t budget);
+
+void vs_rule_set_copy(vs_pool *pool, vs_rule_set *to, const vs_rule_set *from);
+
+VS_INLINE bool vs_search_has_budget(const vs_search *search) {
+  return search->grid->work < search->budget && vs_ok(search->grid->pool->context);
+}
+
+/* Makes a copy of `set` the current one. */
+void vs_search_load(vs_search *search, const vs_rule_set *set);
+
+/* Makes a rule the draft, against the rows that the others leave open. */
+void vs_search_open(vs_search *search, size_t rule);
+/* Puts the draft in place of a rule, or after the last. */
+void vs_search_keep(vs_search *search, size_t rule);
+/* The last rule takes its place. */
+void vs_search_drop(vs_search *search, size_t rule);
+
+/* The rows that some rule covers, and those that none does. */
+vs_hits vs_search_covered(vs_search *search);
+vs_hits vs_search_uncovered(vs_search *search);
+
+/* What the set's mistakes cost at the tariff, and that plus the price of its rules. */
+double vs_search_mistakes(vs_search *search);
+double vs_search_loss(vs_search *search);
+
+/* Lowers the loss as far as local moves and the budget allow. */
+void vs_search_improve(vs_search *search);
+
+/* Drops the conditions and rules that chance could explain, and rounds the bounds. What stays has
+** evidence for `strictness` times the nats that describe it, and none of it is redundant. */
+void vs_search_finish(vs_search *search, double strictness);
+
+/* The evidence for the set as a whole, less `strictness` times the nats that describe it. */
+double vs_search_support(vs_search *search, double strictness);
+
+/* Whether the set, or one of its rules alone, shows more than searching noise would find. */
+bool vs_search_has_signal(vs_search *search);
+
+#endif
