@@ -103,6 +103,8 @@ typedef struct {
   ** cannot disagree; it must be a conjunction, an OR of them, or the NOT of either. */
   bool (*predict)(void *learnt, const vs_instance *instance);
   double (*vote)(void *learnt, const vs_instance *instance);
+  /* Optional. An upper bound on the vote of an undecided instance, far cheaper than the vote. */
+  double (*vote_bound)(void *learnt, const vs_instance *instance);
   /* Writes one sentence that starts with the answer, "Yes", "No" or "Undecided". */
   void (*explain)(void *learnt, const vs_instance *instance, vs_buffer *buffer);
 

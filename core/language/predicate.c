@@ -47,8 +47,9 @@ bool vs_test_holds(const vs_test *test, const vs_value *value) {
   }
   if (value->type != VS_NUMBER) return false;
   const vs_value *low = &test->low.value, *high = &test->high.value;
-  if (low->type && (test->low.open ? !vs_below(low, value) : vs_below(value, low))) return false;
-  return !high->type || (test->high.open ? vs_below(value, high) : !vs_below(high, value));
+  bool under = low->type && (test->low.open ? !vs_below(low, value) : vs_below(value, low));
+  bool over = high->type && (test->high.open ? !vs_below(value, high) : vs_below(high, value));
+  return (under || over) == test->negated;
 }
 
 bool vs_predicate_holds(const vs_predicate *predicate, const vs_value *row) {

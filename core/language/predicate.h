@@ -11,7 +11,8 @@
 
 /* A test on one column's canonical value.
 **
-** An interval accepts the numbers within its bounds. On a tree it is one node, [node, last].
+** An interval accepts the numbers within its bounds. On a tree it is one node, [node, last], and
+** only there can it be negated, in a predicate that is neither stored nor put in words.
 ** A membership test accepts its values or, if negated, all others. With no values it reads
 ** "is missing" (plain, with `missing` set) or "is not missing" (negated, without). */
 typedef struct {
