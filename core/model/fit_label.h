@@ -1,0 +1,15 @@
+/* The label of a source's row, read the same way for fitting, classifying and evaluating. */
+#ifndef VS_MODEL_FIT_LABEL_H
+#define VS_MODEL_FIT_LABEL_H
+
+#include "model/infer_name.h"
+
+/* Returns 1 if a raw label is `positive`, whatever its case and padding, 0 if it is anything else,
+** and -1 if it is missing. If `positive` is missing, it reads the label as vs_read_label() does. */
+int vs_match_label(vs_context *context, const vs_value *label, const vs_value *positive);
+
+/* Whether a row repeats the header, as where files were joined end to end. Of its raw values,
+** those that are missing or were not read do not count against that, save for the label. */
+bool vs_repeats_header(const vs_header *header, const vs_value *row, size_t label);
+
+#endif

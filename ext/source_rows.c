@@ -1,0 +1,140 @@
+/* Reading a source: all its rows, or those of one id. */
+#include "source.h"
+
+#include "language/literal.h"
+#include "render/json.h"
+#include "source_index.h"
+
+/* A join looks up one id after another. If this many had to scan, the rest use a copy in memory. */
+#define SOURCE_SCANS_BEFORE_INDEX 2
+
+static char *source_select(const vs_source *source) {
+  /* With fewer columns SQLite might scan an index instead, and so change the positions. */
+  if (!source->id_sql) return sqlite3_mprintf("SELECT * FROM %s", source->from);
+  const char *id = source->id_sql;
+  sqlite3_str *sql = sqlite3_str_new(NULL);
+  sqlite3_str_appendall(sql, "SELECT ");
+  for (size_t i = 0; i < source->reading_count; i++)
+    sqlite3_str_appendf(sql, "\"%w\", ", source->header.names[source->reading[i]]);
+  sqlite3_str_appendf(sql, "%s FROM %s", id, source->from);
+  if (source->looks_up) /* the first test can use an index of any collation */
+    sqlite3_str_appendf(sql, " WHERE %s = ?1 AND %s = ?1 COLLATE BINARY", id, id);
+  else if (source->has_rowid) /* so that inserting the results into the same table ends */
+    sqlite3_str_appendf(sql, " WHERE %s <= (SELECT max(%s) FROM %s)", id, id, source->from);
+  return sqlite3_str_finish(sql);
+}
+
+static bool source_restart(vs_source *source, sqlite3_value *id) {
+  bool looks_up = id && source->id_sql;
+  if (source->looks_up != looks_up) vs_source_close(source);
+  source->looks_up = looks_up;
+  source->position = source->sought = 0;
+  source->indexed = false;
+  if (source->statement) {
+    sqlite3_reset(source->statement);
+  } else {
+    source->reading_count = 0;
+    for (size_t c = 0; c < source->header.width; c++)
+      if (source->needed[c]) source->reading[source->reading_count++] = c;
+    source->statement = vs_source_prepare(source, source_select(source));
+    if (!source->statement) return false;
+  }
+  if (looks_up)
+    return vs_check(source->connection, sqlite3_bind_value(source->statement, 1, id), NULL);
+  if (!id) return true;
+  vs_value position;
+  vs_read_sql(source->connection, id, &position);
+  if (!vs_value_integer(&position, &source->sought) || !source->sought) source->sought = -1;
+  return vs_ok(source->pool->context);
+}
+
+/* Whether the last look-up ran more of SQLite's instructions than a search of an index does. */
+static bool source_scanned(const vs_source *source) {
+  if (!source->statement || !(source->looks_up || source->sought)) return false;
+  return sqlite3_stmt_status(source->statement, SQLITE_STMTSTATUS_VM_STEP, true) >
+         500 + 4 * (int)source->header.width;
+}
+
+bool vs_source_seek(vs_source *source, sqlite3_value *id) {
+  if (id && !source->index) {
+    if (source->statement) sqlite3_reset(source->statement);
+    source->scans += source_scanned(source);
+    if (source->scans >= SOURCE_SCANS_BEFORE_INDEX && source_restart(source, NULL))
+      source->index = vs_source_index_build(source);
+  }
+  if (!id || !source->index) return vs_ok(source->pool->context) && source_restart(source, id);
+  source->indexed = true;
+  return vs_source_index_seek(source->index, source, id);
+}
+
+void vs_source_read_id(vs_connection *connection, sqlite3_value *from, vs_value *id) {
+  if (sqlite3_value_type(from) != SQLITE_TEXT) {
+    vs_read_sql(connection, from, id);
+    return;
+  }
+  const char *text = (const char *)sqlite3_value_text(from);
+  if (!text) vs_stop(&connection->context, VS_NO_MEMORY);
+  *id = text ? vs_text(text, (size_t)sqlite3_value_bytes(from)) : vs_missing();
+}
+
+bool vs_source_next(vs_source *source) {
+  if (source->indexed) return vs_source_index_next(source->index, source);
+  vs_connection *connection = source->connection;
+  sqlite3_stmt *statement = source->statement;
+  if (source->sought && source->position >= source->sought) return false;
+  do {
+    if (!vs_source_step(source, statement)) return false;
+  } while (++source->position < source->sought);
+
+  /* The caller's statement holds the connection's mutex, so these values are safe to read. */
+  const size_t count = source->reading_count;
+  for (size_t i = 0; i < count; i++) {
+    size_t c = source->reading[i];
+    vs_read_sql(connection, sqlite3_column_value(statement, (int)(source->id_sql ? i : c)),
+                &source->row[c]);
+  }
+  if (source->id_sql)
+    vs_source_read_id(connection, sqlite3_column_value(statement, (int)count), &source->id);
+  else
+    source->id = vs_integer(source->position);
+  return vs_ok(&connection->context);
+}
+
+bool vs_source_keep(vs_source *source) {
+  size_t count = source->reading_count;
+  if (!source->packed) {
+    source->packed = VS_NEW(source->pool, vs_value, count + 1);
+    if (!source->packed || !vs_examples_begin(source->pool, count + 1, false, &source->kept))
+      return false;
+  }
+  for (size_t i = 0; i < count; i++) source->packed[i] = source->row[source->reading[i]];
+  source->packed[count] = source->id;
+  return vs_examples_add(&source->kept, &(vs_example){{source->packed, count + 1}});
+}
+
+void vs_source_recall(vs_source *source, size_t kept) {
+  size_t count = source->reading_count;
+  vs_examples_get(&source->kept, kept, source->packed);
+  for (size_t i = 0; i < count; i++) source->row[source->reading[i]] = source->packed[i];
+  source->id = source->packed[count];
+}
+
+void vs_source_result_row(const vs_source *source, vs_pool *scratch, sqlite3_context *result) {
+  vs_buffer text = vs_buffer_in(scratch);
+  vs_put(&text, "{");
+  for (size_t i = 0; i < source->reading_count; i++) {
+    vs_json_next(&text, source->header.names[source->reading[i]]);
+    vs_json_value(&text, &source->row[source->reading[i]]);
+  }
+  vs_put(&text, "}");
+  vs_result_text(result, &text);
+}
+
+bool vs_source_blame_row(vs_source *source) {
+  vs_context *context = source->pool->context;
+  if (context->code != VS_ERROR) return false;
+  char message[sizeof context->message];
+  memcpy(message, context->message, sizeof message);
+  context->code = VS_OK;
+  return vs_fail(context, "%s (row %s)", message, vs_quote(context, &source->id).text);
+}
