@@ -84,11 +84,10 @@ $(BUILD)/windows/vs.dll: $(AMALGAMATION)/sqlite-vs.c
 	x86_64-w64-mingw32-gcc -std=c11 $(WARNINGS) $(CFLAGS) -idirafter /usr/include -shared \
 		-static-libgcc -o $@ $<
 
-# Programs that Debian lacks, or has only for this platform, come from conda-forge.
+# Programs that Debian lacks, or has too old, come from conda-forge.
 CONDA = $(BUILD)/conda
 CONDA_newest = sqlite
 CONDA_plugins = datasette sqlite-utils pip
-CONDA_aarch64 = --platform linux-aarch64 sqlite
 CONDA_windows = --platform win-64 sqlite
 
 $(CONDA)/%:
@@ -100,7 +99,18 @@ test-packages: dist $(CONDA)/plugins
 	@$(NEED) $(TEST_PACKAGES) g++ pkg-config python3-venv python3-wheel-whl
 	@$(MAKE) -s test-plain TESTS='packages/c packages/python packages/npm'
 
-test-aarch64: cross-aarch64 $(CONDA)/aarch64
+# Debian's arm64 shell is unpacked, with package lists of its own, so that the system stays as it is.
+ARM64 = $(abspath $(BUILD))/aarch64/debian
+APT_ARM64 = apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 \
+	-o Dir::State::Lists=$(ARM64)/lists -o Dir::State::status=/dev/null -o Dir::Cache=$(ARM64)
+
+$(ARM64)/root:
+	mkdir -p $(ARM64)/lists/partial $(ARM64)/archives/partial
+	$(APT_ARM64) update
+	$(APT_ARM64) install -y --download-only --no-install-recommends sqlite3
+	for package in $(ARM64)/archives/*.deb; do dpkg-deb -x $$package $@; done
+
+test-aarch64: cross-aarch64 $(ARM64)/root
 	@$(NEED) $(TEST_PACKAGES) qemu-user
 	@$(MAKE) -s test-plain TESTS=packages/aarch64
 
