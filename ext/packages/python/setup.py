@@ -16,7 +16,7 @@ PRODUCTS = ["build/vs.so", "build/NOTICE"]
 class BuildWithLibrary(build_py):
     def run(self) -> None:
         super().run()
-        subprocess.run(["make", "BUILD=build", *PRODUCTS], cwd=ROOT, check=True)
+        subprocess.run(["make", *PRODUCTS], cwd=ROOT, check=True)
         for product in PRODUCTS:
             self.copy_file(str(ROOT / product), f"{self.build_lib}/sqlite_vs")
 

@@ -18,7 +18,8 @@ def load(db: sqlite3.Connection) -> None:
 
     Extension loading is left switched off, so SQL cannot load other code.
     """
-    if isinstance(db, sqlite3.Connection) and not hasattr(db, "load_extension"):
+    can_load = hasattr(db, "load_extension")
+    if isinstance(db, sqlite3.Connection) and not can_load:
         raise sqlite3.NotSupportedError(
             "this Python was built without SQLite extension loading; use "
             "another, such as Debian's, Homebrew's or conda-forge's"

@@ -1,0 +1,48 @@
+/* An axis of a plot. Numbers and dates lie on a scale. Other values have a band each, as does
+** missing; if there are too many, the rarest share one.
+**
+** Positions are pixels from the axis's start, which is the left or the bottom. */
+#ifndef VS_RENDER_SVG_AXIS_H
+#define VS_RENDER_SVG_AXIS_H
+
+#include "language/examples.h"
+#include "render/svg_canvas.h"
+
+#define VS_AXIS_MOST_BANDS 24
+#define VS_AXIS_MOST_TICKS (VS_AXIS_MOST_BANDS + 12)
+
+typedef struct {
+  int from, to;
+} vs_stretch;
+
+/* The canvas's pool owns the arrays. */
+typedef struct {
+  const vs_column *column;
+  const vs_example_column *cells;
+  int length;
+  int scale_length;     /* zero if there are only bands, which otherwise follow the scale */
+  double low, high;     /* of the scale */
+  vs_dictionary banded; /* the values that are not on the scale */
+  uint8_t *band;        /* by their code */
+  int band_count;
+  bool crowded; /* the last band is shared */
+  struct {
+    int at;
+    const char *label;
+  } ticks[VS_AXIS_MOST_TICKS];
+  int tick_count;
+} vs_axis;
+
+/* Fits an axis, which starts zeroed but for its first three members, to `rows` cells. A scale also
+** takes in the numbers of `bounds`. */
+bool vs_axis_fit(vs_canvas *canvas, vs_axis *axis, bool scaled, size_t rows, vs_span bounds);
+
+/* The position of a row, below `length`. On a scale it is the middle of a bin of `bin` pixels. In
+** a band it is in one of three lanes, -1, 0 or 1, so that labels do not hide each other. */
+int vs_axis_place(const vs_axis *axis, size_t row, int bin, int lane);
+
+/* Writes the stretches in which a test holds, and returns how many. A NULL test holds anywhere. */
+int vs_axis_stretches(const vs_axis *axis, const vs_test *test,
+                      vs_stretch stretches[VS_AXIS_MOST_BANDS]);
+
+#endif
