@@ -47,6 +47,8 @@ test-sanitized:
 	VS_BUILD=build/sanitized LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
 		LSAN_OPTIONS=suppressions=$(CURDIR)/tests/host-leaks.txt:print_suppressions=0 $(SUITE)
 
+-include ext/packages/packages.mk
+
 format:
 	clang-format -i $(C_FILES)
 

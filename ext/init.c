@@ -25,6 +25,9 @@ int sqlite3_vs_init(sqlite3 *db, char **message, const sqlite3_api_routines *rou
       vs_register_describe,      vs_register_svg,
       vs_register_example_table,
   };
+#ifndef SQLITE_CORE
+  if (!routines) return SQLITE_MISUSE;
+#endif
   SQLITE_EXTENSION_INIT2(routines)
   if (sqlite3_libversion_number() < OLDEST_SQLITE) {
     if (message)

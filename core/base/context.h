@@ -14,7 +14,11 @@
 
 #define VS_INLINE static inline __attribute__((always_inline, unused))
 #define VS_RARELY(condition) __builtin_expect(!!(condition), 0)
+#if defined(__MINGW32__) && !defined(__clang__)
+#define VS_PRINTF(at) __attribute__((format(gnu_printf, at, (at) + 1)))
+#else
 #define VS_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
+#endif
 #define VS_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define VS_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define VS_MAX(a, b) ((a) > (b) ? (a) : (b))

@@ -33,16 +33,25 @@ static void pool_unlink(vs_pool *pool, vs_pool_block *block) {
   pool->held -= block->size;
 }
 
+vs_pool *vs_subpool(vs_pool *parent) {
+  vs_pool *child = VS_NEW(parent, vs_pool, 1);
+  if (!child) return NULL;
+  *child = (vs_pool){.context = parent->context, .next_sibling = parent->first_child};
+  parent->first_child = child;
+  return child;
+}
+
 void vs_pool_clear(vs_pool *pool) {
+  for (vs_pool *child = pool->first_child; child; child = child->next_sibling) vs_pool_clear(child);
   for (vs_pool_block *block = pool->blocks, *next; block; block = next) {
     next = block->next;
     pool->context->host.release(block);
   }
-  *pool = vs_pool_for(pool->context);
+  *pool = (vs_pool){.context = pool->context, .next_sibling = pool->next_sibling};
 }
 
 void vs_pool_reset(vs_pool *pool) {
-  if (!pool->spare || pool->blocks->next) {
+  if (!pool->spare || pool->blocks->next || pool->first_child) {
     vs_pool_clear(pool);
     return;
   }

@@ -9,18 +9,22 @@
 
 typedef struct vs_pool_block vs_pool_block;
 
-typedef struct {
+typedef struct vs_pool {
   vs_context *context;
   vs_pool_block *blocks;
   char *spare; /* the unused end of the newest shared block */
   size_t spare_size;
   size_t held; /* bytes taken from the host */
-  bool used;   /* since it was last cleared or reset */
+  struct vs_pool *first_child, *next_sibling;
+  bool used; /* since it was last cleared or reset */
 } vs_pool;
 
 VS_INLINE vs_pool vs_pool_for(vs_context *context) {
   return (vs_pool){.context = context};
 }
+
+/* A pool that can be cleared on its own, and is cleared with `parent`. NULL on failure. */
+vs_pool *vs_subpool(vs_pool *parent);
 
 /* Gives back everything. The pool can be used again. */
 void vs_pool_clear(vs_pool *pool);

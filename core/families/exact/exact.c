@@ -1,0 +1,136 @@
+/* The exact family: every conjunction that covers all the positives and none of the negatives. */
+#include "base/limits.h"
+#include "families/exact/learn.h"
+#include "families/exact/space.h"
+#include "language/wording.h"
+
+/* Each test takes at least this much SQL. */
+#define EXACT_MOST_TESTS (VS_MAX_OUTPUT_BYTES / 32)
+
+static void *exact_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reader, bool *tested) {
+  vs_space *space = vs_space_decode(pool, schema, reader);
+  if (space && space->specific.exists)
+    vs_predicate_columns(&space->misses.axes.specific, tested);
+  else
+    memset(tested, true, schema->width);
+  return space;
+}
+
+static const char *exact_collapse(void *learnt) {
+  if (!vs_misses_collapse(&((vs_space *)learnt)->misses)) return NULL;
+  return "no single conjunction fits, since a negative example has all that the positives share "
+         "(vs_sql(model, 'S') selects it)";
+}
+
+static vs_status exact_status(void *learnt) {
+  (void)learnt;
+  return VS_OPEN;
+}
+
+static vs_verdict exact_covers(void *learnt, const vs_instance *instance) {
+  return vs_space_covers(learnt, instance->values);
+}
+
+/* S's tests on the columns where a miss leaves it. */
+static vs_predicate exact_tests_missed(const vs_misses *misses, size_t index, vs_pool *pool) {
+  vs_miss miss = vs_miss_at(misses, index);
+  vs_predicate tests = vs_node(pool, VS_AND, vs_miss_weight(misses, miss));
+  VS_EACH_BIT(bit, miss.support, misses->words)
+    vs_append(&tests, vs_leaf(*vs_constraint_of(&misses->axes, misses->by_bit[bit])->test));
+  return tests;
+}
+
+static void exact_explain(void *learnt, const vs_instance *instance, vs_buffer *buffer) {
+  vs_space *space = learnt;
+  const vs_value *row = instance->values;
+  const vs_predicate *specific = &space->misses.axes.specific;
+  size_t miss = 0;
+  vs_verdict verdict = vs_space_judge(space, row, &miss);
+  if (!vs_ok(buffer->pool->context)) return;
+  if (!space->specific.exists) {
+    vs_put(buffer, verdict == VS_NO ? "No: a negative example has these very values."
+                                    : "Undecided: there is no positive example yet.");
+  } else if (verdict == VS_YES && !specific->count) {
+    vs_put(buffer, "Yes: the positive examples have nothing in common, and there is no negative.");
+  } else if (verdict == VS_YES) {
+    vs_put(buffer, "Yes: like every positive example, ");
+    vs_say_passes(buffer, space->schema, specific, row);
+    vs_put(buffer, ".");
+  } else if (verdict == VS_NO) {
+    vs_predicate missed = exact_tests_missed(&space->misses, miss, buffer->pool);
+    vs_put(buffer, "No: ");
+    vs_say_failures(buffer, space->schema, &missed, row);
+    vs_put(buffer, "; any rule that allowed this would also cover a negative example.");
+  } else {
+    vs_put(buffer, "Undecided: ");
+    vs_say_failures(buffer, space->schema, specific, row);
+    vs_putf(buffer, ", and no example shows whether this matters; the best rule says %s.",
+            vs_predicate_holds(&space->rule, row) ? "yes" : "no");
+  }
+}
+
+static vs_predicate exact_ruled_out(vs_space *space, vs_pool *pool) {
+  const vs_misses *misses = &space->misses;
+  size_t tests = space->negatives.count * space->schema->width;
+  if (space->specific.exists)
+    tests = vs_bits_count(misses->supports, misses->count * misses->words);
+  if (tests > EXACT_MOST_TESTS) {
+    vs_fail(pool->context, "the verdicts of this model take more than the limit of 64 MiB to "
+                           "write out; export the rule form, or call vs_covers");
+    return (vs_predicate){.op = VS_OR};
+  }
+  if (!space->specific.exists) return vs_negatives_predicate(&space->negatives, pool);
+  vs_predicate *conjunctions = vs_misses_conjunctions(misses, pool, misses->count);
+  if (!conjunctions) return (vs_predicate){.op = VS_OR};
+  return (vs_predicate){.op = VS_OR, .count = misses->count, .children = conjunctions + 1};
+}
+
+static vs_predicate exact_predicate(void *learnt, vs_pool *pool, vs_form form) {
+  vs_space *space = learnt;
+  if (form == VS_FORM_NO) return exact_ruled_out(space, pool);
+  return form == VS_FORM_RULE || !space->specific.exists ? space->rule
+                                                         : space->misses.axes.specific;
+}
+
+static vs_rule *exact_rules(void *learnt, vs_pool *pool, size_t *count) {
+  vs_space *space = learnt;
+  vs_rule rule = {space->rule, true, (double)space->schema->positives, 0};
+  vs_rule *rules = vs_copy(pool, &rule, sizeof rule);
+  *count = rules && space->specific.exists;
+  return rules;
+}
+
+static size_t exact_facts(void *learnt, vs_pool *pool, vs_fact *facts) {
+  (void)pool;
+  vs_space *space = learnt;
+  bool exists = space->specific.exists;
+  facts[0] = (vs_fact){"nearest_misses", VS_FACT_NUMBER,
+                       (double)(exists ? space->misses.count : space->negatives.count)};
+  if (!exists) facts[0].sentence = "There is no positive example yet, so every prediction is no.";
+  if (!exists || vs_misses_collapse(&space->misses)) return 1;
+  facts[1] = (vs_fact){"rule_proved_shortest", VS_FACT_FLAG, space->rule_is_proved};
+  if (!space->schema->negatives)
+    facts[1] = (vs_fact){.sentence = "There is no negative example yet, so the rule is all that "
+                                     "the positives share."};
+  else if (!space->rule_is_proved)
+    facts[1].sentence = "The search for a shorter rule ran out of its budget, so there may be one.";
+  return 2;
+}
+
+const vs_family vs_exact_family = {
+    .name = "exact",
+    .tag = 1,
+    .structure = VS_ROW,
+    .begin = vs_exact_begin,
+    .add = vs_exact_add,
+    .absorb = vs_exact_absorb,
+    .encode = vs_exact_encode,
+    .decode = exact_decode,
+    .collapse = exact_collapse,
+    .status = exact_status,
+    .covers = exact_covers,
+    .explain = exact_explain,
+    .predicate = exact_predicate,
+    .rules = exact_rules,
+    .facts = exact_facts,
+};

@@ -1,0 +1,197 @@
+/* Candidate elimination, streaming. A positive generalises S. A negative is dropped at once if one
+** of the lightest misses dominates it, as nearly all are; the others wait, and are pruned together
+** once they outnumber the misses.
+**
+** The family's part of a blob is S (specific.c). With no positive, the distinct negatives follow.
+** Otherwise the nearest misses do and, unless the space has collapsed, a flag for whether the best
+** rule is proved shortest, and that rule. */
+#include "families/exact/learn.h"
+
+#include "families/exact/best_rule.h"
+#include "families/exact/space.h"
+
+#define FEWEST_PENDING 24
+
+typedef struct {
+  vs_pool *pool;
+  vs_schema *schema;
+  vs_specific specific;
+  /* Against one positive nearly every negative is a nearest miss. So those from before it wait
+  ** until as many more have come, or the end, by when S has usually grown. */
+  vs_backlog early;
+  size_t early_limit;
+  vs_backlog pending;
+  size_t pending_limit;
+  uint64_t sifted;
+  bool stale; /* whether anything has come since the last pruning */
+  /* These are from the last pruning, and are in `pruned`. */
+  vs_pool *pruned;
+  vs_misses misses;
+  vs_matcher *light; /* NULL until a negative needs it */
+  uint16_t *watched; /* the columns for vs_specific_note() */
+  size_t watched_count;
+  vs_value *row, *replayed; /* scratch */
+} exact_learner;
+
+static void exact_choose_watched(exact_learner *learner) {
+  learner->watched_count = 0;
+  for (size_t c = 0; c < learner->schema->width; c++)
+    if (vs_specific_watches(&learner->specific, c))
+      learner->watched[learner->watched_count++] = (uint16_t)c;
+}
+
+void *vs_exact_begin(vs_pool *pool, vs_schema *schema) {
+  exact_learner *learner = VS_NEW(pool, exact_learner, 1);
+  if (!learner) return NULL;
+  *learner = (exact_learner){.pool = pool,
+                             .schema = schema,
+                             .early = {pool, schema},
+                             .pending = {pool, schema},
+                             .pending_limit = FEWEST_PENDING,
+                             .pruned = vs_subpool(pool),
+                             .watched = VS_NEW(pool, uint16_t, schema->width),
+                             .row = VS_NEW(pool, vs_value, schema->width),
+                             .replayed = VS_NEW(pool, vs_value, schema->width)};
+  if (!vs_specific_begin(pool, schema, &learner->specific) || !vs_ok(pool->context)) return NULL;
+  exact_choose_watched(learner);
+  return learner;
+}
+
+static void exact_queue_misses(exact_learner *learner, const vs_misses *misses) {
+  for (size_t i = 0;
+       i < misses->count && vs_work(learner->pool->context, 5 * learner->schema->width); i++) {
+    vs_miss_row(misses, i, learner->row);
+    vs_backlog_add(&learner->pending, learner->row);
+  }
+}
+
+/* Marks the columns on which S has given up, unless their values still have to be checked. */
+static void exact_settle(exact_learner *learner) {
+  vs_schema *schema = learner->schema;
+  const vs_predicate *specific = &learner->misses.axes.specific;
+  for (size_t c = 0; c < schema->width; c++)
+    schema->seen[c].settled = !vs_column_has_domain(&schema->columns[c]);
+  for (size_t i = 0; i < specific->count; i++)
+    schema->seen[specific->children[i].test.column].settled = false;
+}
+
+static void exact_prune(exact_learner *learner) {
+  exact_queue_misses(learner, &learner->misses);
+  vs_pool_reset(learner->pruned);
+  learner->light = NULL;
+  learner->misses = (vs_misses){0};
+  if (!vs_ok(learner->pool->context) ||
+      !vs_misses_prune(learner->pruned, &learner->specific, &learner->pending, &learner->misses))
+    return;
+  /* Pruning that gains little is put off for longer. */
+  size_t survivors = learner->misses.count;
+  bool futile = survivors > learner->pending.count / 2;
+  learner->pending_limit = VS_MAX(survivors * (futile ? 4 : 2), FEWEST_PENDING);
+  learner->stale = false;
+  vs_backlog_clear(&learner->pending);
+  exact_settle(learner);
+  exact_choose_watched(learner);
+}
+
+static bool exact_prepare_light(exact_learner *learner) {
+  size_t count = vs_misses_light(&learner->misses);
+  const vs_predicate *conjunctions =
+      vs_misses_conjunctions(&learner->misses, learner->pruned, count);
+  if (conjunctions)
+    learner->light =
+        vs_matcher_new(learner->pruned, conjunctions + 1, count, learner->schema->width);
+  return learner->light != NULL;
+}
+
+VS_INLINE void exact_sift(exact_learner *learner, const vs_value *row) {
+  for (size_t i = 0; i < learner->watched_count; i++)
+    vs_specific_note(&learner->specific, learner->watched[i], &row[learner->watched[i]]);
+  bool filtered = learner->light || (learner->misses.count && exact_prepare_light(learner));
+  if (VS_RARELY(!filtered || !vs_matcher_any(learner->light, row)))
+    vs_backlog_add(&learner->pending, row);
+  /* Now and then the filter is renewed anyway, since S may have given up more columns. */
+  uint64_t sifted = ++learner->sifted;
+  bool renew = !(sifted & (sifted - 1)) && sifted / 64 > learner->pending_limit;
+  if (VS_RARELY(learner->pending.count >= learner->pending_limit || renew)) exact_prune(learner);
+}
+
+static void exact_replay(exact_learner *learner) {
+  vs_backlog_cursor cursor = vs_backlog_start(&learner->early);
+  while (vs_work(learner->pool->context, 4 * cursor.width) &&
+         vs_backlog_next(&cursor, learner->replayed))
+    exact_sift(learner, learner->replayed);
+  vs_backlog_clear(&learner->early);
+}
+
+static void exact_add_negative(exact_learner *learner, const vs_value *row) {
+  bool exists = learner->specific.exists;
+  if (exists && !learner->early.count) {
+    exact_sift(learner, row);
+    return;
+  }
+  vs_backlog_add(&learner->early, row);
+  if (!exists)
+    learner->early_limit = 2 * learner->early.count;
+  else if (learner->early.count >= learner->early_limit)
+    exact_replay(learner);
+}
+
+void vs_exact_add(void *state, const vs_example *example) {
+  exact_learner *learner = state;
+  if (example->positive)
+    vs_generalize(&learner->specific, example->instance.values);
+  else
+    exact_add_negative(learner, example->instance.values);
+  learner->stale = true;
+}
+
+void vs_exact_absorb(void *state, void *learnt) {
+  exact_learner *learner = state;
+  vs_space *space = learnt;
+  vs_specific_merge(&learner->specific, &space->specific);
+  for (size_t i = 0;
+       i < space->negatives.count && vs_work(learner->pool->context, 5 * learner->schema->width);
+       i++)
+    exact_add_negative(learner, vs_negative_row(&space->negatives, i));
+  exact_queue_misses(learner, &space->misses);
+  /* A first model, which may be all there is, has been pruned already. */
+  if (learner->pending.count == space->misses.count)
+    learner->pending_limit = VS_MAX(learner->pending_limit, 2 * learner->pending.count);
+  if (learner->pending.count >= learner->pending_limit) exact_prune(learner);
+  learner->stale = true;
+}
+
+/* With no positive, sets have yet to see the negatives' values. */
+static void exact_note_early_sets(exact_learner *learner) {
+  for (size_t c = 0; c < learner->schema->width; c++) {
+    if (!learner->specific.columns[c].is_set || !vs_specific_watches(&learner->specific, c))
+      continue;
+    vs_backlog_cursor cursor = vs_backlog_start(&learner->early);
+    while (vs_work(learner->pool->context, 4 * cursor.width) &&
+           vs_backlog_next(&cursor, learner->row))
+      vs_specific_note(&learner->specific, c, &learner->row[c]);
+  }
+}
+
+void vs_exact_encode(void *state, vs_buffer *buffer) {
+  exact_learner *learner = state;
+  if (!learner->specific.exists) {
+    exact_note_early_sets(learner);
+    vs_put_specific(buffer, &learner->specific);
+    vs_put_negatives(buffer, &learner->early);
+    return;
+  }
+  if (learner->stale) {
+    exact_replay(learner);
+    exact_prune(learner);
+  }
+  if (!vs_ok(learner->pool->context)) return;
+  vs_put_specific(buffer, &learner->specific);
+  vs_put_misses(buffer, &learner->misses);
+  if (vs_misses_collapse(&learner->misses)) return;
+  bool proved;
+  vs_predicate rule = vs_best_rule(buffer->pool, &learner->misses, &proved);
+  if (!vs_ok(learner->pool->context)) return;
+  vs_put_varint(buffer, proved);
+  vs_put_predicate(buffer, &rule);
+}
