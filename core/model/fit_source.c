@@ -102,7 +102,7 @@ bool vs_fit_add(vs_source_fit *fit, const vs_value *row) {
   int positive = vs_match_label(context, label, &request->positive);
   if (positive < 0) return vs_ok(context) ? fit_pass_over(fit) : fit_refuse_label(fit, label);
   fit->positives += (size_t)positive;
-  if (!fit->positives && fit->others.count < FIT_LABELS_KEPT)
+  if (!positive && fit->others.count < FIT_LABELS_KEPT)
     vs_dictionary_add(fit->pool, &fit->others, label);
 
   for (size_t c = 0; c < fit->table.width; c++) fit->row[c] = row[fit->places[c]];
@@ -112,22 +112,55 @@ bool vs_fit_add(vs_source_fit *fit, const vs_value *row) {
   return vs_examples_add(&fit->table, &example);
 }
 
+/* Whether a label is a word for yes or no, and which; else -1. */
+static int fit_truth_of(vs_context *context, const vs_value *label) {
+  if (!vs_ok(context)) return -1;
+  int truth = vs_read_label(context, label);
+  if (context->code == VS_ERROR) context->code = VS_OK;
+  return truth;
+}
+
+/* Where every label is a word for yes or no, one that says the same as the positive value, or NULL.
+** Counting it as no would be wrong, and as yes a guess. */
+static const vs_value *fit_find_synonym(const vs_source_fit *fit, const vs_value *others) {
+  const vs_value *synonym = NULL;
+  int truth = fit_truth_of(fit->pool->context, &fit->request.positive);
+  for (size_t i = 0; truth >= 0 && i < fit->others.count; i++) {
+    int other = fit_truth_of(fit->pool->context, &others[i]);
+    if (other < 0) return NULL;
+    if (other == truth && !synonym) synonym = &others[i];
+  }
+  return synonym;
+}
+
 static bool fit_check_labels(vs_source_fit *fit) {
-  const vs_fit_request *request = &fit->request;
+  const vs_value *positive = &fit->request.positive;
   vs_context *context = fit->pool->context;
-  const char *name = request->header.names[request->label];
+  const char *name = fit->request.header.names[fit->request.label];
   if (!fit->table.count)
     return fit->gap_count
                ? vs_fail(context, "the label %.100s is missing in every row; label some rows", name)
                : vs_fail(context, "the source has no rows; there is nothing to learn from");
-  if (fit->positives || request->positive.type == VS_MISSING) return true;
-  const vs_value *labels = vs_dictionary_sorted(fit->pool, &fit->others);
+  if (positive->type == VS_MISSING) return true;
+  const vs_value *others = vs_dictionary_sorted(fit->pool, &fit->others);
+  if (!others) return false;
   vs_buffer list = vs_buffer_in(fit->pool);
-  for (size_t i = 0; labels && i < VS_MIN(fit->others.count, FIT_LABELS_SHOWN); i++)
-    vs_putf(&list, "%s%s", i ? ", " : "", vs_quote(context, &labels[i]).text);
-  return vs_fail(context, "%.100s is never %s; pass one of the values that it has: %s%s", name,
-                 vs_quote(context, &request->positive).text, vs_buffer_text(&list),
-                 fit->others.count > FIT_LABELS_SHOWN ? ", ..." : "");
+  for (size_t i = 0; i < VS_MIN(fit->others.count, FIT_LABELS_SHOWN); i++)
+    vs_putf(&list, "%s%s", i ? ", " : "", vs_quote(context, &others[i]).text);
+  if (fit->others.count > FIT_LABELS_SHOWN) vs_put(&list, ", ...");
+  if (!fit->positives)
+    return vs_fail(context, "%.100s is never %s; pass one of the values that it has: %s", name,
+                   vs_quote(context, positive).text, vs_buffer_text(&list));
+  const vs_value *synonym = fit_find_synonym(fit, others);
+  if (synonym)
+    return vs_fail(context,
+                   "%.100s holds both %s and %s; to take them for the same, pass NULL as the value "
+                   "that means yes, and otherwise select a comparison as the label",
+                   name, vs_quote(context, positive).text, vs_quote(context, synonym).text);
+  /* With too many to keep, which ones were kept would depend on the order of rows. */
+  if (fit->others.count > 1 && fit->others.count < FIT_LABELS_KEPT)
+    vs_putf(&fit->notes, "The labels that count as no are %s.\n", vs_buffer_text(&list));
+  return vs_ok(context);
 }
 
 static bool fit_refuse_column(vs_source_fit *fit, const char *name, const vs_inference *inference) {

@@ -24,6 +24,7 @@ typedef struct {
   vs_pool *pool, *scratch;
   const vs_example_column *column;
   size_t rows;
+  const char *name;
   vs_naming naming;
   size_t *counts;          /* by code */
   size_t present, numbers; /* rows that are not missing; those that hold a number */
@@ -211,8 +212,8 @@ static bool infer_is_most(const infer_survey *survey, size_t rows) {
 static vs_inference infer_bad_dates(const infer_survey *survey) {
   if (survey->looks[VS_LOOKS_OTHER_DATE].rows)
     return infer_ambiguous(survey, survey->looks[VS_LOOKS_OTHER_DATE],
-                           "holds dates such as %s, whose day and month are not certain",
-                           "write them as YYYY-MM-DD");
+                           "holds dates that are not valid ISO dates, such as %s",
+                           "write them as YYYY-MM-DD, so that day and month cannot be confused");
   infer_tally strays = infer_looking(survey, VS_LOOKS_WORD, VS_LOOKS_CODE);
   infer_tally_add(&strays, infer_looking(survey, VS_LOOKS_MEASURE, VS_LOOKS_COMMA));
   if (strays.rows)
@@ -249,12 +250,28 @@ static bool infer_has_strays(const infer_survey *survey) {
          infer_distinct_numbers(survey, enough) == enough;
 }
 
+/* Whether the name and the values alike are several fields that were never split. */
+static bool infer_holds_rows(const infer_survey *survey) {
+  const char *separator = strpbrk(survey->name, ";\t|");
+  const vs_dictionary *dictionary = &survey->column->dictionary;
+  size_t rows = 0;
+  for (size_t code = 0; separator && code < dictionary->count; code++) {
+    const vs_value *value = &dictionary->values[code];
+    if (value->type == VS_TEXT && memchr(value->text, *separator, value->size))
+      rows += survey->counts[code];
+  }
+  return infer_is_most(survey, rows);
+}
+
 static vs_inference infer_kind(const infer_survey *survey, vs_hints hints) {
   const infer_tally *looks = survey->looks;
   if (!survey->present)
     return hints.wanted ? (vs_inference){VS_UNDECLARED} : infer_left_out("it has no values");
   if (!survey->texts.rows) return infer_numeric(survey, hints);
   if (looks[VS_LOOKS_ISO_DATE].rows == survey->present) return (vs_inference){VS_DATE};
+  if (infer_holds_rows(survey))
+    return infer_ambiguous(survey, survey->texts, "holds whole rows, such as %s",
+                           "import the file again with the right .separator");
   if (survey->naming == VS_NAMED_AS_IDENTIFIER) return infer_category(survey, hints);
 
   if (infer_is_most(survey, infer_looking(survey, VS_LOOKS_ISO_DATE, VS_LOOKS_OTHER_DATE).rows))
@@ -277,7 +294,8 @@ vs_inference vs_infer(vs_pool *pool, const vs_examples *table, size_t column, co
   if (hints.primary && !hints.wanted)
     return infer_left_out("it is the table's primary key, so it says nothing about new rows");
   vs_pool scratch = vs_pool_for(pool->context);
-  infer_survey survey = {pool, &scratch, &table->columns[column], table->count, vs_naming_of(name)};
+  infer_survey survey = {pool,         &scratch, &table->columns[column],
+                         table->count, name,     vs_naming_of(name)};
   vs_inference inference = {VS_IGNORE};
   if (infer_take_survey(&survey)) inference = infer_kind(&survey, hints);
   vs_pool_clear(&scratch);

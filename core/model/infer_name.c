@@ -45,15 +45,25 @@ static bool header_blame_separator(vs_buffer *advice, const vs_header *header, c
   vs_context *context = advice->pool->context;
   for (size_t c = 0; c < header->width; c++) {
     vs_value line = vs_text(header->names[c], strlen(header->names[c]));
-    char separator[] = {header_separator(&line, name), 0, 0};
+    char separator[] = {header_separator(&line, name), 0};
     if (!*separator || (*separator == ' ' && header->width > 1)) continue;
-    if (*separator == '\t') memcpy(separator, "\\t", 2);
     vs_putf(advice, "the column %s holds whole rows", vs_quote(context, &line).text);
     if (row) vs_putf(advice, ", such as %s", vs_quote(context, &row[c]).text);
     vs_putf(advice,
             ", so the file was imported with the wrong separator; drop the table and import it "
             "again, after .mode csv and .separator \"%s\", without --csv",
-            separator);
+            *separator == '\t' ? "\\t" : separator);
+    return true;
+  }
+  return false;
+}
+
+/* The importer takes a file whose lines end in a bare carriage return for one long header. */
+static bool header_blame_line_ends(vs_buffer *advice, const vs_header *header, size_t rows) {
+  for (size_t c = 0; !rows && c < header->width; c++) {
+    if (!strchr(header->names[c], '\r')) continue;
+    vs_put(advice, "the whole file was read as its header, since its lines end in carriage "
+                   "returns; save it with line feeds and import it again");
     return true;
   }
   return false;
@@ -63,7 +73,7 @@ static bool header_blame_title(vs_buffer *advice, const vs_header *header, const
                                const vs_value *rows, size_t count) {
   for (size_t i = 0; i < count * header->width; i++) {
     if (!vs_spells_name(&rows[i], name) &&
-        !(header->width == 1 && header_separator(&rows[i], name)))
+        !(header->width <= 2 && header_separator(&rows[i], name)))
       continue;
     unsigned row = (unsigned)(i / header->width) + 1;
     vs_putf(advice,
@@ -79,6 +89,8 @@ static void header_list(vs_buffer *advice, const vs_header *header) {
   vs_value first = vs_text(header->names[0], strlen(header->names[0]));
   if ((unsigned char)header->names[0][0] >= 0xfe) {
     vs_put(advice, "the file was UTF-16; save it as UTF-8 and import it again");
+  } else if (!strncmp(header->names[0], "sep=", 4)) {
+    vs_put(advice, "the file starts with a sep= line; import it again with --skip 1");
   } else if (header->width == 1) {
     vs_putf(advice,
             "its only column is %s. If the file has a title or a blank line above its header, "
@@ -95,7 +107,8 @@ static void header_list(vs_buffer *advice, const vs_header *header) {
 bool vs_header_refuse(vs_pool *scratch, const vs_header *header, const char *name, const char *role,
                       const vs_value *rows, size_t count) {
   vs_buffer advice = vs_buffer_in(scratch);
-  if (!header_blame_separator(&advice, header, name, count ? rows : NULL) &&
+  if (!header_blame_line_ends(&advice, header, count) &&
+      !header_blame_separator(&advice, header, name, count ? rows : NULL) &&
       !header_blame_title(&advice, header, name, rows, count))
     header_list(&advice, header);
   return vs_fail(scratch->context, "the source has no column %.100s, %s: %s", name, role,
