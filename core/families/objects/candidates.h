@@ -1,0 +1,63 @@
+/* Candidate lists: sets of hypotheses, written out.
+**
+** A list numbers its descriptions in ascending order. A hypothesis is a row of Q such numbers,
+** ascending, and the rows ascend too. They thus form a trie, and finding those that cover a bag
+** visits only the beginnings that do:
+**
+**     0 1 3       0 - 1 - 3
+**     0 3 3        \- 3 - 3
+**     2 3 3       2 - 3 - 3
+*/
+#ifndef VS_FAMILIES_OBJECTS_CANDIDATES_H
+#define VS_FAMILIES_OBJECTS_CANDIDATES_H
+
+#include "families/objects/terms.h"
+
+#define VS_MAX_CANDIDATES 2000000
+#define VS_MAX_DESCRIPTIONS 65535
+
+/* The pool owns the arrays. */
+typedef struct {
+  vs_pool *pool;
+  const vs_vocabulary *vocabulary;
+  vs_term *descriptions;
+  size_t description_count;
+  uint16_t *rows;
+  size_t count;
+  uint32_t *run_ends; /* by cell: the first later row that differs there or before */
+  uint64_t *room;     /* for pairing */
+  size_t room_capacity;
+} vs_candidates;
+
+VS_INLINE vs_candidates vs_no_candidates(vs_pool *pool, const vs_vocabulary *vocabulary) {
+  return (vs_candidates){.pool = pool, .vocabulary = vocabulary};
+}
+
+VS_INLINE vs_bag vs_candidate_descriptions(const vs_candidates *list) {
+  return (vs_bag){list->descriptions, list->description_count};
+}
+
+/* Empties the list and gives back its memory. */
+void vs_candidates_clear(vs_candidates *list);
+
+/* Fills an empty list with some hypotheses, in any order. There must be at least one. */
+bool vs_candidates_from(vs_candidates *list, const vs_bags *hypotheses);
+
+/* Keeps the hypotheses whose flag equals `kept`, or all if there are no flags, and prepares the
+** list for what follows. */
+bool vs_candidates_keep(vs_candidates *list, const bool *flags, bool kept);
+
+/* A hypothesis, with its terms written to `terms`. */
+vs_bag vs_candidate(const vs_candidates *list, size_t index, vs_term *terms);
+
+/* Counts the hypotheses that cover a bag, stopping at `enough`, and sets their flags if there are
+** any. */
+size_t vs_candidates_covering(vs_candidates *list, vs_bag bag, size_t enough, bool *flags);
+
+/* Sets the flags of the hypotheses that are also in `other`, which has the same vocabulary. */
+void vs_candidates_shared(const vs_candidates *list, const vs_candidates *other, bool *flags);
+
+/* Appends the most specific and the most general members of a version space. */
+bool vs_candidates_boundaries(const vs_candidates *list, vs_bags *specific, vs_bags *general);
+
+#endif

@@ -1,0 +1,197 @@
+#include "families/objects/generalize.h"
+
+#include "base/sort.h"
+#include "families/objects/pairing.h"
+
+/* Bounds the memory of all the pairings of one search, in words. */
+#define GENERALIZE_MAX_ROOM ((size_t)1 << 24)
+
+typedef struct {
+  vs_candidates *list;
+  const vs_bags *bags;
+  bool every; /* whether to cover every bag, or at least one */
+  size_t limit;
+  vs_pool pool; /* scratch */
+  size_t description_capacity, row_capacity;
+  vs_term description[VS_MAX_OBJECT_COLUMNS];
+  uint16_t row[VS_MAX_WANTED_OBJECTS];
+  vs_pairing *pairings; /* by bag */
+} generalization;
+
+/* An object, and a term that covers it in the column at hand. */
+typedef struct {
+  const vs_term *object;
+  uint32_t bag;
+  vs_term term;
+} covered_object;
+
+static int covered_object_order(const void *a, const void *b, const void *unused) {
+  (void)unused;
+  return VS_ORDER(((const covered_object *)a)->term, ((const covered_object *)b)->term);
+}
+
+static bool generalize_add_description(generalization *job) {
+  vs_candidates *list = job->list;
+  size_t width = list->vocabulary->width, start = list->description_count * width;
+  if (list->description_count == VS_MIN(job->limit, VS_MAX_DESCRIPTIONS) ||
+      !VS_RESERVE(list->pool, list->descriptions, job->description_capacity, start + width))
+    return false;
+  memcpy(list->descriptions + start, job->description, width * sizeof(vs_term));
+  list->description_count++;
+  return true;
+}
+
+/* Completes the description from column `c` on, in every way. `objects` are those that it covers
+** so far, in the order of their bags. */
+static bool generalize_describe(generalization *job, size_t c, const covered_object *objects,
+                                size_t count) {
+  const vs_vocabulary *vocabulary = job->list->vocabulary;
+  if (c == vocabulary->width) return generalize_add_description(job);
+  covered_object *covered = NULL;
+  size_t size = 0, capacity = 0;
+  for (size_t i = 0; i < count; i++)
+    for (vs_term term = objects[i].object[c];; term = vs_term_parent(vocabulary, c, term)) {
+      if (!VS_RESERVE(&job->pool, covered, capacity, size + 1) || !vs_work(job->pool.context, 10))
+        return false;
+      covered[size++] = (covered_object){objects[i].object, objects[i].bag, term};
+      if (term == VS_WILDCARD) break;
+    }
+  bool going =
+      vs_sort(job->pool.context, covered, size, sizeof *covered, covered_object_order, NULL);
+  for (size_t start = 0, end; going && start < size; start = end) {
+    size_t bags = 1;
+    for (end = start + 1; end < size && covered[end].term == covered[start].term; end++)
+      bags += covered[end].bag != covered[end - 1].bag;
+    job->description[c] = covered[start].term;
+    if (!job->every || bags == job->bags->count)
+      going = generalize_describe(job, c + 1, covered + start, end - start);
+  }
+  vs_drop(&job->pool, covered);
+  return going;
+}
+
+static bool generalize_descriptions(generalization *job) {
+  const vs_bags *bags = job->bags;
+  size_t count = bags->ends[bags->count - 1], width = job->list->vocabulary->width;
+  covered_object *objects = VS_NEW(&job->pool, covered_object, count);
+  for (size_t i = 0, bag = 0; objects && i < count; i++) {
+    bag += i == bags->ends[bag];
+    objects[i] = (covered_object){bags->terms + i * width, (uint32_t)bag, VS_WILDCARD};
+  }
+  return objects && generalize_describe(job, 0, objects, count);
+}
+
+/* What is left open at one level of the search. Each array is followed by room for the next
+** level's. */
+typedef struct {
+  uint16_t *descriptions;
+  size_t description_count;
+  uint32_t *bags; /* those that the earlier levels cover */
+  size_t bag_count;
+} open_choices;
+
+static bool generalize_admits(generalization *job, size_t level, const open_choices *choices,
+                              uint16_t description) {
+  size_t i = 0;
+  for (; i < choices->bag_count; i++) {
+    vs_pairing *pairing = &job->pairings[choices->bags[i]];
+    bool paired = vs_pair(pairing, level, description);
+    if (paired) vs_unpair(pairing, level);
+    if (paired != job->every) break;
+  }
+  return vs_work(job->pool.context, 10 + 10 * i) && (i == choices->bag_count) == job->every;
+}
+
+static bool generalize_add_row(generalization *job) {
+  vs_candidates *list = job->list;
+  size_t wanted = list->vocabulary->wanted;
+  if (list->count == job->limit ||
+      !VS_RESERVE(list->pool, list->rows, job->row_capacity, (list->count + 1) * wanted))
+    return false;
+  memcpy(list->rows + wanted * list->count++, job->row, wanted * sizeof *job->row);
+  return true;
+}
+
+/* Completes the row from `level` on, in every way. */
+static bool generalize_combine(generalization *job, size_t level, const open_choices *choices) {
+  uint16_t *admitted = choices->descriptions + choices->description_count;
+  size_t count = 0;
+  for (size_t i = 0; i < choices->description_count; i++)
+    if (generalize_admits(job, level, choices, choices->descriptions[i]))
+      admitted[count++] = choices->descriptions[i];
+  for (size_t i = 0; i < count; i++) {
+    job->row[level] = admitted[i];
+    if (level + 1 == job->list->vocabulary->wanted) {
+      if (!generalize_add_row(job)) return false;
+      continue;
+    }
+    open_choices next = {admitted + i, count - i, choices->bags + choices->bag_count, 0};
+    for (size_t b = 0; b < choices->bag_count; b++)
+      if (vs_pair(&job->pairings[choices->bags[b]], level, admitted[i]))
+        next.bags[next.bag_count++] = choices->bags[b];
+    if (!vs_work(job->pool.context, 10 * choices->bag_count) ||
+        !generalize_combine(job, level + 1, &next))
+      return false;
+    for (size_t b = 0; b < next.bag_count; b++) vs_unpair(&job->pairings[next.bags[b]], level);
+  }
+  return vs_ok(job->pool.context);
+}
+
+static bool generalize_rows(generalization *job) {
+  const vs_vocabulary *vocabulary = job->list->vocabulary;
+  vs_bag descriptions = vs_candidate_descriptions(job->list);
+  size_t levels = vocabulary->wanted + 1, spent = 0;
+  open_choices all = {VS_NEW(&job->pool, uint16_t, levels * descriptions.count), 0,
+                      VS_NEW(&job->pool, uint32_t, levels * job->bags->count), 0};
+  job->pairings = VS_NEW(&job->pool, vs_pairing, job->bags->count);
+  if (!all.descriptions || !all.bags || !job->pairings) return false;
+  for (uint16_t d = 0; d < (uint16_t)descriptions.count; d++)
+    all.descriptions[all.description_count++] = d;
+  for (uint32_t b = 0; b < job->bags->count; b++) {
+    vs_bag bag = vs_bags_at(job->bags, vocabulary->width, b);
+    size_t words = vs_pairing_room(descriptions, bag);
+    spent += words;
+    if (spent > GENERALIZE_MAX_ROOM) return job->every && generalize_combine(job, 0, &all);
+    uint64_t *room = VS_NEW(&job->pool, uint64_t, words);
+    if (!room || !vs_pairing_begin(job->pool.context, vocabulary, descriptions, bag, room,
+                                   &job->pairings[b]))
+      return false;
+    all.bags[all.bag_count++] = b;
+  }
+  return generalize_combine(job, 0, &all);
+}
+
+static bool generalize_bags(vs_candidates *list, const vs_bags *bags, bool every, size_t limit) {
+  generalization job = {list, bags, every, limit, vs_pool_for(list->pool->context)};
+  bool complete = generalize_descriptions(&job) && generalize_rows(&job);
+  vs_pool_clear(&job.pool);
+  if (!complete) vs_candidates_clear(list);
+  return complete;
+}
+
+bool vs_list_generalizations(vs_candidates *list, const vs_bags *bags, size_t limit) {
+  return generalize_bags(list, bags, true, limit);
+}
+
+bool vs_list_between(vs_candidates *list, const vs_bags *specific, vs_candidates *general) {
+  vs_context *context = list->pool->context;
+  if (!generalize_bags(list, specific, false, VS_MAX_CANDIDATES))
+    return vs_refuse_long_list(context);
+  vs_term terms[VS_MAX_WANTED_OBJECTS * VS_MAX_OBJECT_COLUMNS];
+  bool *below = vs_resize(list->pool, NULL, list->count, sizeof *below);
+  for (size_t i = 0; below && i < list->count && vs_ok(context); i++)
+    below[i] = vs_candidates_covering(general, vs_candidate(list, i, terms), 1, NULL) > 0;
+  if (vs_ok(context) && vs_candidates_keep(list, below, true) && !list->count)
+    vs_fail_damaged(context);
+  vs_drop(list->pool, below);
+  if (!vs_ok(context)) vs_candidates_clear(list);
+  return vs_ok(context);
+}
+
+bool vs_refuse_long_list(vs_context *context) {
+  return vs_fail(context,
+                 "the positive examples have too much in common to list: the limits are %d "
+                 "hypotheses and %d descriptions of one object; add positive examples that differ, "
+                 "lower objects=, or leave columns out",
+                 VS_MAX_CANDIDATES, VS_MAX_DESCRIPTIONS);
+}

@@ -1,0 +1,200 @@
+/* The objects family: a concept is a multiset of Q descriptions, and covers an instance if each
+** can have an object of its own. This file puts a decoded model into words and listings. */
+#include "families/objects/concept.h"
+#include "families/objects/learner.h"
+#include "families/objects/pairing.h"
+#include "families/objects/questions.h"
+#include "language/wording.h"
+
+static const char *objects_collapse(void *learnt) {
+  switch (((vs_objects_concept *)learnt)->stored.stage) {
+  case VS_EMPTIED: return "whatever the positive examples share, a negative example has too";
+  case VS_SHORT_POSITIVE: return "a positive example has fewer objects than objects= asks for";
+  default: return NULL;
+  }
+}
+
+static vs_verdict objects_covers(void *learnt, const vs_instance *instance) {
+  return vs_objects_verdict(learnt, vs_objects_read(learnt, instance));
+}
+
+static double objects_vote(void *learnt, const vs_instance *instance) {
+  return vs_objects_vote(learnt, vs_objects_read(learnt, instance));
+}
+
+static size_t objects_paired(const vs_objects_concept *model, vs_bag hypothesis, vs_bag bag) {
+  return vs_paired_count(model->pool->context, &model->vocabulary, hypothesis, bag);
+}
+
+static bool objects_predict(void *learnt, const vs_instance *instance) {
+  vs_objects_concept *model = learnt;
+  vs_bag bag = vs_objects_read(model, instance);
+  return model->best.count && objects_paired(model, model->best, bag) == model->best.count;
+}
+
+static void objects_say(vs_buffer *buffer, const vs_objects_concept *model, vs_bag hypothesis) {
+  vs_predicate predicate = vs_bag_predicate(buffer->pool, &model->vocabulary, hypothesis);
+  vs_say_predicate(buffer, model->vocabulary.schema, &predicate);
+}
+
+/* Says which description of a hypothesis finds no object in a bag, and which have taken them. */
+static void objects_say_lack(vs_buffer *buffer, const vs_objects_concept *model, vs_bag hypothesis,
+                             vs_bag bag) {
+  size_t paired = objects_paired(model, hypothesis, bag);
+  if (paired == hypothesis.count) return;
+  vs_bag lacking = {hypothesis.terms + paired * model->vocabulary.width, 1};
+  bool contested = objects_paired(model, lacking, bag);
+  vs_predicate predicate = vs_bag_predicate(buffer->pool, &model->vocabulary, lacking);
+  vs_put(buffer, contested ? "it has no further object where " : "it has no object where ");
+  if (predicate.count) vs_say_predicate(buffer, model->vocabulary.schema, predicate.children);
+  if (!contested) return;
+  vs_put(buffer, ", besides ");
+  objects_say(buffer, model, (vs_bag){hypothesis.terms, paired});
+}
+
+/* The first member of a boundary that covers a bag, or that does not. */
+static vs_bag objects_witness(const vs_objects_concept *model, const vs_bags *boundary, vs_bag bag,
+                              bool covering) {
+  vs_bag member = model->best;
+  for (size_t i = 0; i < boundary->count && vs_ok(model->pool->context); i++) {
+    member = vs_bags_at(boundary, model->vocabulary.width, i);
+    if ((objects_paired(model, member, bag) == member.count) == covering) break;
+  }
+  return member;
+}
+
+static void objects_explain(void *learnt, const vs_instance *instance, vs_buffer *buffer) {
+  vs_objects_concept *model = learnt;
+  vs_bag bag = vs_objects_read(model, instance);
+  vs_verdict verdict = vs_objects_verdict(model, bag);
+  vs_put(buffer, verdict == VS_YES ? "Yes: " : verdict == VS_NO ? "No: " : "Undecided: ");
+  if (bag.count < model->vocabulary.wanted) {
+    vs_put(buffer, "it has ");
+    vs_say_count(buffer, bag.count, "object", "objects");
+    vs_putf(buffer, ", and the concept needs %u", (unsigned)model->vocabulary.wanted);
+  } else if (model->stored.stage == VS_NO_POSITIVE) {
+    vs_put(buffer, verdict == VS_NO ? "whatever covers it covers a negative example too"
+                                    : "there is no positive example yet");
+  } else if (verdict == VS_NO) {
+    objects_say_lack(buffer, model, model->best, bag);
+    if (model->general.count > 1) vs_put(buffer, ", and no other hypothesis covers it either");
+  } else {
+    const vs_stored_objects *stored = &model->stored;
+    const vs_bags *met = verdict == VS_YES ? &stored->specific : &stored->general;
+    vs_put(buffer, "it has ");
+    objects_say(buffer, model, objects_witness(model, met, bag, true));
+    if (verdict == VS_UNDECIDED) {
+      vs_put(buffer, ", but unlike the positive examples ");
+      objects_say_lack(buffer, model, objects_witness(model, &stored->specific, bag, false), bag);
+    }
+  }
+  vs_put(buffer, ".");
+}
+
+/* Every member of S must hold for a yes and for what the positives share; none of G for a no. */
+static vs_predicate objects_predicate(void *learnt, vs_pool *pool, vs_form form) {
+  const vs_objects_concept *model = learnt;
+  const vs_vocabulary *vocabulary = &model->vocabulary;
+  if (model->stored.stage != VS_BOUNDED) return (vs_predicate){.op = VS_OR};
+  if (form == VS_FORM_RULE) return vs_bag_predicate(pool, vocabulary, model->best);
+  const vs_bags *boundary = form == VS_FORM_NO ? &model->stored.general : &model->stored.specific;
+  vs_predicate members = vs_node(pool, form == VS_FORM_NO ? VS_OR : VS_AND, boundary->count);
+  for (size_t i = 0; i < boundary->count && vs_work(pool->context, 1000); i++)
+    vs_append(&members,
+              vs_bag_predicate(pool, vocabulary, vs_bags_at(boundary, vocabulary->width, i)));
+  return form == VS_FORM_NO ? vs_not(pool, members) : members;
+}
+
+static vs_rule *objects_rules(void *learnt, vs_pool *pool, size_t *count) {
+  const vs_objects_concept *model = learnt;
+  vs_rule rule = {objects_predicate(learnt, pool, VS_FORM_RULE), true,
+                  (double)model->vocabulary.schema->positives, 0};
+  vs_rule *rules = vs_copy(pool, &rule, sizeof rule);
+  *count = rules && model->stored.stage == VS_BOUNDED;
+  return rules;
+}
+
+static vs_size objects_size(void *learnt) {
+  vs_objects_concept *model = learnt;
+  if (model->stored.stage == VS_NO_POSITIVE) return vs_census_size(&model->census);
+  const vs_candidates *space = vs_objects_space(model);
+  return (vs_size){VS_SIZE_EXACT, space ? (long double)space->count : 0};
+}
+
+/* Lists one candidate list as S, and then another, if there is one, as G. */
+typedef struct {
+  vs_listing listing;
+  const vs_candidates *first, *second;
+  size_t position;
+} objects_listing;
+
+static bool objects_next(vs_listing *listing, vs_pool *pool, vs_member *member) {
+  objects_listing *scan = (objects_listing *)listing;
+  bool first = scan->position < scan->first->count;
+  const vs_candidates *list = first ? scan->first : scan->second;
+  size_t index = scan->position++ - (first ? 0 : scan->first->count);
+  if (!list || index >= list->count) return false;
+  vs_term terms[VS_MAX_WANTED_OBJECTS * VS_MAX_OBJECT_COLUMNS];
+  *member = (vs_member){first ? 'S' : 'G',
+                        vs_bag_predicate(pool, list->vocabulary, vs_candidate(list, index, terms))};
+  return vs_ok(pool->context);
+}
+
+static vs_listing *objects_list(vs_pool *pool, const vs_candidates *first,
+                                const vs_candidates *second) {
+  objects_listing scan = {{objects_next}, first, second, 0};
+  return first ? vs_copy(pool, &scan, sizeof scan) : NULL;
+}
+
+static vs_listing *objects_boundary(void *learnt, vs_pool *pool) {
+  vs_objects_concept *model = learnt;
+  return model->stored.stage == VS_NO_POSITIVE
+             ? vs_census_list(&model->census, pool, true)
+             : objects_list(pool, &model->specific, &model->general);
+}
+
+static vs_listing *objects_hypotheses(void *learnt, vs_pool *pool) {
+  vs_objects_concept *model = learnt;
+  return model->stored.stage == VS_NO_POSITIVE ? vs_census_list(&model->census, pool, false)
+                                               : objects_list(pool, vs_objects_space(model), NULL);
+}
+
+static size_t objects_facts(void *learnt, vs_pool *pool, vs_fact *facts) {
+  const vs_objects_concept *model = learnt;
+  vs_buffer sentence = vs_buffer_in(pool);
+  vs_put(&sentence, "A hypothesis describes ");
+  vs_say_count(&sentence, model->vocabulary.wanted, "object of an instance",
+               "different objects of an instance, in any order");
+  vs_put(&sentence, ".");
+  facts[0] = (vs_fact){.key = "objects",
+                       .number = (double)model->vocabulary.wanted,
+                       .sentence = vs_buffer_text(&sentence)};
+  if (model->stored.stage != VS_BOUNDED) return 1;
+  facts[1] = (vs_fact){.key = "s_members", .number = (double)model->specific.count};
+  facts[2] = (vs_fact){.key = "g_members", .number = (double)model->general.count};
+  return 3;
+}
+
+const vs_family vs_objects_family = {
+    .name = "objects",
+    .tag = 4,
+    .structure = VS_OBJECT_SET,
+    .begin = vs_objects_begin,
+    .add = vs_objects_add,
+    .absorb = vs_objects_absorb,
+    .encode = vs_objects_encode,
+    .decode = vs_objects_decode,
+    .collapse = objects_collapse,
+    .status = vs_objects_status,
+    .covers = objects_covers,
+    .predict = objects_predict,
+    .vote = objects_vote,
+    .explain = objects_explain,
+    .predicate = objects_predicate,
+    .rules = objects_rules,
+    .size = objects_size,
+    .boundary = objects_boundary,
+    .hypotheses = objects_hypotheses,
+    .ask = vs_objects_ask,
+    .facts = objects_facts,
+};
