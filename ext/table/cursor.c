@@ -1,0 +1,111 @@
+/* Reading: scans and look-ups by rowid, in either direction, and the column vs_model. */
+#include "table.h"
+
+/* The bits of a plan. Those of the bounds are in the order of their arguments. */
+enum { CURSOR_EQUAL = 1, CURSOR_LOW = 2, CURSOR_HIGH = 4, CURSOR_BACKWARDS = 8 };
+
+typedef struct {
+  sqlite3_vtab_cursor base;
+  vs_shadow_query query;
+  sqlite3_stmt *scan; /* NULL at the end */
+} table_cursor;
+
+static int cursor_bound_of(const struct sqlite3_index_constraint *constraint) {
+  if (!constraint->usable || constraint->iColumn >= 0) return 0;
+  switch (constraint->op) {
+  case SQLITE_INDEX_CONSTRAINT_EQ: return CURSOR_EQUAL;
+  case SQLITE_INDEX_CONSTRAINT_GT:
+  case SQLITE_INDEX_CONSTRAINT_GE: return CURSOR_LOW;
+  case SQLITE_INDEX_CONSTRAINT_LT:
+  case SQLITE_INDEX_CONSTRAINT_LE: return CURSOR_HIGH;
+  default: return 0;
+  }
+}
+
+/* Bounds are all taken as closed, and SQLite checks them again. */
+int vs_table_best_index(sqlite3_vtab *base, sqlite3_index_info *plan) {
+  (void)base;
+  int arguments = 0;
+  plan->idxNum = 0;
+  plan->estimatedRows = 1000000;
+  for (int bound = CURSOR_EQUAL; bound <= CURSOR_HIGH && plan->idxNum != CURSOR_EQUAL; bound *= 2)
+    for (int i = 0; i < plan->nConstraint && !(plan->idxNum & bound); i++) {
+      if (cursor_bound_of(&plan->aConstraint[i]) != bound) continue;
+      plan->aConstraintUsage[i].argvIndex = ++arguments;
+      plan->idxNum |= bound;
+      plan->estimatedRows = bound == CURSOR_EQUAL ? 1 : plan->estimatedRows / 8;
+    }
+  plan->estimatedCost = 10 + (double)plan->estimatedRows;
+  if (plan->nOrderBy == 1 && plan->aOrderBy[0].iColumn < 0) {
+    plan->orderByConsumed = 1;
+    if (plan->aOrderBy[0].desc) plan->idxNum |= CURSOR_BACKWARDS;
+  }
+  return SQLITE_OK;
+}
+
+int vs_table_open(sqlite3_vtab *base, sqlite3_vtab_cursor **cursor) {
+  (void)base;
+  table_cursor *opened = sqlite3_malloc(sizeof *opened);
+  if (!opened) return SQLITE_NOMEM;
+  *opened = (table_cursor){0};
+  *cursor = &opened->base;
+  return SQLITE_OK;
+}
+
+static void cursor_end_scan(table_cursor *cursor) {
+  vs_shadow_give_back((vs_table *)cursor->base.pVtab, cursor->query, cursor->scan);
+  cursor->scan = NULL;
+}
+
+int vs_table_close(sqlite3_vtab_cursor *base) {
+  cursor_end_scan((table_cursor *)base);
+  sqlite3_free(base);
+  return SQLITE_OK;
+}
+
+int vs_table_filter(sqlite3_vtab_cursor *base, int plan, const char *unused, int count,
+                    sqlite3_value **values) {
+  (void)unused;
+  table_cursor *cursor = (table_cursor *)base;
+  vs_table *table = (vs_table *)base->pVtab;
+  cursor_end_scan(cursor);
+  cursor->query = plan & CURSOR_BACKWARDS ? VS_SHADOW_SCAN_BACKWARDS : VS_SHADOW_SCAN;
+  if (vs_table_enter(table) && (table->loaded || vs_current_load(table)) && vs_batch_flush(table))
+    cursor->scan =
+        vs_shadow_scan(table, cursor->query, plan & (CURSOR_EQUAL | CURSOR_LOW) ? values[0] : NULL,
+                       plan & (CURSOR_EQUAL | CURSOR_HIGH) ? values[count - 1] : NULL);
+  if (!vs_shadow_step(table, cursor->scan)) cursor_end_scan(cursor);
+  return vs_table_leave(table);
+}
+
+int vs_table_next(sqlite3_vtab_cursor *base) {
+  table_cursor *cursor = (table_cursor *)base;
+  vs_table *table = (vs_table *)base->pVtab;
+  if (!vs_table_enter(table) || !vs_shadow_step(table, cursor->scan)) cursor_end_scan(cursor);
+  return vs_table_leave(table);
+}
+
+int vs_table_eof(sqlite3_vtab_cursor *base) {
+  return !((table_cursor *)base)->scan;
+}
+
+int vs_table_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int column) {
+  vs_table *table = (vs_table *)base->pVtab;
+  if ((size_t)column < table->width) {
+    sqlite3_result_value(result, sqlite3_column_value(((table_cursor *)base)->scan, column + 1));
+    return SQLITE_OK;
+  }
+  /* An UPDATE would otherwise learn again for each row that it changes. */
+  if (sqlite3_vtab_nochange(result)) return SQLITE_OK;
+  const vs_model *model = vs_table_enter(table) ? vs_current_model(table) : NULL;
+  if (model) {
+    sqlite3_result_blob64(result, model->bytes, model->size, SQLITE_TRANSIENT);
+    table->served = vs_blob_checksum(model->bytes);
+  }
+  return vs_table_leave(table);
+}
+
+int vs_table_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid) {
+  *rowid = sqlite3_column_int64(((table_cursor *)base)->scan, 0);
+  return SQLITE_OK;
+}
