@@ -1,6 +1,8 @@
 #include "render/sql.h"
 
 #include "base/limits.h"
+#include "render/sql_dialect.h"
+#include "render/sql_literal.h"
 #include "render/sql_test.h"
 
 /* Hosts limit the depth of an expression, and a flat list is as deep as it is long. */
@@ -33,15 +35,16 @@ static void sql_terms(const vs_sql_writer *writer, vs_operator op, const vs_pred
 static void sql_operand(const vs_sql_writer *writer, const vs_predicate *predicate,
                         vs_operator within) {
   vs_buffer *buffer = writer->buffer;
+  const vs_sql_spellings *dialect = vs_sql_spellings_of(writer->dialect);
   if (predicate->op == VS_TEST) {
     vs_sql_test(writer, &predicate->test);
   } else if (predicate->op == VS_NOT) {
     /* NOT would keep a NULL, which here means false. */
     vs_put(buffer, "(");
     sql_operand(writer, predicate->children, VS_NOT);
-    vs_put(buffer, ") IS NOT 1");
+    vs_putf(buffer, ") IS NOT %s", dialect->truth);
   } else if (!predicate->count) {
-    vs_put(buffer, predicate->op == VS_AND ? "1" : "0");
+    vs_put(buffer, predicate->op == VS_AND ? dialect->truth : dialect->falsehood);
   } else if (predicate->count == 1) {
     sql_operand(writer, predicate->children, within);
   } else {
@@ -64,11 +67,19 @@ static void sql_form(const vs_sql_writer *writer, vs_model *model, vs_form form)
   if (vs_ok(pool->context)) vs_sql_predicate(writer, &predicate);
 }
 
+static bool sql_choose_dialect(vs_sql_writer *writer, const char *name) {
+  for (vs_sql_dialect dialect = 0; dialect < VS_DIALECT_COUNT; dialect++) {
+    writer->dialect = dialect;
+    if (vs_same_name(name, vs_sql_spellings_of(dialect)->name)) return true;
+  }
+  return false;
+}
+
 void vs_sql_model(vs_sql_writer *writer, vs_model *model, const char *form, const char *dialect) {
   vs_buffer *buffer = writer->buffer;
   vs_context *context = buffer->pool->context;
-  if (!vs_same_name(dialect, "sqlite")) {
-    vs_fail(context, "unknown dialect '%.60s'; use sqlite", dialect);
+  if (!sql_choose_dialect(writer, dialect)) {
+    vs_fail(context, "unknown dialect '%.60s'; use sqlite, postgresql, duckdb or spark", dialect);
   } else if (model->family->structure != VS_ROW) {
     vs_model_lacks(model, "SQL form, as its instances are not single rows");
   } else if (vs_same_name(form, "arguments")) {

@@ -8,11 +8,14 @@
 
 #include "model/model.h"
 
+typedef enum { VS_SQLITE, VS_POSTGRESQL, VS_DUCKDB, VS_SPARK, VS_DIALECT_COUNT } vs_sql_dialect;
+
 typedef struct {
   vs_buffer *buffer; /* whose pool is also scratch */
   const vs_schema *schema;
   /* Whether the host reserves a word. */
   int (*is_keyword)(const char *word, int size);
+  vs_sql_dialect dialect;
 } vs_sql_writer;
 
 void vs_sql_predicate(const vs_sql_writer *writer, const vs_predicate *predicate);

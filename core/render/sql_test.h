@@ -1,10 +1,8 @@
-/* Names and single tests in SQL, for sql.c. */
+/* Single tests in SQL, for sql.c. */
 #ifndef VS_RENDER_SQL_TEST_H
 #define VS_RENDER_SQL_TEST_H
 
 #include "render/sql.h"
-
-void vs_sql_name(const vs_sql_writer *writer, const char *name);
 
 /* Writes an expression that binds at least as tightly as AND. */
 void vs_sql_test(const vs_sql_writer *writer, const vs_test *test);
