@@ -1,0 +1,103 @@
+"""The tables on which the dialects are checked."""
+import csv
+import datetime
+import math
+import random
+from collections import namedtuple
+
+# `rows` are as SQLite holds them, and `copies` as the engines do, in columns
+# of `types`. Models are learnt from the rows numbered in `training`.
+Table = namedtuple("Table", "name columns kinds types rows copies labels "
+                            "training")
+
+MARKERS = ["", "?", "NA", "N/A", "NAN", "NULL"]
+WORDS = ["it's", "a\\b", "\\", "${env:HOME}", "100%", '"x"', "é", "É", "a ",
+         "a", "A", "line\nbreak", "😀", "\u00a0", "--", "'; SELECT 1", "NA"]
+REALS = [0.1, 0.1 + 0.2, 0.3, 71.434666, -2.5, 1e-7, 5e-324, 1e300, 3.0, 0.0,
+         123456789.12345679, math.nextafter(71.434666, 99), 1 / 3]
+LONGS = [2**53, 2**53 + 1, 2**53 + 2, 2**63 - 1, 2**63 - 2, -2**63, 7, -1]
+NUMERALS = ["9", "10", " 10 ", "1e1", "+5", "-0.5", ".5", "5.", "0", "\t7\n",
+            "71.434666", "0.10000000000000001", "0.1", "2E-3"]
+GAPS = [None, "", "  ", "NA", "n/a", "?", "null", " NaN ", "\t"]
+DAYS = ["2024-01-31", "2024-02-29", "1969-12-31", "2024-03-01", "1500-06-01"]
+TIMES = ["2024-01-31", "2024/01/31", " 2024-01-31 08:30", "2024-01-31T08:30Z",
+         "2024-01-31T08:30:00.0004", "2024-01-31 08:30:00.0006z",
+         "2024-01-31T14:00+05:30", "2024-01-31 05:00:00 -03:30",
+         "2024-01-30 24:00", "2024-01-31 08:00-00:30", "1969-12-31 23:59:59"]
+
+
+def same(values):
+    return [(value, value) for value in values]
+
+
+# A name, a kind, the engines' type, and pairs of SQLite's value and theirs.
+AWKWARD = [
+    ("select", "", "text", same(WORDS + GAPS)),
+    ("len (cm)", "", "real", same(REALS + [None])),
+    ('say "hi"', "range", "real", same([-math.inf, math.inf, 1.5, -3.0])),
+    ("back`tick", "set", "text", same(WORDS + [None, ""])),
+    ("Größe", "nocase", "text",
+     same(["é", "É", " Oak", "OAK\t", "oak", "\u212a", "k", "\u00a0k", "1",
+           "1.0", "", None])),
+    ("a.b", "", "integer", same(LONGS + [None])),
+    ("long text", "range", "text",
+     same([str(n) for n in LONGS] + ["1e30", "-1e30", "0.5", ""])),
+    ("user", "", "text", same(NUMERALS + GAPS)),
+    ("back\\slash", "set", "text",
+     same(NUMERALS[:9] + ["007", "7", "5more", "0x1f", "inf", "1_0", "", None,
+                          "\u0663"])),
+    ("100%c", "category", "text", same(["1", "1.0", "01", "one", "NA", ""])),
+    ("MixedCase", "", "boolean", [(1, True), (0, False), (None, None)]),
+    ("share", "", "real", same([0.0, 0.25, 0.6, 1.0])),
+    ("imported", "", "real",
+     [("9", 9.0), ("10", 10.0), ("2.5", 2.5), ("", None), (1e-7, 1e-7)]),
+    ("date", "date", "text", same(DAYS + [None])),
+    ("day", "date", "date",
+     [(day, datetime.date.fromisoformat(day)) for day in DAYS[:4]]
+     + [(None, None)]),
+    ("some days", "date", "text", same(DAYS + GAPS)),
+    ("time", "date", "text", same(TIMES + GAPS)),
+    ("size", "ordered(S, M, 'X L', 10)", "text",
+     same(["S", "M", "X L", "10", None])),
+    ("rank", "tree(low(1, 2), high(3, many))", "integer", same([1, 2, 3])),
+    ("bytes", "set", "blob", same([b"\0\xff", b"'", b"ab", None])),
+]
+
+
+def awkward():
+    """Its first rows show every value, so that the rest are stored alike."""
+    chance = random.Random(1)
+    columns, kinds, types, pools = zip(*AWKWARD)
+    pairs = [[pool[i] if i < len(pool) else chance.choice(pool)
+              for pool in pools] for i in range(600)]
+    rows, copies = ([[pair[side] for pair in row] for row in pairs]
+                    for side in (0, 1))
+    return Table("awkward", columns, kinds, types, rows, copies, None,
+                 range(150))
+
+
+def typed(cells):
+    """A column's type and values, with NULL for whatever is missing."""
+    for name, read in ("integer", int), ("real", float), ("text", str):
+        try:
+            return name, [None if cell.strip().upper() in MARKERS
+                          else read(cell) for cell in cells]
+        except ValueError:
+            continue
+
+
+def from_task(folder, task):
+    """A CSV file: as text, as typed, and learnt as text but queried typed."""
+    with open(folder / task["train"], newline="", encoding="utf-8") as file:
+        names, *texts = csv.reader(file)
+    at = names.index(task["label"])
+    del names[at]
+    labels = [row.pop(at) == task["positive"] for row in texts]
+    types, values = zip(*map(typed, zip(*texts)))
+    values = list(zip(*values))
+    for form, rows, copies in (("text", texts, texts),
+                               ("typed", values, values),
+                               ("retyped", texts, values)):
+        yield Table(f"{task['task']}, {form}", names, [""] * len(names),
+                    ["text"] * len(names) if copies is texts else types,
+                    rows, copies, labels, range(0, len(rows), 20))
