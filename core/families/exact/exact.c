@@ -1,7 +1,9 @@
 /* The exact family: every conjunction that covers all the positives and none of the negatives. */
 #include "base/limits.h"
+#include "families/exact/ask.h"
+#include "families/exact/census.h"
 #include "families/exact/learn.h"
-#include "families/exact/space.h"
+#include "families/exact/listings.h"
 #include "language/wording.h"
 
 /* Each test takes at least this much SQL. */
@@ -20,11 +22,6 @@ static const char *exact_collapse(void *learnt) {
   if (!vs_misses_collapse(&((vs_space *)learnt)->misses)) return NULL;
   return "no single conjunction fits, since a negative example has all that the positives share "
          "(vs_sql(model, 'S') selects it)";
-}
-
-static vs_status exact_status(void *learnt) {
-  (void)learnt;
-  return VS_OPEN;
 }
 
 static vs_verdict exact_covers(void *learnt, const vs_instance *instance) {
@@ -127,10 +124,16 @@ const vs_family vs_exact_family = {
     .encode = vs_exact_encode,
     .decode = exact_decode,
     .collapse = exact_collapse,
-    .status = exact_status,
+    .status = vs_exact_status,
     .covers = exact_covers,
+    .vote = vs_exact_vote,
+    .vote_bound = vs_exact_vote_bound,
     .explain = exact_explain,
     .predicate = exact_predicate,
     .rules = exact_rules,
+    .size = vs_exact_size,
+    .boundary = vs_exact_boundary,
+    .hypotheses = vs_exact_hypotheses,
+    .ask = vs_exact_ask,
     .facts = exact_facts,
 };

@@ -1,0 +1,235 @@
+/* A row's vote only falls as it moves away from S, so if any row is undecided, then so is one that
+** leaves S in a single column; and the best questions are of that sort, or join two of them. */
+#include "families/exact/ask.h"
+
+#include "base/sort.h"
+#include "families/exact/candidates.h"
+#include "families/exact/census.h"
+
+/* Of one column's values, this many undecided ones are weighed. */
+#define ASK_MOST_VALUES 32
+#define ASK_MOST_JOINED 12
+/* A bound may be rounded as long as the vote stays this near a half. */
+#define ASK_SLACK 0.04
+
+typedef struct {
+  vs_space *space;
+  vs_pool *pool;
+  vs_value *row;
+  bool weigh; /* if not, the search ends at the first undecided row */
+  vs_question *questions;
+  size_t count, capacity;
+} asker;
+
+static double ask_vote(asker *a) {
+  return vs_exact_vote(a->space, &(vs_instance){a->row, a->space->schema->width});
+}
+
+static double ask_minority(double vote) {
+  return vote > 0.5 ? 1 - vote : vote;
+}
+
+static bool ask_goes_on(const asker *a) {
+  return (a->weigh || !a->count) && vs_work(a->pool->context, 10 * a->space->schema->width);
+}
+
+/* Keeps the row as a question if it is undecided. */
+static void ask_keep(asker *a) {
+  size_t width = a->space->schema->width;
+  if (vs_space_covers(a->space, a->row) != VS_UNDECIDED ||
+      !VS_RESERVE(a->pool, a->questions, a->capacity, a->count + 1))
+    return;
+  vs_value *values = vs_copy(a->pool, a->row, width * sizeof *values);
+  if (values) a->questions[a->count++] = (vs_question){{values, width}, a->weigh ? ask_vote(a) : 0};
+}
+
+/* Sets a column to whichever of its candidates splits the space best. Returns false, leaving it as
+** it was, if none is undecided. */
+static bool ask_choose_value(asker *a, size_t column) {
+  uint64_t count = vs_candidate_count(a->space, column);
+  /* A long domain is first sampled evenly, and searched through only if that finds nothing. */
+  uint64_t stride = count / ASK_MOST_VALUES + 1;
+  vs_value best = a->row[column];
+  double best_split = 0;
+  for (uint64_t start = 0; start < stride && best_split == 0; start++)
+    for (uint64_t i = start; i < count && ask_goes_on(a); i += stride) {
+      a->row[column] = vs_candidate(a->space, column, i, a->pool);
+      if (vs_space_covers(a->space, a->row) != VS_UNDECIDED) continue;
+      if (!a->weigh) return true;
+      double split = ask_minority(ask_vote(a));
+      if (split > best_split) best = a->row[column];
+      best_split = VS_MAX(best_split, split);
+    }
+  a->row[column] = best;
+  return best_split > 0;
+}
+
+/* The nearest value beyond one of S's bounds, or missing if the domain ends there. */
+static vs_value ask_next_value(const vs_column *column, const vs_value *bound, double sign) {
+  const vs_value *end = sign < 0 ? &column->low : &column->high;
+  int64_t integer;
+  if (vs_value_equal(bound, end) || bound->number == sign * INFINITY) return vs_missing();
+  if (column->step != 0) {
+    double steps = vs_column_steps(column, bound) + sign;
+    return steps > vs_column_steps(column, &column->high) ? vs_missing()
+                                                          : vs_column_at_step(column, steps);
+  }
+  if (column->kind == VS_DATE) return vs_real(bound->number + sign);
+  if (fabs(bound->number) >= VS_EXACT_BELOW && vs_value_integer(bound, &integer) &&
+      !__builtin_add_overflow(integer, (int64_t)sign, &integer))
+    return vs_integer(integer);
+  return vs_real(nextafter(bound->number, sign * INFINITY));
+}
+
+/* How far out it makes sense to ask: to the end of what was declared or seen, or else a little
+** further. */
+static double ask_far_end(const asker *a, const vs_test *test, double sign) {
+  const vs_column *column = &a->space->schema->columns[test->column];
+  if (vs_column_has_domain(column)) return (sign < 0 ? column->low : column->high).number;
+  const vs_span *seen = &a->space->schema->seen[test->column].span;
+  double near = (sign < 0 ? test->low : test->high).value.number;
+  double far = (sign < 0 ? seen->low : seen->high).number;
+  double width = VS_MAX(seen->high.number - seen->low.number, column->kind == VS_DATE ? VS_DAY : 1);
+  far = far == near ? near + sign * VS_MAX(width, fabs(near) / 16) : far;
+  return VS_MIN(VS_MAX(far, -1e300), 1e300);
+}
+
+static vs_value ask_value_near(const vs_column *column, double number) {
+  vs_value value = vs_real(column->kind == VS_DATE ? floor(number) : number);
+  return column->step != 0 ? vs_column_at_step(column, vs_column_steps(column, &value)) : value;
+}
+
+/* Narrows down where the vote falls below `target`, leaving `ends` on either side of that. */
+static void ask_bisect(asker *a, size_t column, double target, vs_value ends[2]) {
+  const vs_column *declared = &a->space->schema->columns[column];
+  for (int round = 0; round < (declared->step != 0 ? 64 : 24) && ask_goes_on(a); round++) {
+    a->row[column] = ask_value_near(declared, ends[0].number / 2 + ends[1].number / 2);
+    if (vs_value_equal(&a->row[column], &ends[0]) || vs_value_equal(&a->row[column], &ends[1]))
+      break;
+    ends[ask_vote(a) < target] = a->row[column];
+  }
+}
+
+/* Moves a column, which is just beyond S, to where the hypotheses' bounds split evenly. */
+static void ask_choose_bound(asker *a, const vs_test *test, double sign) {
+  const vs_column *column = &a->space->schema->columns[test->column];
+  vs_value *value = &a->row[test->column], next = *value;
+  vs_value far = ask_value_near(column, ask_far_end(a, test, sign));
+  if (isinf(next.number) || (far.number - next.number) * sign <= 0) return;
+  vs_value inner[2] = {next, far}, outer[2] = {next, far};
+  ask_bisect(a, test->column, column->step != 0 ? 0.5 : 0.5 + ASK_SLACK, inner);
+  if (column->step == 0) {
+    ask_bisect(a, test->column, 0.5 - ASK_SLACK, outer);
+    /* Where S's own bound outweighs all between it and the nearest miss, go halfway there. */
+    if (vs_value_equal(&outer[0], &next)) {
+      outer[1] = far;
+      ask_bisect(a, test->column, 1e-200, outer);
+      inner[0] = ask_value_near(column, next.number * 0.6 + outer[0].number * 0.4);
+      outer[0] = ask_value_near(column, next.number * 0.4 + outer[0].number * 0.6);
+    }
+    *value = vs_column_cut(column, &outer[0], &inner[0]).value;
+    if (vs_space_covers(a->space, a->row) != VS_UNDECIDED) *value = next;
+    return;
+  }
+  *value = inner[1];
+  double beyond = ask_minority(ask_vote(a));
+  *value = inner[0];
+  if (beyond > ask_minority(ask_vote(a))) *value = inner[1];
+}
+
+static void ask_about_interval(asker *a, const vs_test *test) {
+  const vs_schema *schema = a->space->schema;
+  vs_value *value = &a->row[test->column];
+  for (int sign = -1; sign <= 1 && ask_goes_on(a); sign += 2) {
+    *value = ask_next_value(&schema->columns[test->column],
+                            sign < 0 ? &test->low.value : &test->high.value, sign);
+    if (!value->type || vs_space_covers(a->space, a->row) != VS_UNDECIDED) continue;
+    if (a->weigh) ask_choose_bound(a, test, sign);
+    ask_keep(a);
+  }
+  *value = vs_missing();
+  if (vs_saw_missing(&schema->seen[test->column])) ask_keep(a);
+}
+
+static void ask_near_specific(asker *a) {
+  const vs_axes *axes = &a->space->misses.axes;
+  a->row = vs_typical_row(a->space, a->pool);
+  for (size_t i = 0; i < axes->specific.count && ask_goes_on(a); i++) {
+    const vs_test *test = axes->constraints[i].test;
+    vs_value typical = a->row[test->column];
+    if (axes->constraints[i].axis->direction == VS_AXIS_BELOW)
+      ask_about_interval(a, test);
+    else if (ask_choose_value(a, test->column))
+      ask_keep(a);
+    a->row[test->column] = typical;
+  }
+}
+
+/* Two questions that most hypotheses say yes to may split them better together. */
+static void ask_join_likely(asker *a) {
+  size_t width = a->space->schema->width, singles = a->count, joined = 0;
+  const vs_value *typical = vs_typical_row(a->space, a->pool);
+  for (size_t i = 0; i < singles && ask_goes_on(a); i++)
+    for (size_t j = 0; j < i && a->questions[i].vote > 0.55 && joined < ASK_MOST_JOINED; j++) {
+      const vs_question first = a->questions[i], second = a->questions[j];
+      if (second.vote <= 0.55) continue;
+      for (size_t c = 0; c < width; c++)
+        a->row[c] = (vs_value_equal(&first.instance.values[c], &typical[c]) ? second : first)
+                        .instance.values[c];
+      joined++;
+      if (ask_minority(ask_vote(a)) > 1 - VS_MIN(first.vote, second.vote) + 1e-9) ask_keep(a);
+    }
+}
+
+/* With no positive, the search starts from the first row of the domains that is no negative, and
+** improves one column at a time. */
+static void ask_anywhere(asker *a) {
+  size_t width = a->space->schema->width, c = 0;
+  uint64_t *indexes = VS_NEW(a->pool, uint64_t, width);
+  a->row = VS_NEW(a->pool, vs_value, width);
+  while (c < width && ask_goes_on(a)) {
+    for (c = 0; c < width; c++) a->row[c] = vs_candidate(a->space, c, indexes[c], a->pool);
+    if (vs_space_covers(a->space, a->row) == VS_UNDECIDED) {
+      for (c = 0; a->weigh && c < width; c++) ask_choose_value(a, c);
+      ask_keep(a);
+      return;
+    }
+    for (c = 0; c < width && ++indexes[c] == vs_candidate_count(a->space, c); c++) indexes[c] = 0;
+  }
+}
+
+vs_status vs_exact_status(void *learnt) {
+  vs_space *space = learnt;
+  if (vs_space_unbounded_column(space, false)) return VS_OPEN;
+  vs_pool scratch = vs_pool_for(space->pool->context);
+  asker a = {space, &scratch};
+  (space->specific.exists ? ask_near_specific : ask_anywhere)(&a);
+  vs_pool_clear(&scratch);
+  return a.count ? VS_OPEN : VS_CONVERGED;
+}
+
+static int ask_order(const void *a, const void *b, const void *unused) {
+  (void)unused;
+  return VS_ORDER(ask_minority(((const vs_question *)b)->vote),
+                  ask_minority(((const vs_question *)a)->vote));
+}
+
+vs_question *vs_exact_ask(void *learnt, vs_pool *pool, size_t *count) {
+  asker a = {learnt, pool, .weigh = true};
+  const vs_column *unbounded = vs_space_unbounded_column(a.space, false);
+  if (unbounded) {
+    vs_fail(pool->context,
+            "there is no positive example yet, and column %.100s has no declared values to ask "
+            "about; pass a source to pick rows from, or declare them, as in category(a, b)",
+            unbounded->name);
+  } else if (a.space->specific.exists) {
+    ask_near_specific(&a);
+    ask_join_likely(&a);
+  } else {
+    ask_anywhere(&a);
+  }
+  *count = vs_sort(pool->context, a.questions, a.count, sizeof *a.questions, ask_order, NULL)
+               ? a.count
+               : 0;
+  return a.questions;
+}

@@ -1,0 +1,27 @@
+/* Where a column's numbers lie, for counting the intervals between them.
+**
+** With a step, a position is a count of steps, and each whole one can end an interval. Without
+** one, positions measure length within the bounds declared or seen, with a margin beyond them, so
+** that even a number far outside has some intervals around it. */
+#ifndef VS_EXACT_SCALE_H
+#define VS_EXACT_SCALE_H
+
+#include "language/schema.h"
+
+typedef struct {
+  const vs_column *column;
+  bool discrete;
+  double first, last; /* positions */
+  double origin, unit;
+} vs_scale;
+
+vs_scale vs_scale_of(const vs_schema *schema, size_t column);
+double vs_position(const vs_scale *scale, const vs_value *number);
+
+/* Without a step, the share of the scale that S's own bound stands for, and each margin. */
+#define VS_MARGIN 0.02
+
+/* The length that keeps apart numbers whose positions are the same. */
+#define VS_LEAST_LENGTH 1e-12
+
+#endif
