@@ -14,7 +14,7 @@ C_FILES = $(shell find core ext tests -name '*.[ch]')
 
 NEED = sh tests/need.sh
 BUILD_PACKAGES = gcc libc6-dev libsqlite3-dev libxxhash-dev
-TEST_PACKAGES = $(BUILD_PACKAGES) sqlite3 tcl tcl-dev libsqlite3-tcl
+TEST_PACKAGES = $(BUILD_PACKAGES) sqlite3 tcl tcl-dev libsqlite3-tcl libxml2-utils
 SANITIZE = -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
 	-DVS_SEPARATE_ALLOCATIONS -DVS_PORTABLE
 SUITE = tclsh tests/all.tcl $(TESTS)
@@ -47,6 +47,15 @@ test-sanitized:
 	VS_BUILD=build/sanitized LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
 		LSAN_OPTIONS=suppressions=$(CURDIR)/tests/host-leaks.txt:print_suppressions=0 $(SUITE)
 
+$(BUILD)/floor.so: tests/bench/floor.c
+	$(COMPILE) -fvisibility=default -shared -o $@ $<
+
+# DATA=dir runs the tasks of that folder instead, beside scikit-learn.
+bench:
+	@$(NEED) $(TEST_PACKAGES) $(if $(DATA),python3-sklearn python3-pandas)
+	@$(MAKE) -s $(BUILD)/vs.so $(BUILD)/floor.so
+	$(if $(DATA),/usr/bin/python3 tests/bench/tasks.py $(DATA),VS_BUILD=$(BUILD) tclsh tests/bench/bench.tcl $(BENCH))
+
 -include ext/packages/packages.mk
 
 format:
@@ -62,4 +71,4 @@ lint:
 clean:
 	rm -rf build
 
-.PHONY: demo test test-plain test-sanitized format lint clean
+.PHONY: bench demo test test-plain test-sanitized format lint clean

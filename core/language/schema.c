@@ -50,6 +50,7 @@ bool vs_schema_begin(vs_pool *pool, const vs_declaration *declaration, vs_schema
 vs_kind vs_schema_kind(const vs_schema *schema, size_t column) {
   const vs_seen *seen = &schema->seen[column];
   if (schema->columns[column].kind != VS_UNDECLARED) return schema->columns[column].kind;
+  if (schema->declaration.options[VS_OPTION_OBJECTS].given) return VS_CATEGORY;
   bool textual = seen->stored & (VS_STORED_WORD | VS_STORED_BLOB);
   return textual || vs_span_is_empty(&seen->span) ? VS_CATEGORY : VS_RANGE;
 }

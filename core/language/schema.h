@@ -70,7 +70,8 @@ VS_INLINE bool vs_saw_missing(const vs_seen *seen) {
 }
 
 /* A column's kind, with an undeclared one resolved by what has been seen so far: a range if it
-** has had numbers and nothing else but missing values, else a category. */
+** has had numbers and nothing else but missing values, else a category. In objects it is always a
+** category. */
 vs_kind vs_schema_kind(const vs_schema *schema, size_t column);
 vs_shape vs_schema_shape(const vs_schema *schema, size_t column);
 

@@ -46,14 +46,14 @@ static void ask_keep(asker *a) {
 /* Sets a column to whichever of its candidates splits the space best. Returns false, leaving it as
 ** it was, if none is undecided. */
 static bool ask_choose_value(asker *a, size_t column) {
-  uint64_t count = vs_candidate_count(a->space, column);
+  uint64_t count = vs_question_value_count(a->space, column);
   /* A long domain is first sampled evenly, and searched through only if that finds nothing. */
   uint64_t stride = count / ASK_MOST_VALUES + 1;
   vs_value best = a->row[column];
   double best_split = 0;
   for (uint64_t start = 0; start < stride && best_split == 0; start++)
     for (uint64_t i = start; i < count && ask_goes_on(a); i += stride) {
-      a->row[column] = vs_candidate(a->space, column, i, a->pool);
+      a->row[column] = vs_question_value(a->space, column, i, a->pool);
       if (vs_space_covers(a->space, a->row) != VS_UNDECIDED) continue;
       if (!a->weigh) return true;
       double split = ask_minority(ask_vote(a));
@@ -188,13 +188,14 @@ static void ask_anywhere(asker *a) {
   uint64_t *indexes = VS_NEW(a->pool, uint64_t, width);
   a->row = VS_NEW(a->pool, vs_value, width);
   while (c < width && ask_goes_on(a)) {
-    for (c = 0; c < width; c++) a->row[c] = vs_candidate(a->space, c, indexes[c], a->pool);
+    for (c = 0; c < width; c++) a->row[c] = vs_question_value(a->space, c, indexes[c], a->pool);
     if (vs_space_covers(a->space, a->row) == VS_UNDECIDED) {
       for (c = 0; a->weigh && c < width; c++) ask_choose_value(a, c);
       ask_keep(a);
       return;
     }
-    for (c = 0; c < width && ++indexes[c] == vs_candidate_count(a->space, c); c++) indexes[c] = 0;
+    for (c = 0; c < width && ++indexes[c] == vs_question_value_count(a->space, c); c++)
+      indexes[c] = 0;
   }
 }
 

@@ -48,7 +48,7 @@ static uint64_t candidate_present_count(const vs_space *space, size_t column) {
   return 2 * (space->negatives.count + space->misses.count) + CANDIDATES_SPARE;
 }
 
-uint64_t vs_candidate_count(const vs_space *space, size_t column) {
+uint64_t vs_question_value_count(const vs_space *space, size_t column) {
   return candidate_present_count(space, column) + vs_saw_missing(&space->schema->seen[column]);
 }
 
@@ -67,7 +67,7 @@ static vs_value candidate_number(const vs_schema *schema, size_t column, double 
   return vs_column_cut(declared, &to, &from).value;
 }
 
-vs_value vs_candidate(const vs_space *space, size_t column, uint64_t index, vs_pool *pool) {
+vs_value vs_question_value(const vs_space *space, size_t column, uint64_t index, vs_pool *pool) {
   const vs_column *declared = &space->schema->columns[column];
   const vs_shared *shared = &space->specific.columns[column];
   uint64_t count = candidate_present_count(space, column);

@@ -9,7 +9,7 @@ vs_value *vs_typical_row(const vs_space *space, vs_pool *pool);
 
 /* How many values of a column are worth trying when nothing points to any: all of a finite domain,
 ** and otherwise more than any misses could rule out. */
-uint64_t vs_candidate_count(const vs_space *space, size_t column);
-vs_value vs_candidate(const vs_space *space, size_t column, uint64_t index, vs_pool *pool);
+uint64_t vs_question_value_count(const vs_space *space, size_t column);
+vs_value vs_question_value(const vs_space *space, size_t column, uint64_t index, vs_pool *pool);
 
 #endif
