@@ -1,0 +1,143 @@
+#include "families/tolerant/anchors.h"
+
+#include "base/sort.h"
+
+#define ANCHORS_PROOF_BUDGET 300000000
+#define ANCHORS_COMPLETE_BUDGET 300000000
+/* A list that cannot be complete gains little from being long. */
+#define ANCHORS_PARTIAL_COUNT 256
+#define ANCHORS_PARTIAL_BUDGET 50000000
+
+bool vs_improve(vs_region_search *search, int64_t allowance, vs_incumbent *incumbent) {
+  const vs_code_lattice *lattice = search->lattice;
+  uint64_t deadline = search->spent + ANCHORS_PROOF_BUDGET;
+  vs_level *region = vs_new_levels(search->pool, lattice, 2);
+  vs_regions stack = {0};
+  search->closed = true;
+  vs_regions_push(search, &stack, NULL, lattice->ceiling);
+  while (stack.count && search->spent < deadline && vs_regions_fit(lattice, stack.count) &&
+         vs_ok(search->pool->context)) {
+    vs_regions_pop(lattice, &stack, region);
+    search->limit = VS_MIN(allowance, incumbent->mistakes - 1);
+    if (!vs_region_narrow(search, region) || vs_region_branch(search, region, &stack)) continue;
+    incumbent->mistakes = search->least;
+    vs_copy_levels(lattice, incumbent->levels, region);
+  }
+  vs_drop(search->pool, stack.levels);
+  return !stack.count;
+}
+
+/* Makes the bottom of the region just narrowed an anchor. */
+static void anchors_add(vs_region_search *search, const vs_level *region, vs_anchors *anchors,
+                        size_t *capacity) {
+  const vs_code_lattice *lattice = search->lattice;
+  if (vs_levels_are_empty(lattice, region)) {
+    anchors->hollow = VS_MIN(anchors->hollow, search->lost);
+  } else if (VS_RESERVE(search->pool, anchors->list, *capacity, anchors->count + 1)) {
+    vs_level *levels = vs_copy(search->pool, region, lattice->chain_count * sizeof *region);
+    anchors->list[anchors->count++] = (vs_anchor){levels, search->lost};
+  }
+}
+
+/* Breadth first, so that what is left open is evenly refined. With `partial` the open regions
+** become anchors; without, it gives up on them. */
+static void anchors_explore(vs_region_search *search, bool partial, vs_anchors *anchors) {
+  const vs_code_lattice *lattice = search->lattice;
+  uint64_t deadline = search->spent + (partial ? ANCHORS_PARTIAL_BUDGET : ANCHORS_COMPLETE_BUDGET);
+  size_t most = partial ? ANCHORS_PARTIAL_COUNT : VS_MAX_ANCHORS, capacity = 0;
+  vs_level *region = vs_new_levels(search->pool, lattice, 2);
+  vs_regions open = {0}, next = {0};
+  *anchors = (vs_anchors){.complete = true, .hollow = search->positives->total};
+  vs_regions_push(search, &open, NULL, lattice->ceiling);
+  while (open.count && (partial || anchors->complete) && vs_ok(search->pool->context)) {
+    vs_regions_pop(lattice, &open, region);
+    size_t held = anchors->count + open.count + next.count, pending = next.count;
+    /* Cuts only until half the budget is spent: the rest is for narrowing what they have made. */
+    bool spent = search->spent + (partial ? ANCHORS_PARTIAL_BUDGET / 2 : 0) >= deadline ||
+                 held + 2 > most || !vs_regions_fit(lattice, held + 2);
+    if (vs_region_narrow(search, region)) {
+      bool settled = !vs_region_branch(search, region, &next);
+      if (settled || spent) anchors_add(search, region, anchors, &capacity);
+      if (spent) next.count = pending;
+      anchors->complete &= settled || !spent;
+    }
+    if (open.count) continue;
+    vs_regions emptied = open;
+    open = next;
+    next = emptied;
+  }
+  vs_drop(search->pool, open.levels);
+  vs_drop(search->pool, next.levels);
+}
+
+static int anchor_order(const void *left, const void *right, const void *detail) {
+  const vs_anchor *a = left, *b = right;
+  const vs_code_lattice *lattice = detail;
+  for (size_t k = 0; k < lattice->chain_count; k++)
+    if (a->levels[k] != b->levels[k]) return VS_ORDER(a->levels[k], b->levels[k]);
+  return 0;
+}
+
+void vs_find_anchors(vs_region_search *search, int64_t allowance, bool hopeful,
+                     vs_anchors *anchors) {
+  search->closed = true;
+  search->limit = allowance;
+  if (hopeful) anchors_explore(search, false, anchors);
+  if (!hopeful || !anchors->complete) anchors_explore(search, true, anchors);
+  vs_sort(search->pool->context, anchors->list, anchors->count, sizeof *anchors->list, anchor_order,
+          search->lattice);
+}
+
+void vs_put_anchors(vs_buffer *buffer, const vs_code_lattice *lattice, const vs_anchors *anchors) {
+  vs_put_varint(buffer, anchors->complete);
+  vs_put_varint(buffer, (uint64_t)anchors->hollow);
+  vs_put_varint(buffer, anchors->count);
+  const vs_level *previous = lattice->ceiling;
+  for (size_t i = 0; i < anchors->count; i++) {
+    const vs_anchor *anchor = &anchors->list[i];
+    vs_put_varint(buffer, (uint64_t)anchor->lost);
+    for (size_t k = 0, passed = 0; k < lattice->chain_count; k++) {
+      if (anchor->levels[k] == previous[k]) continue;
+      vs_put_varint(buffer, k + 1 - passed);
+      vs_put_varint(buffer, anchor->levels[k]);
+      passed = k + 1;
+    }
+    vs_put_varint(buffer, 0);
+    previous = anchor->levels;
+  }
+}
+
+/* Whether levels are a hypothesis other than the empty concept, with nodes on nested axes. */
+static bool anchor_is_sound(const vs_code_lattice *lattice, const vs_level *levels) {
+  if (vs_levels_are_empty(lattice, levels)) return false;
+  for (const vs_code_axis *axis = lattice->axes; axis < lattice->axes + lattice->width; axis++) {
+    if (!axis->nested) continue;
+    vs_run run = vs_axis_run(axis, levels);
+    if (!vs_run_equal(run, vs_axis_enclose(axis, run))) return false;
+  }
+  return true;
+}
+
+bool vs_get_anchors(vs_reader *reader, vs_pool *pool, const vs_code_lattice *lattice,
+                    int64_t allowance, vs_anchors *anchors) {
+  size_t chains = lattice->chain_count;
+  anchors->complete = vs_get_varint(reader, 1);
+  anchors->hollow = (int64_t)vs_get_varint(reader, VS_MAX_TOTAL_WEIGHT);
+  size_t count = (size_t)vs_get_varint(reader, VS_MIN(vs_reader_left(reader), VS_MAX_ANCHORS));
+  if (!vs_require(reader, vs_regions_fit(lattice, count))) return false;
+  anchors->list = VS_NEW(pool, vs_anchor, count);
+  const vs_level *previous = lattice->ceiling;
+  while (anchors->count < count && vs_work(reader->context, 50 + 4 * chains)) {
+    vs_level *levels = vs_copy(pool, previous, chains * sizeof *levels);
+    if (!levels) return false;
+    int64_t lost = (int64_t)vs_get_varint(reader, (uint64_t)allowance);
+    for (size_t passed = 0, distance; (distance = vs_get_varint(reader, chains - passed));) {
+      passed += distance;
+      levels[passed - 1] = (vs_level)vs_get_varint(reader, lattice->ceiling[passed - 1]);
+    }
+    vs_require(reader, anchor_is_sound(lattice, levels));
+    anchors->list[anchors->count++] = (vs_anchor){levels, lost};
+    previous = levels;
+  }
+  return vs_ok(reader->context);
+}

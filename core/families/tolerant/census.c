@@ -1,0 +1,239 @@
+/* Sizes and votes. The search cuts the space into *cells*: disjoint regions that are within the
+** allowance throughout, and so can be counted axis by axis.
+**
+** Where there are too many, it goes again with a bounded number of open regions, dropping the rest
+** at random and weighting up the survivors (stochastic enumeration). The sum is then an unbiased
+** estimate. */
+#include "base/limits.h"
+#include "families/tolerant/concept.h"
+#include "families/tolerant/measure.h"
+
+#define CENSUS_EXACT_BUDGET 400000000
+#define CENSUS_EXACT_CELLS 32768
+#define CENSUS_SAMPLE_BUDGET 600000000
+#define CENSUS_SAMPLE_REGIONS 2048
+#define CENSUS_SAMPLE_CELLS 1024
+/* An undecided row's vote stays this far from 0 and 1, whatever an estimate or rounding says. */
+#define CENSUS_VOTE_MARGIN 1e-15
+
+/* Regions, each with the number of hypotheses that it stands for. */
+typedef struct {
+  vs_regions regions;
+  struct {
+    vs_volume volume, weight;
+  } * counts;
+  size_t capacity;
+} census_list;
+
+struct vs_tolerant_census {
+  vs_ruler *ruler;
+  census_list cells;
+  vs_volume total;
+  bool exact;
+  vs_spot *spots; /* scratch, by column */
+};
+
+typedef struct {
+  vs_region_search search;
+  const vs_ruler *ruler;
+  census_list open, next, cells;
+  vs_regions halves;
+  uint64_t random;
+} census_job;
+
+static void census_push(vs_region_search *search, census_list *list, const vs_level *region,
+                        vs_volume volume, vs_volume weight) {
+  size_t at = list->regions.count;
+  if (!VS_RESERVE(search->pool, list->counts, list->capacity, at + 1)) return;
+  list->counts[at].volume = volume;
+  list->counts[at].weight = weight;
+  vs_regions_push(search, &list->regions, region, region + search->lattice->chain_count);
+}
+
+static vs_volume census_mass(const census_list *list, size_t i) {
+  return list->counts[i].volume * list->counts[i].weight;
+}
+
+/* The mass below which regions are kept only by chance, so that about `most` are left. */
+static vs_volume census_threshold(const census_list *list, size_t most) {
+  vs_volume threshold = INFINITY;
+  for (size_t known = SIZE_MAX, round = 0; round < 32; round++) {
+    vs_volume light = 0;
+    size_t heavy = 0;
+    for (size_t i = 0; i < list->regions.count; i++)
+      if (census_mass(list, i) > threshold)
+        heavy++;
+      else
+        light += census_mass(list, i);
+    if (heavy == known || heavy >= most) break;
+    known = heavy;
+    threshold = light / (vs_volume)(most - heavy);
+  }
+  return threshold;
+}
+
+/* Systematic sampling, in proportion to mass. */
+static void census_thin(census_job *job, census_list *list, size_t most) {
+  if (list->regions.count <= most) return;
+  const vs_code_lattice *lattice = job->search.lattice;
+  vs_volume threshold = census_threshold(list, most), credit = vs_random_share(&job->random);
+  size_t kept = 0;
+  for (size_t i = 0; i < list->regions.count && vs_region_search_work(&job->search, 100); i++) {
+    vs_volume chance = VS_MIN(census_mass(list, i) / threshold, 1);
+    credit += chance;
+    if (credit < 1) continue;
+    credit -= 1;
+    memmove(vs_region_at(lattice, &list->regions, kept), vs_region_at(lattice, &list->regions, i),
+            2 * lattice->chain_count * sizeof(vs_level));
+    list->counts[kept] = list->counts[i];
+    list->counts[kept++].weight /= chance;
+  }
+  list->regions.count = kept;
+}
+
+/* Narrows a region, and files it as a cell, or files its halves as open. */
+static void census_visit(census_job *job, vs_level *region, vs_volume weight) {
+  vs_region_search *search = &job->search;
+  if (!vs_region_narrow(search, region)) return;
+  vs_volume volume = vs_ruler_volume(job->ruler, region);
+  job->halves.count = 0;
+  if (volume == 0) return;
+  if (!vs_region_branch(search, region, &job->halves))
+    census_push(search, &job->cells, region, volume, weight);
+  for (size_t i = 0; i < job->halves.count; i++) {
+    vs_level *half = vs_region_at(search->lattice, &job->halves, i);
+    volume = vs_ruler_volume(job->ruler, half);
+    if (volume > 0) census_push(search, &job->next, half, volume, weight);
+  }
+  vs_region_search_work(search, 20 * search->lattice->chain_count);
+}
+
+/* The most regions, up to `wanted`, that memory allows in each of the job's lists. */
+static size_t census_room(const census_job *job, size_t wanted) {
+  while (!vs_regions_fit(job->search.lattice, 2 * wanted)) wanted /= 2;
+  return wanted;
+}
+
+/* Finds the cells, a generation of regions at a time. Returns false if it has to give up. */
+static bool census_run(census_job *job, bool sampling) {
+  vs_region_search *search = &job->search;
+  const vs_code_lattice *lattice = search->lattice;
+  uint64_t deadline = search->spent + (sampling ? CENSUS_SAMPLE_BUDGET : CENSUS_EXACT_BUDGET);
+  size_t most = census_room(job, sampling ? CENSUS_SAMPLE_REGIONS : CENSUS_EXACT_CELLS);
+  job->open.regions.count = job->next.regions.count = job->cells.regions.count = 0;
+  vs_level *root = vs_new_levels(search->pool, lattice, 2);
+  if (!root) return false;
+  vs_copy_levels(lattice, root + lattice->chain_count, lattice->ceiling);
+  census_visit(job, root, 1);
+  while (job->next.regions.count && vs_ok(search->pool->context)) {
+    census_list emptied = job->open;
+    job->open = job->next;
+    job->next = emptied;
+    job->next.regions.count = 0;
+    uint64_t start = search->spent;
+    for (size_t i = 0; i < job->open.regions.count; i++) {
+      bool crowded = !sampling && job->cells.regions.count + job->next.regions.count > most;
+      if (crowded || search->spent >= deadline) return false;
+      census_visit(job, vs_region_at(lattice, &job->open.regions, i), job->open.counts[i].weight);
+    }
+    if (!sampling) continue;
+    /* Leaves enough of the budget for a cut or two more of every chain. */
+    uint64_t each = (search->spent - start) / job->open.regions.count + 1;
+    uint64_t left = deadline - VS_MIN(deadline, search->spent);
+    census_thin(job, &job->next, VS_MIN(most, left / each / (2 * lattice->chain_count) + 2));
+    if (job->cells.regions.count > 2 * most) census_thin(job, &job->cells, most);
+  }
+  return vs_ok(search->pool->context);
+}
+
+static vs_tolerant_census *census_new(vs_tolerant *concept) {
+  vs_pool *pool = concept->pool, scratch = vs_pool_for(pool->context);
+  vs_tolerant_census *census = VS_NEW(pool, vs_tolerant_census, 1);
+  if (!census) return NULL;
+  census->ruler = vs_ruler_new(pool, concept->lattice);
+  census->spots = VS_NEW(pool, vs_spot, concept->lattice->width);
+  census_job job = {.ruler = census->ruler};
+  if (vs_ok(pool->context) && vs_tolerant_search(concept, &scratch, &job.search)) {
+    /* There are at least as many cells as anchors. */
+    census->exact = concept->anchors.complete && census_run(&job, false);
+    if (!census->exact && !census_run(&job, true)) job.cells.regions.count = 0;
+    if (!census->exact) census_thin(&job, &job.cells, CENSUS_SAMPLE_CELLS);
+    job.search.pool = pool;
+  }
+  for (size_t i = 0; i < job.cells.regions.count && vs_ok(pool->context); i++) {
+    census_push(&job.search, &census->cells, vs_region_at(concept->lattice, &job.cells.regions, i),
+                job.cells.counts[i].volume, job.cells.counts[i].weight);
+    census->total += census_mass(&job.cells, i);
+  }
+  vs_pool_clear(&scratch);
+  return vs_ok(pool->context) ? census : NULL;
+}
+
+static const vs_tolerant_census *census_of(vs_tolerant *concept) {
+  if (!concept->census) concept->census = census_new(concept);
+  return concept->census;
+}
+
+const vs_column *vs_tolerant_open_column(const vs_tolerant *concept) {
+  /* If all the positives may be wrong, a hypothesis can name a value that no example had. */
+  for (size_t c = 0; concept->totals[1] <= concept->allowance && c < concept->lattice->width; c++) {
+    const vs_code_axis *axis = &concept->lattice->axes[c];
+    if (axis->nested && !axis->column->listed.count) return axis->column;
+  }
+  return NULL;
+}
+
+const vs_column *vs_tolerant_endless_column(const vs_tolerant *concept) {
+  for (size_t c = 0; c < concept->lattice->width; c++) {
+    const vs_code_axis *axis = &concept->lattice->axes[c];
+    if (axis->shape == VS_SHAPE_INTERVAL && axis->column->step == 0) return axis->column;
+  }
+  return vs_tolerant_open_column(concept);
+}
+
+vs_size vs_tolerant_size(vs_tolerant *concept) {
+  const vs_tolerant_census *census =
+      vs_tolerant_endless_column(concept) ? NULL : census_of(concept);
+  /* A sample that found nothing says nothing. */
+  if (!census || (!census->exact && census->total == 0)) return (vs_size){VS_SIZE_UNDEFINED, 0};
+  return (vs_size){census->exact ? VS_SIZE_EXACT : VS_SIZE_ESTIMATED, census->total};
+}
+
+/* The share of a cell's hypotheses that cover the spots. */
+static double census_cell_share(const vs_tolerant *concept, const vs_level *cell,
+                                const size_t *columns, size_t count) {
+  const vs_tolerant_census *census = concept->census;
+  double share = 1;
+  for (size_t i = 0; i < count && share > 0; i++) {
+    size_t c = columns[i];
+    const vs_spot *spot = &census->spots[c];
+    if (!vs_axis_surely_accepts(&concept->lattice->axes[c], cell, spot->place))
+      share *= (double)(vs_ruler_count(census->ruler, c, cell, spot) /
+                        vs_ruler_count(census->ruler, c, cell, NULL));
+  }
+  return share;
+}
+
+double vs_tolerant_vote(vs_tolerant *concept, const vs_value *row) {
+  vs_verdict verdict = vs_tolerant_covers(concept, row);
+  const vs_tolerant_census *census = verdict == VS_UNDECIDED ? census_of(concept) : NULL;
+  if (!census) return verdict == VS_YES;
+  /* With no cell to go by, all that is known is what the best rule says. */
+  if (census->total == 0) return vs_predicate_holds(&concept->rule, row) ? 0.75 : 0.25;
+  const vs_code_lattice *lattice = concept->lattice;
+  size_t columns[VS_MAX_COLUMNS], count = 0;
+  for (size_t c = 0; c < lattice->width; c++) {
+    const vs_code_axis *axis = &lattice->axes[c];
+    if (axis->nested && vs_axis_is_full(lattice, axis, concept->core)) continue;
+    census->spots[c] = vs_ruler_spot(census->ruler, c, &row[c]);
+    if (!vs_axis_surely_accepts(axis, concept->core, census->spots[c].place)) columns[count++] = c;
+  }
+  vs_volume covering = 0;
+  const census_list *cells = &census->cells;
+  for (size_t i = 0; i < cells->regions.count && vs_work(concept->pool->context, 20 * count); i++)
+    covering +=
+        census_mass(cells, i) *
+        census_cell_share(concept, vs_region_at(lattice, &cells->regions, i), columns, count);
+  double vote = (double)(covering / census->total);
+  return VS_MIN(VS_MAX(vote, CENSUS_VOTE_MARGIN), 1 - CENSUS_VOTE_MARGIN);
+}

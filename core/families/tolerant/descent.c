@@ -1,0 +1,153 @@
+#include "families/tolerant/descent.h"
+
+#define DESCENT_BUDGET 1000000000
+#define DESCENT_MAX_STEPS 200
+
+typedef struct {
+  vs_region_search *search;
+  uint64_t deadline;
+  double favour; /* how many negatives a positive counts for */
+  double *gains; /* by code: what letting it through gains */
+  vs_level *current, *trial, *start;
+  uint64_t *covered[2], *others; /* by label: the rows of `current`; and scratch */
+} descent_state;
+
+/* The run of the greatest sum (Kadane), the widest of equals. */
+static vs_run descent_best_interval(const double *gains, uint32_t count) {
+  vs_run best = {count, 0};
+  double most = 0, sum = 0;
+  for (vs_run run = {0, 1}; run.to <= count; run.to++) {
+    sum += gains[run.to - 1];
+    if (sum < 0) {
+      sum = 0;
+      run.from = run.to;
+    } else if (sum > most || (sum == most && run.from == best.from)) {
+      most = sum;
+      best = run;
+    }
+  }
+  return best;
+}
+
+static double descent_run_gain(const double *gains, vs_run run) {
+  double sum = 0;
+  for (uint32_t code = run.from; code < run.to; code++) sum += gains[code];
+  return sum;
+}
+
+static vs_run descent_best_node(const vs_code_axis *axis, const double *gains) {
+  vs_run best = {0, axis->span};
+  double most = descent_run_gain(gains, best);
+  for (uint32_t code = 0; code < axis->span; code++) {
+    vs_run node = vs_axis_enclose(axis, (vs_run){code, code + 1});
+    double gain = descent_run_gain(gains, node);
+    if (gain <= most) continue;
+    most = gain;
+    best = node;
+  }
+  return best;
+}
+
+static void descent_choose(const vs_code_axis *axis, const double *gains, vs_level *levels) {
+  vs_level *own = levels + axis->chain;
+  if (axis->nested) {
+    vs_axis_set_run(axis, levels, descent_best_node(axis, gains));
+  } else if (axis->shape == VS_SHAPE_SUBSET) {
+    for (uint32_t code = 0; code < axis->codes; code++) own[code] = gains[code] >= 0;
+  } else {
+    vs_axis_set_run(axis, levels, descent_best_interval(gains, axis->count));
+    own[VS_MISSING_BIT] = axis->has_missing && gains[axis->count] >= 0;
+  }
+}
+
+/* Sets a column of `trial` to its best condition, given the rest of `current`. Returns the gain:
+** a tiny one for a more general condition that does as well, since that frees the other columns. */
+static double descent_refit(descent_state *state, size_t column) {
+  vs_region_search *search = state->search;
+  const vs_code_axis *axis = &search->lattice->axes[column];
+  vs_sieve *sieves[] = {search->negatives, search->positives};
+  bool full = vs_axis_is_full(search->lattice, axis, state->current);
+  memset(state->gains, 0, axis->codes * sizeof *state->gains);
+  for (int label = 0; label < 2; label++) {
+    if (!full) vs_sieve_cover(sieves[label], state->current, column, state->others);
+    vs_sieve_histogram(sieves[label], full ? state->covered[label] : state->others, column,
+                       label ? state->favour : -1, state->gains);
+  }
+  descent_choose(axis, state->gains, state->trial);
+  double gain = 0;
+  int64_t widening = 0;
+  for (uint32_t code = 0; code < axis->codes; code++) {
+    int change =
+        vs_axis_accepts(axis, state->trial, code) - vs_axis_accepts(axis, state->current, code);
+    gain += change * state->gains[code];
+    widening += change;
+  }
+  vs_region_search_work(search, 20 + 5 * (uint64_t)axis->codes);
+  return gain == 0 && widening > 0 ? 0.5 : gain;
+}
+
+/* Refits the column that gains most, and returns whether there was one. Taking columns in turn
+** would fit the noise in each that comes before the ones that matter. */
+static bool descent_step(descent_state *state) {
+  vs_region_search *search = state->search;
+  vs_sieve_cover(search->negatives, state->current, SIZE_MAX, state->covered[0]);
+  vs_sieve_cover(search->positives, state->current, SIZE_MAX, state->covered[1]);
+  const vs_code_axis *choice = NULL;
+  double most = 0;
+  for (size_t c = 0; c < search->lattice->width && vs_ok(search->pool->context); c++) {
+    double gain = descent_refit(state, c);
+    if (gain <= most) continue;
+    most = gain;
+    choice = &search->lattice->axes[c];
+  }
+  if (choice)
+    memcpy(state->current + choice->chain, state->trial + choice->chain,
+           choice->chains * sizeof *state->trial);
+  return choice && vs_ok(search->pool->context);
+}
+
+static void descent_settle(descent_state *state, double favour, int steps) {
+  state->favour = favour;
+  while (steps-- && state->search->spent < state->deadline && descent_step(state)) {
+  }
+}
+
+static void descent_offer(descent_state *state, vs_incumbent *incumbent) {
+  vs_region_search *search = state->search;
+  int64_t mistakes = search->positives->total -
+                     vs_sieve_cover(search->positives, state->current, SIZE_MAX, state->others) +
+                     vs_sieve_cover(search->negatives, state->current, SIZE_MAX, state->others);
+  if (mistakes >= incumbent->mistakes) return;
+  incumbent->mistakes = mistakes;
+  vs_copy_levels(search->lattice, incumbent->levels, state->current);
+}
+
+/* While positives are the minority everywhere, the best single step is to cover nothing. So each
+** start first takes a few steps as if the labels were balanced. */
+void vs_descend(vs_region_search *search, vs_incumbent *incumbent) {
+  const vs_code_lattice *lattice = search->lattice;
+  vs_pool *pool = search->pool;
+  size_t codes = 0, words = VS_MAX(search->positives->words, search->negatives->words);
+  for (size_t c = 0; c < lattice->width; c++) codes = VS_MAX(codes, lattice->axes[c].codes);
+  descent_state state = {.search = search,
+                         .deadline = search->spent + DESCENT_BUDGET,
+                         .gains = VS_NEW(pool, double, codes),
+                         .current = vs_new_levels(pool, lattice, 1),
+                         .trial = vs_new_levels(pool, lattice, 1),
+                         .start = vs_new_levels(pool, lattice, 1),
+                         .covered = {VS_NEW(pool, uint64_t, words), VS_NEW(pool, uint64_t, words)},
+                         .others = VS_NEW(pool, uint64_t, words)};
+  if (!vs_ok(pool->context) || !search->positives->total) return;
+  double balance = floor((double)search->negatives->total / (double)search->positives->total) + 1;
+  vs_copy_levels(lattice, state.start, lattice->ceiling);
+  for (int steps = 0; steps <= 16 && incumbent->mistakes; steps = steps ? 2 * steps : 2) {
+    vs_copy_levels(lattice, state.current, state.start);
+    descent_settle(&state, balance, steps > 2 ? steps / 2 : steps);
+    bool moved =
+        memcmp(state.start, state.current, lattice->chain_count * sizeof *state.start) != 0;
+    if (steps && !moved) break;
+    vs_copy_levels(lattice, state.start, state.current);
+    descent_settle(&state, 1, DESCENT_MAX_STEPS);
+    descent_offer(&state, incumbent);
+  }
+}

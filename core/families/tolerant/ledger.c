@@ -1,0 +1,258 @@
+#include "families/tolerant/ledger.h"
+
+#include "base/sort.h"
+#include "language/codec.h"
+
+bool vs_intake_begin(vs_pool *pool, const vs_schema *schema, vs_intake *intake) {
+  *intake = (vs_intake){.pool = pool,
+                        .schema = schema,
+                        .columns = VS_NEW(pool, vs_dictionary, schema->width),
+                        .row = VS_NEW(pool, uint32_t, schema->width)};
+  return vs_ok(pool->context);
+}
+
+static void intake_count(vs_intake *intake, const vs_value *values, int64_t no, int64_t yes) {
+  vs_pool *pool = intake->pool;
+  size_t width = intake->schema->width, known = intake->rows.count;
+  if (no + yes > VS_MAX_TOTAL_WEIGHT - intake->total) {
+    vs_fail(pool->context, "the weights add up to more than 4e12, the limit; scale them down");
+    return;
+  }
+  intake->total += no + yes;
+  for (size_t c = 0; c < width; c++)
+    intake->row[c] = vs_dictionary_add(pool, &intake->columns[c], &values[c]);
+  vs_value key = vs_blob(intake->row, width * sizeof *intake->row);
+  uint32_t row = vs_dictionary_add(pool, &intake->rows, &key);
+  if (!vs_ok(pool->context) || !VS_RESERVE(pool, intake->weights, intake->capacity, known + 1))
+    return;
+  if (row == known) intake->weights[row][0] = intake->weights[row][1] = 0;
+  intake->weights[row][0] += no;
+  intake->weights[row][1] += yes;
+}
+
+void vs_intake_add(vs_intake *intake, const vs_example *example) {
+  int64_t yes = example->positive ? example->weight : 0;
+  intake_count(intake, example->instance.values, example->weight - yes, yes);
+}
+
+void vs_ledger_row(const vs_ledger *ledger, size_t row, vs_value *values) {
+  for (size_t c = 0; c < ledger->lattice.width; c++)
+    values[c] = vs_axis_value(&ledger->lattice.axes[c], vs_ledger_column(ledger, c)[row]);
+}
+
+void vs_intake_absorb(vs_intake *intake, const vs_ledger *ledger) {
+  size_t width = ledger->lattice.width;
+  vs_value *values = vs_resize(intake->pool, NULL, width, sizeof *values);
+  for (size_t row = 0; row < ledger->count && vs_work(intake->pool->context, 20 * width); row++) {
+    vs_ledger_row(ledger, row, values);
+    intake_count(intake, values, ledger->weights[0][row], ledger->weights[1][row]);
+  }
+  vs_drop(intake->pool, values);
+}
+
+/* Gives an axis its values, and returns the code on it of each code of arrival. */
+static uint32_t *intake_recode(const vs_intake *intake, vs_pool *pool, size_t column,
+                               vs_code_axis *axis) {
+  const vs_dictionary *arrived = &intake->columns[column];
+  if (!vs_axis_is_declared(intake->schema, column)) {
+    const vs_value *sorted = vs_dictionary_sorted(pool, arrived);
+    if (!sorted) return NULL;
+    bool missing = arrived->count && sorted->type == VS_MISSING;
+    axis->values = sorted + missing;
+    axis->count = (uint32_t)arrived->count - missing;
+  }
+  uint32_t *recoded = VS_NEW(pool, uint32_t, arrived->count);
+  for (uint32_t code = 0; code <= axis->count && vs_work(pool->context, 20); code++) {
+    vs_value value = vs_axis_value(axis, code);
+    uint32_t old = vs_dictionary_find(arrived, &value);
+    if (old != VS_ABSENT) recoded[old] = code;
+  }
+  return recoded;
+}
+
+typedef struct {
+  const vs_intake *intake;
+  uint32_t **recoded; /* by column */
+} ledger_coding;
+
+typedef struct {
+  uint32_t hash, row;
+} ledger_key;
+
+VS_INLINE uint32_t ledger_code(const ledger_coding *coding, uint32_t row, size_t column) {
+  uint32_t old;
+  memcpy(&old, coding->intake->rows.values[row].text + column * sizeof old, sizeof old);
+  return coding->recoded[column][old];
+}
+
+static int ledger_key_order(const void *left, const void *right, const void *detail) {
+  const ledger_key *a = left, *b = right;
+  const ledger_coding *coding = detail;
+  int order = VS_ORDER(a->hash, b->hash);
+  for (size_t c = 0; !order && c < coding->intake->schema->width; c++)
+    order = VS_ORDER(ledger_code(coding, a->row, c), ledger_code(coding, b->row, c));
+  return order;
+}
+
+static bool ledger_allocate(vs_pool *pool, vs_ledger *ledger, size_t count) {
+  ledger->count = count;
+  ledger->codes = vs_new(pool, count, ledger->lattice.width * sizeof *ledger->codes);
+  for (int label = 0; label < 2; label++) ledger->weights[label] = VS_NEW(pool, int64_t, count);
+  return vs_ok(pool->context);
+}
+
+bool vs_intake_finish(const vs_intake *intake, vs_pool *pool, vs_ledger *ledger) {
+  size_t width = intake->schema->width, count = intake->rows.count;
+  ledger_coding coding = {intake, VS_NEW(pool, uint32_t *, width)};
+  ledger_key *keys = VS_NEW(pool, ledger_key, count);
+  if (!vs_code_lattice_begin(pool, intake->schema, &ledger->lattice)) return false;
+  for (size_t c = 0; c < width && vs_ok(pool->context); c++)
+    coding.recoded[c] = intake_recode(intake, pool, c, &ledger->lattice.axes[c]);
+  if (!vs_code_lattice_complete(pool, &ledger->lattice) || !ledger_allocate(pool, ledger, count))
+    return false;
+  for (uint32_t row = 0; row < count && vs_work(pool->context, 4 * width); row++) {
+    uint64_t hash = 0;
+    for (size_t c = 0; c < width; c++) hash = hash * 1000003 + ledger_code(&coding, row, c);
+    keys[row] = (ledger_key){(uint32_t)vs_mix(hash), row};
+  }
+  if (!vs_sort(pool->context, keys, count, sizeof *keys, ledger_key_order, &coding)) return false;
+  for (size_t i = 0; i < count && vs_work(pool->context, 8 * width); i++) {
+    for (size_t c = 0; c < width; c++)
+      ledger->codes[c * count + i] = ledger_code(&coding, keys[i].row, c);
+    for (int label = 0; label < 2; label++)
+      ledger->weights[label][i] = intake->weights[keys[i].row][label];
+  }
+  return vs_ok(pool->context);
+}
+
+int64_t vs_weights_unit(const int64_t *weights, size_t count) {
+  int64_t unit = 0;
+  for (size_t i = 0; i < count; i++)
+    for (int64_t other = weights[i]; other && other != unit;) {
+      int64_t rest = unit % other;
+      unit = other;
+      other = rest;
+    }
+  return unit ? unit : 1;
+}
+
+/* At least one, so that a model's size bounds the memory that its rows take. */
+static unsigned ledger_bits_for(uint64_t largest) {
+  return 64 - (unsigned)__builtin_clzll(largest | 1);
+}
+
+/* The largest code that a row can have on an axis. */
+static uint32_t ledger_last_code(const vs_code_axis *axis) {
+  return axis->has_missing || !axis->count ? axis->count : axis->count - 1;
+}
+
+static void ledger_pack(vs_buffer *buffer, const uint32_t *numbers, size_t count, unsigned bits) {
+  size_t size = (count * bits + 7) / 8;
+  char *at = vs_buffer_room(buffer, size + sizeof(uint64_t));
+  if (!at || !vs_work(buffer->pool->context, count)) return;
+  uint64_t pending = 0;
+  for (size_t i = 0, held = 0; i < count; i++) {
+    pending |= (uint64_t)numbers[i] << held;
+    held += bits;
+    memcpy(at, &pending, sizeof pending);
+    at += held / 8;
+    pending >>= held & ~(size_t)7;
+    held %= 8;
+  }
+  buffer->size += size;
+}
+
+static bool ledger_unpack(vs_reader *reader, uint32_t *numbers, size_t count, uint32_t largest) {
+  unsigned bits = ledger_bits_for(largest);
+  const unsigned char *at = (const unsigned char *)vs_get_bytes(reader, (count * bits + 7) / 8);
+  if (!at || !vs_work(reader->context, 2 * count)) return false;
+  uint64_t pending = 0;
+  bool sound = true;
+  for (size_t i = 0, held = 0; i < count; i++, pending >>= bits, held -= bits) {
+    for (; held < bits; held += 8) pending |= (uint64_t)*at++ << held;
+    numbers[i] = (uint32_t)(pending & (((uint64_t)1 << bits) - 1));
+    sound &= numbers[i] <= largest;
+  }
+  return vs_require(reader, sound);
+}
+
+/* Weights are packed 32 bits at a time, for as long as the heaviest has any left. */
+static void ledger_put_weights(vs_buffer *buffer, const int64_t *weights, size_t count) {
+  int64_t unit = vs_weights_unit(weights, count), heaviest = 0;
+  for (size_t i = 0; i < count; i++) heaviest = VS_MAX(heaviest, weights[i]);
+  uint64_t largest = (uint64_t)(heaviest / unit);
+  vs_put_varint(buffer, (uint64_t)unit);
+  vs_put_varint(buffer, largest);
+  uint32_t *digits = vs_resize(buffer->pool, NULL, count, sizeof *digits);
+  for (unsigned shift = 0; digits && shift < ledger_bits_for(largest); shift += 32) {
+    for (size_t i = 0; i < count; i++) digits[i] = (uint32_t)(weights[i] / unit >> shift);
+    ledger_pack(buffer, digits, count, ledger_bits_for(VS_MIN(largest >> shift, UINT32_MAX)));
+  }
+  vs_drop(buffer->pool, digits);
+}
+
+/* Takes what it reads from `room`, the weight that is left below the limit. */
+static void ledger_get_weights(vs_reader *reader, vs_pool *pool, int64_t *weights, size_t count,
+                               int64_t *room) {
+  int64_t unit = (int64_t)vs_get_varint(reader, VS_MAX_TOTAL_WEIGHT);
+  if (!vs_require(reader, unit > 0)) return;
+  uint64_t largest = vs_get_varint(reader, (uint64_t)(VS_MAX_TOTAL_WEIGHT / unit));
+  uint32_t *digits = vs_resize(pool, NULL, count, sizeof *digits);
+  for (unsigned shift = 0; digits && shift < ledger_bits_for(largest); shift += 32) {
+    if (!ledger_unpack(reader, digits, count, (uint32_t)VS_MIN(largest >> shift, UINT32_MAX)))
+      break;
+    for (size_t i = 0; i < count; i++) weights[i] |= (int64_t)digits[i] << shift;
+  }
+  vs_drop(pool, digits);
+  for (size_t i = 0; i < count && vs_require(reader, (uint64_t)weights[i] <= largest); i++) {
+    weights[i] *= unit;
+    *room -= weights[i];
+    vs_require(reader, *room >= 0);
+  }
+}
+
+void vs_put_ledger(vs_buffer *buffer, const vs_ledger *ledger) {
+  const vs_code_lattice *lattice = &ledger->lattice;
+  for (size_t c = 0; c < lattice->width; c++)
+    if (!vs_axis_is_declared(lattice->schema, c))
+      vs_put_values(buffer, lattice->axes[c].values, lattice->axes[c].count);
+  vs_put_varint(buffer, ledger->count);
+  for (size_t c = 0; c < lattice->width; c++)
+    ledger_pack(buffer, vs_ledger_column(ledger, c), ledger->count,
+                ledger_bits_for(ledger_last_code(&lattice->axes[c])));
+  for (int label = 0; label < 2; label++)
+    ledger_put_weights(buffer, ledger->weights[label], ledger->count);
+}
+
+static void ledger_get_axis(vs_reader *reader, vs_pool *pool, vs_code_axis *axis) {
+  size_t count;
+  axis->values = vs_get_sorted_values(reader, pool, &count);
+  axis->count = (uint32_t)count;
+  for (size_t i = 0; i < count && vs_work(reader->context, 5); i++) {
+    const vs_value *value = &axis->values[i];
+    bool typed = axis->shape == VS_SHAPE_INTERVAL ? value->type == VS_NUMBER : value->type != 0;
+    vs_require(reader, typed && vs_column_admits(axis->column, value));
+  }
+}
+
+bool vs_get_ledger(vs_reader *reader, vs_pool *pool, const vs_schema *schema, vs_ledger *ledger) {
+  vs_code_lattice *lattice = &ledger->lattice;
+  if (!vs_require(reader, schema->width) || !vs_code_lattice_begin(pool, schema, lattice))
+    return false;
+  for (size_t c = 0; c < lattice->width; c++)
+    if (!vs_axis_is_declared(schema, c)) ledger_get_axis(reader, pool, &lattice->axes[c]);
+  size_t most = VS_MIN(8 * vs_reader_left(reader) / (lattice->width + 2), INT32_MAX);
+  size_t count = (size_t)vs_get_varint(reader, most);
+  if (!vs_code_lattice_complete(pool, lattice) || !ledger_allocate(pool, ledger, count))
+    return false;
+  for (size_t c = 0; c < lattice->width; c++) {
+    const vs_code_axis *axis = &lattice->axes[c];
+    if (!vs_require(reader, !count || axis->count || axis->has_missing) ||
+        !ledger_unpack(reader, ledger->codes + c * count, count, ledger_last_code(axis)))
+      return false;
+  }
+  int64_t room = VS_MAX_TOTAL_WEIGHT;
+  for (int label = 0; label < 2; label++)
+    ledger_get_weights(reader, pool, ledger->weights[label], count, &room);
+  return vs_ok(reader->context);
+}

@@ -1,0 +1,46 @@
+/* How many conditions a region has on each axis.
+**
+** The ends of an interval lie on a grid of whole *positions*. With a step that is the declared one.
+** Without, it is a fine one over the bounds declared or seen, to which each value and each gap adds
+** a point, so that it measures volume and yet nothing that is possible has none. */
+#ifndef VS_FAMILIES_TOLERANT_MEASURE_H
+#define VS_FAMILIES_TOLERANT_MEASURE_H
+
+#include "families/tolerant/lattice.h"
+
+/* A count that can be kept in a pool. */
+typedef long double __attribute__((aligned(8))) vs_volume;
+
+/* The positions that the two ends of an interval can take, inclusive. */
+typedef struct {
+  double lower[2], upper[2];
+} vs_end_positions;
+
+/* A value, as a vote needs it. */
+typedef struct {
+  vs_place place;
+  double position; /* of a number on an interval */
+} vs_spot;
+
+typedef struct vs_ruler vs_ruler;
+
+/* The pool owns it, and it borrows the lattice. NULL on failure. */
+vs_ruler *vs_ruler_new(vs_pool *pool, const vs_code_lattice *lattice);
+
+vs_spot vs_ruler_spot(const vs_ruler *ruler, size_t column, const vs_value *value);
+
+/* Here and below, `region` is a bottom and then a top. */
+vs_end_positions vs_ruler_ends(const vs_ruler *ruler, size_t column, const vs_level *region);
+
+/* Whether "missing only" is among a region's conditions on an interval. */
+bool vs_region_has_missing_only(const vs_code_lattice *lattice, size_t column,
+                                const vs_level *region);
+
+/* The conditions on one axis; with a spot, only those that accept it. */
+vs_volume vs_ruler_count(const vs_ruler *ruler, size_t column, const vs_level *region,
+                         const vs_spot *spot);
+
+/* The hypotheses of a region, the empty concept not counted. */
+vs_volume vs_ruler_volume(const vs_ruler *ruler, const vs_level *region);
+
+#endif
