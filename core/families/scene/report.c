@@ -1,0 +1,236 @@
+#include "families/scene/report.h"
+
+#include "language/literal.h"
+#include "language/wording.h"
+
+/* Lists in a sentence are cut short after this many. */
+#define SCENE_LINKS_SHOWN 12
+#define SCENE_CASES_SHOWN 3
+
+/* Whose names to use for the parts of a description. */
+typedef struct {
+  const vs_scene *scene; /* NULL for the description's own */
+  const vs_alignment *alignment;
+} part_naming;
+
+static void scene_say_part(vs_buffer *buffer, part_naming naming, unsigned part) {
+  if (part == VS_OTHER_PART)
+    vs_put(buffer, "another part");
+  else if (naming.scene && naming.alignment->image[part] != VS_NO_PART)
+    vs_put_word(buffer, &naming.scene->names[naming.alignment->image[part]]);
+  else
+    vs_putf(buffer, "part%u", part + 1);
+}
+
+/* A property reads "part1 is standing". */
+static bool scene_is_property(const vs_scene_condition *link) {
+  return link->object == VS_NO_PART && !link->column;
+}
+
+static void scene_say_relation(vs_buffer *buffer, const vs_scene_condition *link) {
+  if (scene_is_property(link))
+    vs_put(buffer, "is");
+  else
+    vs_put_word(buffer, &link->relation);
+}
+
+static void scene_say_object(vs_buffer *buffer, part_naming naming,
+                             const vs_scene_condition *link) {
+  if (scene_is_property(link)) vs_put_word(buffer, &link->relation);
+  if (link->object != VS_NO_PART) scene_say_part(buffer, naming, link->object);
+  for (size_t i = 0; link->column && i < link->value_count; i++) {
+    if (!vs_work(buffer->pool->context, 50)) return;
+    if (i) vs_put(buffer, " or ");
+    vs_say_value(buffer, link->column, &link->values[i]);
+  }
+}
+
+static void scene_say_link(vs_buffer *buffer, part_naming naming, const vs_scene_condition *link) {
+  scene_say_part(buffer, naming, link->subject);
+  vs_put(buffer, " ");
+  scene_say_relation(buffer, link);
+  vs_put(buffer, " ");
+  scene_say_object(buffer, naming, link);
+}
+
+/* Starts the next item of a list. Returns false if it is past those that are shown. */
+static bool scene_say_next(vs_buffer *buffer, size_t *said, size_t shown, const char *separator) {
+  if (*said && *said <= shown) vs_put(buffer, separator);
+  if (*said == shown) vs_put(buffer, "...");
+  return (*said)++ < shown;
+}
+
+/* Whether a demand is Winston's kind of near miss: links of one relation, all lacking at once. */
+static bool scene_is_emphatic(const vs_description *description, vs_demand demand) {
+  const vs_scene_condition *first = &description->conditions[demand.conditions[0]];
+  for (size_t i = 1; i < demand.count; i++) {
+    const vs_scene_condition *link = &description->conditions[demand.conditions[i]];
+    if (link->role != first->role || !vs_value_equal(&link->relation, &first->relation))
+      return false;
+  }
+  return true;
+}
+
+/* By condition, in `pool`: whether it is shown as a must link. */
+static bool *scene_musts(vs_pool *pool, const vs_description *description) {
+  bool *musts = VS_NEW(pool, bool, description->condition_count);
+  for (size_t d = 0; musts && d < description->demand_count; d++) {
+    vs_demand demand = description->demands[d];
+    if (!vs_work(pool->context, 10 * demand.count)) return NULL;
+    if (!scene_is_emphatic(description, demand)) continue;
+    for (size_t i = 0; i < demand.count; i++) musts[demand.conditions[i]] = true;
+  }
+  return musts;
+}
+
+/* What has been written, as a string of its own. Empties the buffer. */
+static const char *scene_take_text(vs_buffer *buffer) {
+  const char *text = vs_copy(buffer->pool, vs_buffer_text(buffer), buffer->size);
+  buffer->size = 0;
+  return text ? text : "";
+}
+
+vs_predicate vs_description_predicate(vs_pool *pool, const vs_description *description) {
+  vs_predicate whole = vs_node(pool, VS_AND, description->condition_count);
+  const bool *musts = scene_musts(pool, description);
+  vs_buffer text = vs_buffer_in(pool);
+  for (size_t i = 0; musts && i < description->condition_count; i++) {
+    const vs_scene_condition *condition = &description->conditions[i];
+    if (condition->role == VS_SUSPECT_LINK) continue;
+    vs_link link = {.emphasis = musts[i] ? VS_LINK_MUST : VS_LINK_USUAL};
+    if (condition->role != VS_PRESENT) link.emphasis = VS_LINK_MUST_NOT;
+    scene_say_part(&text, (part_naming){0}, condition->subject);
+    link.subject = scene_take_text(&text);
+    scene_say_relation(&text, condition);
+    link.relation = scene_take_text(&text);
+    scene_say_object(&text, (part_naming){0}, condition);
+    link.object = scene_take_text(&text);
+    vs_append(&whole, (vs_predicate){.op = VS_LINK, .link = link});
+  }
+  return whole;
+}
+
+/* By condition, in `pool`: whether it belongs to a demand that an alignment does not meet. */
+static bool *scene_blame(vs_pool *pool, const vs_description *description, const vs_comparing *pair,
+                         const vs_alignment *alignment) {
+  bool *blamed = VS_NEW(pool, bool, description->condition_count);
+  for (size_t d = 0; blamed && d < description->demand_count; d++) {
+    vs_demand demand = description->demands[d];
+    if (!vs_work(pool->context, 20 * demand.count)) return NULL;
+    if (vs_demand_is_met(pair, alignment, demand)) continue;
+    for (size_t i = 0; i < demand.count; i++) blamed[demand.conditions[i]] = true;
+  }
+  return blamed;
+}
+
+/* Lists the links that decide a verdict, and returns how many there are. */
+static size_t scene_say_deciding(vs_buffer *buffer, const vs_description *description,
+                                 const vs_comparing *pair, part_naming naming, vs_verdict verdict) {
+  static const char *const outcomes[2][2] = {{" is missing", " is in no positive example"},
+                                             {" is required but missing", " is forbidden"}};
+  const bool *blamed = scene_blame(buffer->pool, description, pair, naming.alignment);
+  size_t said = 0;
+  for (size_t i = 0; blamed && i < description->condition_count; i++) {
+    const vs_scene_condition *link = &description->conditions[i];
+    bool deciding = verdict == VS_YES  ? link->role == VS_PRESENT
+                    : verdict == VS_NO ? blamed[i]
+                                       : link->role != VS_SUSPECT_LINK &&
+                                             !vs_condition_holds(pair, naming.alignment, i);
+    if (!deciding || !scene_say_next(buffer, &said, SCENE_LINKS_SHOWN, ", ")) continue;
+    if (verdict != VS_YES) vs_put(buffer, "the link (");
+    scene_say_link(buffer, naming, link);
+    if (verdict != VS_YES)
+      vs_putf(buffer, ")%s", outcomes[verdict == VS_NO][link->role != VS_PRESENT]);
+  }
+  return said;
+}
+
+void vs_say_alignment(vs_buffer *buffer, const vs_description *description, const vs_scene *scene,
+                      vs_comparing *pair, vs_verdict verdict) {
+  static const vs_alignment_goal goals[] = {
+      [VS_NO] = VS_ALIGN_NEAREST, [VS_YES] = VS_ALIGN_WHOLE, [VS_UNDECIDED] = VS_ALIGN_ALLOWED};
+  vs_alignment alignment = vs_align(pair, goals[verdict]);
+  if (!alignment.found || (verdict == VS_UNDECIDED && !alignment.complete)) {
+    vs_put(buffer, "the search for the closest match ran out of its budget");
+    return;
+  }
+  size_t said =
+      scene_say_deciding(buffer, description, pair, (part_naming){scene, &alignment}, verdict);
+  if (!said) vs_put(buffer, "the positive examples have no link in common");
+  if (verdict == VS_UNDECIDED) vs_put(buffer, ", but no near miss shows that this rules it out");
+}
+
+/* The demands that leave open which of several links matters, or NULL if there are none. */
+static const char *scene_open_demands(vs_pool *pool, const vs_description *description) {
+  vs_buffer text = vs_buffer_in(pool);
+  vs_put(&text, "Some near misses differ in several links at once, so a scene is ruled out only "
+                "if it does too: ");
+  size_t cases = 0;
+  for (size_t d = 0; d < description->demand_count; d++) {
+    vs_demand demand = description->demands[d];
+    if (demand.count == 1 || !scene_say_next(&text, &cases, SCENE_CASES_SHOWN, "; ")) continue;
+    for (size_t i = 0, said = 0; i < demand.count; i++) {
+      const vs_scene_condition *link = &description->conditions[demand.conditions[i]];
+      if (!scene_say_next(&text, &said, SCENE_LINKS_SHOWN, " and ")) break;
+      vs_put(&text, link->role == VS_PRESENT ? "lacks (" : "has (");
+      scene_say_link(&text, (part_naming){0}, link);
+      vs_put(&text, ")");
+    }
+  }
+  vs_put(&text, ".");
+  return cases ? vs_buffer_text(&text) : NULL;
+}
+
+static void scene_say_stored(vs_buffer *buffer, const vs_scene_concept *model,
+                             const vs_value *bytes) {
+  vs_scene scene;
+  if (!vs_get_scene(buffer->pool, &model->language, bytes, &scene)) return;
+  vs_put(buffer, "{");
+  for (size_t i = 0, said = 0; i < scene.link_count; i++) {
+    if (!scene_say_next(buffer, &said, SCENE_LINKS_SHOWN, ", ")) break;
+    vs_scene_condition link = vs_condition_of(&model->language, &scene.links[i]);
+    scene_say_link(buffer, (part_naming){0}, &link);
+  }
+  vs_put(buffer, "}");
+}
+
+static const char *scene_unexcluded(vs_pool *pool, const vs_scene_concept *model) {
+  vs_buffer text = vs_buffer_in(pool);
+  vs_put(&text, "The description cannot exclude ");
+  vs_say_count(&text, model->unexcluded, "near miss", "near misses");
+  vs_put(&text, "; check the labels, or add the links that tell them from the positives: ");
+  for (size_t i = 0, said = 0; i < model->scene_counts[false]; i++) {
+    if (model->verdicts[i] == VS_NO) continue;
+    if (!scene_say_next(&text, &said, SCENE_CASES_SHOWN, "; ")) break;
+    scene_say_stored(&text, model, &model->scenes[false][i]);
+    if (model->verdicts[i] == VS_YES) vs_put(&text, " matches it in full");
+  }
+  vs_put(&text, ".");
+  return vs_buffer_text(&text);
+}
+
+size_t vs_scene_facts(void *learnt, vs_pool *pool, vs_fact *facts) {
+  const vs_scene_concept *model = learnt;
+  if (!model->scene_counts[true]) {
+    facts[0] = (vs_fact){.sentence = "There is no positive example yet, and so no description."};
+    return 1;
+  }
+  vs_predicate links = vs_description_predicate(pool, &model->description);
+  double counts[VS_LINK_MUST_NOT + 1] = {0};
+  for (size_t i = 0; i < links.count; i++) counts[links.children[i].link.emphasis]++;
+  vs_buffer text = vs_buffer_in(pool);
+  vs_say_predicate(&text, model->schema, &links);
+  const vs_fact all[] = {
+      {.key = "description", .type = VS_FACT_TEXT, .text = vs_buffer_text(&text)},
+      {.key = "parts", .number = (double)model->description.part_count},
+      {.key = "links", .number = (double)links.count},
+      {.key = "must", .number = counts[VS_LINK_MUST]},
+      {.key = "must_not", .number = counts[VS_LINK_MUST_NOT]},
+      {.sentence = scene_open_demands(pool, &model->description)},
+      {.key = "unexcluded",
+       .number = (double)model->unexcluded,
+       .sentence = model->unexcluded ? scene_unexcluded(pool, model) : NULL},
+  };
+  memcpy(facts, all, sizeof all);
+  return VS_COUNT(all);
+}

@@ -1,0 +1,144 @@
+/* The scene family: Winston's learning of structures from examples and near misses. This file
+** classifies. */
+#include "families/scene/canonical.h"
+#include "families/scene/report.h"
+
+/* One scene on its way to a verdict. The caller clears the pool. */
+typedef struct {
+  vs_pool pool;
+  vs_scene scene;
+  vs_comparing *pair; /* NULL before the first positive, and on failure */
+  bool recalled;      /* it is a negative example that the description leaves undecided */
+} scene_case;
+
+static void scene_open_case(const vs_scene_concept *model, const vs_instance *instance,
+                            scene_case *trial) {
+  *trial = (scene_case){vs_pool_for(model->pool->context)};
+  if (vs_scene_read(&trial->pool, &model->language, instance, &trial->scene) &&
+      model->scene_counts[true])
+    trial->pair = vs_compare_scene(&trial->pool, &model->description, &trial->scene);
+}
+
+static vs_verdict scene_judge(const vs_scene_concept *model, const vs_instance *instance,
+                              scene_case *trial) {
+  scene_open_case(model, instance, trial);
+  vs_verdict verdict = vs_description_verdict(trial->pair);
+  if (verdict != VS_UNDECIDED || !model->unexcluded || !vs_ok(trial->pool.context)) return verdict;
+  vs_value bytes = vs_canonical_scene(&trial->pool, &trial->scene);
+  size_t count = model->scene_counts[false];
+  size_t at = vs_values_below(model->scenes[false], count, &bytes);
+  trial->recalled = at < count && vs_value_equal(&model->scenes[false][at], &bytes);
+  return trial->recalled ? VS_NO : VS_UNDECIDED;
+}
+
+static vs_verdict scene_covers(void *learnt, const vs_instance *instance) {
+  scene_case trial;
+  vs_verdict verdict = scene_judge(learnt, instance, &trial);
+  vs_pool_clear(&trial.pool);
+  return verdict;
+}
+
+static bool scene_predict(void *learnt, const vs_instance *instance) {
+  scene_case trial;
+  scene_open_case(learnt, instance, &trial);
+  bool whole = vs_align(trial.pair, VS_ALIGN_WHOLE).found;
+  vs_pool_clear(&trial.pool);
+  return whole;
+}
+
+/* The share of the links that the closest alignment matches. Only a yes gets all of them, and an
+** undecided scene gets at least half of one. */
+static double scene_share(const vs_description *description, vs_comparing *pair,
+                          vs_verdict verdict) {
+  vs_alignment nearest = vs_align(pair, VS_ALIGN_NEAREST);
+  double links = 0, matched = 0;
+  for (size_t i = 0; nearest.found && i < description->condition_count; i++) {
+    if (description->conditions[i].role == VS_SUSPECT_LINK) continue;
+    links++;
+    matched += vs_condition_holds(pair, &nearest, i);
+  }
+  links = VS_MAX(links, 1);
+  return VS_MAX(VS_MIN(matched, links - 0.5), verdict == VS_UNDECIDED ? 0.5 : 0) / links;
+}
+
+static double scene_vote(void *learnt, const vs_instance *instance) {
+  const vs_scene_concept *model = learnt;
+  scene_case trial;
+  vs_verdict verdict = scene_judge(model, instance, &trial);
+  double vote = verdict == VS_YES ? 1 : scene_share(&model->description, trial.pair, verdict);
+  vs_pool_clear(&trial.pool);
+  return vote;
+}
+
+static void scene_explain(void *learnt, const vs_instance *instance, vs_buffer *buffer) {
+  const vs_scene_concept *model = learnt;
+  scene_case trial;
+  vs_verdict verdict = scene_judge(model, instance, &trial);
+  vs_put(buffer, verdict == VS_YES ? "Yes: " : verdict == VS_NO ? "No: " : "Undecided: ");
+  if (trial.recalled)
+    vs_put(buffer, "it is one of the negative examples");
+  else if (trial.pair)
+    vs_say_alignment(buffer, &model->description, &trial.scene, trial.pair, verdict);
+  else
+    vs_put(buffer, "there is no positive example yet");
+  vs_put(buffer, ".");
+  vs_pool_clear(&trial.pool);
+}
+
+/* A near miss that cannot be excluded is reported among the facts. */
+static const char *scene_collapse(void *learnt) {
+  (void)learnt;
+  return NULL;
+}
+
+/* No scene is undecided once each link is a demand of its own. */
+static vs_status scene_status(void *learnt) {
+  const vs_scene_concept *model = learnt;
+  const vs_description *description = &model->description;
+  size_t links = 0, demanded = 0;
+  for (size_t i = 0; i < description->condition_count; i++)
+    links += description->conditions[i].role != VS_SUSPECT_LINK;
+  for (size_t d = 0; d < description->demand_count; d++)
+    demanded += description->demands[d].count == 1;
+  bool converged = model->scene_counts[true] && !model->unexcluded && demanded == links;
+  return converged ? VS_CONVERGED : VS_OPEN;
+}
+
+/* Demands cannot be told apart from the alignment that they hold under, so there is no form of a
+** no. */
+static vs_predicate scene_predicate(void *learnt, vs_pool *pool, vs_form form) {
+  const vs_scene_concept *model = learnt;
+  if (!model->scene_counts[true] || form == VS_FORM_NO) return (vs_predicate){.op = VS_OR};
+  return vs_description_predicate(pool, &model->description);
+}
+
+static vs_rule *scene_rules(void *learnt, vs_pool *pool, size_t *count) {
+  const vs_scene_concept *model = learnt;
+  /* Repeats of a scene are not kept, so negative rows that match cannot be counted. */
+  bool lets_in = memchr(model->verdicts, VS_YES, model->scene_counts[false]);
+  vs_rule rule = {scene_predicate(learnt, pool, VS_FORM_RULE), true,
+                  (double)model->schema->positives, lets_in ? -1 : 0};
+  vs_rule *rules = vs_copy(pool, &rule, sizeof rule);
+  *count = rules && model->scene_counts[true];
+  return rules;
+}
+
+const vs_family vs_scene_family = {
+    .name = "scene",
+    .tag = 5,
+    .structure = VS_SCENE,
+    .begin = vs_scene_begin,
+    .add = vs_scene_add,
+    .absorb = vs_scene_absorb,
+    .encode = vs_scene_encode,
+    .decode = vs_scene_decode,
+    .collapse = scene_collapse,
+    .status = scene_status,
+    .covers = scene_covers,
+    .predict = scene_predict,
+    .vote = scene_vote,
+    .explain = scene_explain,
+    .predicate = scene_predicate,
+    .rules = scene_rules,
+    .facts = vs_scene_facts,
+};
