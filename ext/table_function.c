@@ -66,7 +66,7 @@ static int tvf_best_index(sqlite3_vtab *base, sqlite3_index_info *plan) {
   for (int slot = 0, next = 1; slot <= VS_MAX_TABLE_ARGUMENTS; slot++) {
     if (!(given >> slot & 1)) continue;
     plan->aConstraintUsage[constraints[slot]].argvIndex = next++;
-    plan->aConstraintUsage[constraints[slot]].omit = slot < VS_MAX_TABLE_ARGUMENTS;
+    plan->aConstraintUsage[constraints[slot]].omit = true;
   }
   int used = (int)(plan->colUsed & ((1U << table->column_count) - 1));
   plan->idxNum = given | used << PLAN_USED_SHIFT;

@@ -15,7 +15,7 @@ typedef struct {
   vs_pool row_pool; /* reset before each next() */
   vs_model *model;
   sqlite3_value *arguments[VS_MAX_TABLE_ARGUMENTS]; /* NULL where left out, and for the model */
-  sqlite3_value *key; /* what the first column must equal, or NULL; SQLite checks that again */
+  sqlite3_value *key; /* what the first column must equal, or NULL; seek() alone checks that */
   unsigned used;      /* a bit for each column that the query reads */
   int64_t position;   /* of the current row, from 1 */
   bool done;

@@ -243,5 +243,8 @@ bool vs_fit_finish(vs_source_fit *fit, vs_buffer *blob) {
                  "rows repeat the column names and were");
     vs_put(&fit->notes, " passed over.\n");
   }
-  return vs_fit_examples(&declaration, &fit->table, origin, fit->gap_count - fit->headers, blob);
+  fit->notes.size -= fit->notes.size > 0; /* the last line break */
+  origin.notes = vs_buffer_text(&fit->notes);
+  return vs_ok(fit->pool->context) &&
+         vs_fit_examples(&declaration, &fit->table, origin, fit->gap_count - fit->headers, blob);
 }

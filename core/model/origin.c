@@ -18,6 +18,7 @@ void vs_put_origin(vs_buffer *buffer, const vs_origin *origin) {
   origin_put_string(buffer, origin->label);
   vs_put_value(buffer, &origin->positive);
   origin_put_string(buffer, origin->choice);
+  origin_put_string(buffer, origin->notes);
   vs_put_varint(buffer, origin->left_out_count);
   for (size_t i = 0; i < origin->left_out_count; i++) {
     origin_put_string(buffer, origin->left_out[i].name);
@@ -31,6 +32,7 @@ bool vs_get_origin(vs_reader *reader, vs_pool *pool, vs_origin *origin) {
   origin->label = origin_get_string(reader, pool);
   origin->positive = vs_get_value(reader);
   origin->choice = origin_get_string(reader, pool);
+  origin->notes = origin_get_string(reader, pool);
   origin->left_out_count = (size_t)vs_get_varint(reader, vs_reader_left(reader) / 2);
   origin->left_out = VS_NEW(pool, vs_left_out, origin->left_out_count);
   for (size_t i = 0; i < origin->left_out_count && vs_work(reader->context, 50); i++) {

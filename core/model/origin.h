@@ -14,6 +14,7 @@ typedef struct {
   const char *label;  /* the label column; NULL in an empty origin */
   vs_value positive;  /* the label value that means yes; missing if the label is boolean */
   const char *choice; /* a sentence on why this family was chosen */
+  const char *notes;  /* sentences on odd columns and rows, one to a line; may be empty */
   vs_left_out *left_out;
   size_t left_out_count;
 } vs_origin;

@@ -218,6 +218,13 @@ static void describe_origin(description *d) {
     vs_putf(&d->draft, ": %s.", origin->left_out[i].reason);
     describe_flush(d, "  - ");
   }
+  if (origin->label && *origin->notes) vs_put(d->report, "Notes:\n");
+  for (const char *note = origin->notes; note && *note && vs_ok(d->context);) {
+    size_t size = strcspn(note, "\n");
+    vs_put_bytes(&d->draft, note, size);
+    describe_flush(d, "  - ");
+    note += size + (note[size] != 0);
+  }
 }
 
 void vs_put_description(vs_buffer *buffer, vs_model *model) {

@@ -61,6 +61,7 @@ static void info_origin(vs_buffer *buffer, const vs_origin *origin) {
     vs_json_next(buffer, "positive");
     vs_json_value(buffer, &origin->positive);
     info_string(buffer, "choice", origin->choice);
+    info_string(buffer, "notes", origin->notes);
   }
   vs_json_next(buffer, "left_out");
   vs_put(buffer, "[");

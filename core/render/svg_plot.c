@@ -314,7 +314,7 @@ static void plot_draw_legend(plot_drawing *drawing) {
                   (vs_box){VS_SVG_MARGIN, y, vs_svg_width(region->name, 8) + 6, VS_SVG_LINE});
     vs_svg_paragraph(canvas, VS_SVG_MARGIN + 40, y, "", vs_buffer_text(&text),
                      VS_SVG_PAGE_CELLS - 6);
-    projected |= region->conjunction.count > (size_t) !!region->tests[0] + !!region->tests[1];
+    projected |= region->partial;
   }
   vs_buffer *note = &drawing->left_out;
   if (drawing->totals[PLOT_UNLABELLED] &&

@@ -49,13 +49,12 @@ static vs_model *current_relearn(vs_table *table, const vs_learner *blank) {
   vs_context *context = &table->connection->context;
   if (!vs_batch_flush(table)) return NULL;
   vs_pool pool = vs_pool_for(context);
-  sqlite3_value **values = VS_NEW(&pool, sqlite3_value *, table->width);
-  vs_learner *learner = values ? vs_learner_new(&pool, &blank->schema.declaration) : NULL;
+  vs_learner *learner = vs_learner_new(&pool, &blank->schema.declaration);
   sqlite3_stmt *scan = vs_shadow_scan(table, VS_SHADOW_SCAN, NULL, NULL);
-  while (learner && vs_shadow_step(table, scan)) {
-    for (size_t c = 0; c < table->width; c++) values[c] = sqlite3_column_value(scan, (int)c + 1);
+  while (learner && vs_shadow_step(table, scan) &&
+         vs_record_load(context, scan, table->fields, table->width)) {
     vs_example example;
-    if (vs_table_read_example(table, learner, values, &example))
+    if (vs_table_read_example(table, learner, &example))
       vs_learner_add(learner, &example);
     else
       learner->schema.skipped++;

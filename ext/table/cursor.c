@@ -8,6 +8,8 @@ typedef struct {
   sqlite3_vtab_cursor base;
   vs_shadow_query query;
   sqlite3_stmt *scan; /* NULL at the end */
+  bool loaded;        /* whether the fields are those of its row */
+  vs_field fields[];
 } table_cursor;
 
 static int cursor_bound_of(const struct sqlite3_index_constraint *constraint) {
@@ -44,8 +46,8 @@ int vs_table_best_index(sqlite3_vtab *base, sqlite3_index_info *plan) {
 }
 
 int vs_table_open(sqlite3_vtab *base, sqlite3_vtab_cursor **cursor) {
-  (void)base;
-  table_cursor *opened = sqlite3_malloc(sizeof *opened);
+  table_cursor *opened =
+      sqlite3_malloc64(sizeof *opened + ((vs_table *)base)->width * sizeof(vs_field));
   if (!opened) return SQLITE_NOMEM;
   *opened = (table_cursor){0};
   *cursor = &opened->base;
@@ -55,6 +57,7 @@ int vs_table_open(sqlite3_vtab *base, sqlite3_vtab_cursor **cursor) {
 static void cursor_end_scan(table_cursor *cursor) {
   vs_shadow_give_back((vs_table *)cursor->base.pVtab, cursor->query, cursor->scan);
   cursor->scan = NULL;
+  cursor->loaded = false;
 }
 
 int vs_table_close(sqlite3_vtab_cursor *base) {
@@ -81,6 +84,7 @@ int vs_table_filter(sqlite3_vtab_cursor *base, int plan, const char *unused, int
 int vs_table_next(sqlite3_vtab_cursor *base) {
   table_cursor *cursor = (table_cursor *)base;
   vs_table *table = (vs_table *)base->pVtab;
+  cursor->loaded = false;
   if (!vs_table_enter(table) || !vs_shadow_step(table, cursor->scan)) cursor_end_scan(cursor);
   return vs_table_leave(table);
 }
@@ -91,8 +95,13 @@ int vs_table_eof(sqlite3_vtab_cursor *base) {
 
 int vs_table_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int column) {
   vs_table *table = (vs_table *)base->pVtab;
+  table_cursor *cursor = (table_cursor *)base;
   if ((size_t)column < table->width) {
-    sqlite3_result_value(result, sqlite3_column_value(((table_cursor *)base)->scan, column + 1));
+    if (!cursor->loaded &&
+        !vs_record_load(&table->connection->context, cursor->scan, cursor->fields, table->width))
+      return vs_leave(table->connection, table->name, &table->base.zErrMsg);
+    cursor->loaded = true;
+    vs_result_field(result, &cursor->fields[column]);
     return SQLITE_OK;
   }
   /* An UPDATE would otherwise learn again for each row that it changes. */

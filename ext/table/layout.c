@@ -40,28 +40,24 @@ static bool layout_choose_families(vs_table *table, vs_declaration declaration) 
   return table->blank != NULL;
 }
 
-static void layout_name_columns(vs_table *table) {
+static void layout_put_columns(vs_table *table, vs_buffer *text) {
   const vs_declaration *declaration = &table->blank->schema.declaration;
   vs_structure structure = table->blank->family->structure;
   if (structure != VS_ROW) {
-    table->columns = structure == VS_SCENE ? "label, scene" : "label, objects";
+    vs_put(text, structure == VS_SCENE ? "scene, " : "objects, ");
     table->width = 2;
     return;
   }
-  vs_buffer names = vs_buffer_in(&table->pool);
-  vs_put(&names, "label");
   for (size_t i = 0; i < declaration->entry_count; i++) {
     const char *name = declaration->entries[i].name;
-    if (vs_same_name(name, "label") || vs_same_name(name, "vs_model") ||
-        vs_same_name(name, "vs_rowid"))
+    if (vs_same_name(name, "label") || vs_same_name(name, "vs_model"))
       vs_fail(table->pool.context,
               "the table has its own column named %s; leave it out of the declaration, or choose "
               "another name",
               name);
-    vs_put(&names, ", ");
-    vs_put_quoted(&names, '`', name, strlen(name));
+    vs_put_quoted(text, '"', name, strlen(name));
+    vs_put(text, ", ");
   }
-  table->columns = vs_buffer_text(&names);
   table->width = 1 + declaration->entry_count;
 }
 
@@ -75,26 +71,27 @@ bool vs_table_lay_out(vs_table *table, const char *const *arguments, size_t coun
       !vs_declaration_parse(&table->pool, bytes, text.size, VS_AS_TYPED, &declaration) ||
       !layout_choose_families(table, declaration))
     return false;
-  layout_name_columns(table);
-  table->row = VS_NEW(&table->pool, vs_value, table->width);
 
   /* Columns have no type, so that values stay as they are given, which is how vs_learn sees them.
    */
   text.size = 0;
-  vs_putf(&text, "CREATE TABLE x(%s, vs_model HIDDEN)", table->columns);
+  vs_put(&text, "CREATE TABLE x(label, ");
+  layout_put_columns(table, &text);
+  vs_put(&text, "vs_model HIDDEN)");
+  table->fields = VS_NEW(&table->pool, vs_field, table->width);
+  table->row = VS_NEW(&table->pool, vs_value, table->width);
   bytes = vs_buffer_text(&text);
   return vs_ok(&connection->context) &&
          vs_check(connection, sqlite3_declare_vtab(connection->db, bytes), NULL);
 }
 
-bool vs_table_read_example(vs_table *table, const vs_learner *learner, sqlite3_value **values,
-                           vs_example *example) {
+bool vs_table_read_example(vs_table *table, const vs_learner *learner, vs_example *example) {
   vs_connection *connection = table->connection;
   vs_pool *scratch = &table->row_pool;
   vs_value *row = table->row;
   const size_t count = table->width - 1;
   if (scratch->used) vs_pool_reset(scratch);
-  for (size_t c = 0; c <= count; c++) vs_read_sql(connection, values[c], &row[c]);
+  for (size_t c = 0; c <= count; c++) vs_read_field(&connection->context, &table->fields[c], &row[c]);
   int positive = vs_read_label(&connection->context, row++);
   if (positive < 0 || !vs_ok(&connection->context)) return false;
   *example = (vs_example){{row, count}, positive, VS_WEIGHT_ONE};

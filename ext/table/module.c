@@ -65,10 +65,11 @@ static int module_open(vs_table_list *list, int count, const char *const *argume
                       .learner_pool = empty,
                       .written_level = MODULE_NOTHING_WRITTEN};
   list->tables = table;
+  table->batch.records = vs_buffer_in(&table->pool);
   table->database = vs_copy(&table->pool, arguments[1], strlen(arguments[1]));
   table->name = vs_copy(&table->pool, arguments[2], strlen(arguments[2]));
   if (vs_ok(&connection->context) && vs_table_lay_out(table, arguments + 3, (size_t)count - 3)) {
-    vs_batch_begin(table);
+
     sqlite3_vtab_config(connection->db, SQLITE_VTAB_CONSTRAINT_SUPPORT, 1);
     sqlite3_vtab_config(connection->db, SQLITE_VTAB_INNOCUOUS);
     if (creating) vs_shadow_create(table);

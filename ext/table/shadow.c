@@ -1,6 +1,6 @@
 /* The stored form of a `vs` table T, format 1. Later releases must go on reading it.
 **
-**     T_examples(vs_rowid INTEGER PRIMARY KEY, label, <the table's other columns>)
+**     T_examples(id INTEGER PRIMARY KEY, record)                           as in record.h
 **     T_state(id INTEGER PRIMARY KEY, format, stamp, appends, model)       one row, with id 1
 **
 ** The examples are the truth, and hold the values as they were given. `model` is a model of all of
@@ -16,31 +16,23 @@
 static const char *const shadow_suffixes[] = {"examples", "state"};
 
 /* No statement may abort, since SQLite would then open a savepoint in the middle of our call.
-** $E and $S are the two tables, $C the columns, $R a row of parameters and $B a batch of rows. */
+** $E and $S are the two tables, and $B the parameters of a batch. */
 static const char *const shadow_queries[VS_SHADOW_COUNT] = {
     [VS_SHADOW_READ_STATE] = "SELECT format, stamp, appends, model FROM $S WHERE id = 1",
     [VS_SHADOW_WRITE_STATE] = "UPDATE $S SET stamp = ?, appends = ?, model = ? WHERE id = 1",
-    [VS_SHADOW_LARGEST_ROWID] = "SELECT vs_rowid FROM $E ORDER BY vs_rowid DESC LIMIT 1",
+    [VS_SHADOW_LARGEST_ROWID] = "SELECT id FROM $E ORDER BY id DESC LIMIT 1",
     [VS_SHADOW_HAS_ROW_AT] = "SELECT 1 FROM $E LIMIT 1 OFFSET ?",
-    [VS_SHADOW_INSERT] = "INSERT OR REPLACE INTO $E VALUES $R",
+    [VS_SHADOW_INSERT] = "INSERT OR REPLACE INTO $E VALUES (?, ?)",
     [VS_SHADOW_INSERT_BATCH] = "INSERT OR FAIL INTO $E VALUES $B",
-    [VS_SHADOW_UPDATE] = "UPDATE OR REPLACE $E SET (vs_rowid, $C) = $R WHERE vs_rowid = ?",
-    [VS_SHADOW_DELETE] = "DELETE FROM $E WHERE vs_rowid = ?",
-    [VS_SHADOW_SCAN] = "SELECT vs_rowid, $C FROM $E WHERE vs_rowid BETWEEN ? AND ? ORDER BY 1",
+    [VS_SHADOW_UPDATE] = "UPDATE OR REPLACE $E SET id = ?, record = ? WHERE id = ?",
+    [VS_SHADOW_DELETE] = "DELETE FROM $E WHERE id = ?",
+    [VS_SHADOW_SCAN] = "SELECT id, record FROM $E WHERE id BETWEEN ? AND ? ORDER BY 1",
     [VS_SHADOW_SCAN_BACKWARDS] =
-        "SELECT vs_rowid, $C FROM $E WHERE vs_rowid BETWEEN ? AND ? ORDER BY 1 DESC",
+        "SELECT id, record FROM $E WHERE id BETWEEN ? AND ? ORDER BY 1 DESC",
 };
 
 int vs_shadow_is_suffix(const char *suffix) {
   return vs_same_name(suffix, shadow_suffixes[0]) || vs_same_name(suffix, shadow_suffixes[1]);
-}
-
-static void shadow_put_parameters(sqlite3_str *sql, const vs_table *table, size_t rows) {
-  for (size_t row = 0; row < rows; row++) {
-    sqlite3_str_appendall(sql, row ? ", (?" : "(?");
-    for (size_t c = 0; c < table->width; c++) sqlite3_str_appendall(sql, ", ?");
-    sqlite3_str_appendall(sql, ")");
-  }
 }
 
 /* Fills in a template; $e and $s are the two tables' names once the table is `renamed`. The caller
@@ -55,10 +47,9 @@ static char *shadow_spell(vs_table *table, const char *form, const char *renamed
                           shadow_suffixes[letter == 'S']);
     else if (letter == 'e' || letter == 's')
       sqlite3_str_appendf(sql, "\"%w_%s\"", renamed, shadow_suffixes[letter == 's']);
-    else if (letter == 'C')
-      sqlite3_str_appendall(sql, table->columns);
-    else if (letter)
-      shadow_put_parameters(sql, table, letter == 'B' ? table->batch.capacity : 1);
+    else if (letter == 'B')
+      for (int row = 0; row < VS_BATCH_ROWS; row++)
+        sqlite3_str_appendall(sql, row ? ", (?, ?)" : "(?, ?)");
     else
       sqlite3_str_appendchar(sql, 1, *form);
   }
@@ -80,7 +71,7 @@ static bool shadow_execute(vs_table *table, const char *form, const char *rename
 bool vs_shadow_create(vs_table *table) {
   _Static_assert(SHADOW_FORMAT == 1, "the row below states the format");
   return shadow_execute(table,
-                        "CREATE TABLE $E(vs_rowid INTEGER PRIMARY KEY, $C);"
+                        "CREATE TABLE $E(id INTEGER PRIMARY KEY, record);"
                         "CREATE TABLE $S(id INTEGER PRIMARY KEY, format, stamp, appends, model);"
                         "INSERT INTO $S VALUES (1, 1, 0, 0, NULL)",
                         NULL);
@@ -174,8 +165,8 @@ sqlite3_stmt *vs_shadow_read_state(vs_table *table) {
   vs_context *context = &table->connection->context;
   sqlite3_stmt *state = vs_shadow_take(table, VS_SHADOW_READ_STATE);
   if (!vs_shadow_step(table, state))
-    vs_fail(context, "%.100s_state has lost its row; copy %.100s_examples into a new vs table",
-            table->name, table->name);
+    vs_fail(context, "%.100s_state has lost its row; put one back with id 1 and format %d",
+            table->name, SHADOW_FORMAT);
   else if (sqlite3_column_int64(state, VS_STATE_FORMAT) != SHADOW_FORMAT)
     vs_fail(context,
             "this table is stored in format %d, and this release reads format %d; upgrade "

@@ -3,7 +3,7 @@
 **     module.c    creating, dropping and transactions     layout.c   declaration to columns
 **     cursor.c    reading                                 shadow.c   the stored form
 **     write.c     INSERT, UPDATE and DELETE               batch.c    rows on their way to it
-**     current.c   keeping the model current
+**     current.c   keeping the model current               record.c   a row as a blob
 **
 ** The database is consistent by itself at every moment: its stored model is that of its rows, or
 ** NULL. A transaction's first change sets it to NULL, and the commit puts a model back. So a
@@ -14,6 +14,7 @@
 #define VS_EXT_TABLE_TABLE_H
 
 #include "model/learner.h"
+#include "record.h"
 #include "values.h"
 
 /* Statements on the shadow tables. */
@@ -26,19 +27,24 @@ typedef enum {
   VS_SHADOW_INSERT_BATCH,
   VS_SHADOW_UPDATE,
   VS_SHADOW_DELETE,
-  VS_SHADOW_SCAN, /* the rowid and the columns, between two rowids */
+  VS_SHADOW_SCAN, /* the rowid and the record, between two rowids */
   VS_SHADOW_SCAN_BACKWARDS,
   VS_SHADOW_COUNT,
 } vs_shadow_query;
 
-typedef struct vs_batch_cell vs_batch_cell;
+#define VS_BATCH_ROWS 64
 
-/* Appended rows that are not in the shadow table yet. The table's pool owns the arrays. */
 typedef struct {
-  vs_batch_cell *cells; /* a rowid and the columns, for each row */
-  vs_buffer bytes;      /* their text and blobs */
-  size_t first, count;  /* those before `first` have been written */
-  size_t capacity;
+  int64_t rowid;
+  bool follows;        /* its rowid is the one that SQLite would choose */
+  size_t offset, size; /* of its record */
+} vs_batch_row;
+
+/* Appended rows that are not in the shadow table yet. */
+typedef struct {
+  vs_batch_row rows[VS_BATCH_ROWS];
+  vs_buffer records;   /* in the table's pool */
+  size_t first, count; /* the rows before `first` have been written */
   bool knows_largest, table_is_empty;
   int64_t largest; /* of all rowids, or zero if there are none */
 } vs_batch;
@@ -60,10 +66,10 @@ struct vs_table {
   vs_pool pool; /* owns what never changes */
   const char *database, *name;
   size_t width;         /* the label and the declared columns; vs_model comes after them */
-  const char *columns;  /* their names, as an SQL list */
   vs_learner *blank;    /* of no examples: it has the declaration and the family */
   vs_learner *fallback; /* the same for the rules of family=auto; otherwise NULL */
-  vs_value *row;        /* room for one */
+  vs_field *fields;       /* the row at hand, as it was given */
+  vs_value *row;        /* and as the model reads it */
   vs_pool row_pool;     /* scratch for one row, which lasts across statements */
 
   sqlite3_stmt *idle[VS_SHADOW_COUNT];
@@ -88,10 +94,9 @@ int vs_table_leave(vs_table *table);
 
 /* layout.c. Reads the arguments of CREATE VIRTUAL TABLE, and declares the columns to SQLite. */
 bool vs_table_lay_out(vs_table *table, const char *const *arguments, size_t count);
-/* Reads a label and columns. Returns whether they are an example: a row without a label is none,
+/* Reads the row in `fields`. Returns whether it is an example: a row without a label is none,
 ** and neither is one that fails. The example lasts until the next call. */
-bool vs_table_read_example(vs_table *table, const vs_learner *learner, sqlite3_value **values,
-                           vs_example *example);
+bool vs_table_read_example(vs_table *table, const vs_learner *learner, vs_example *example);
 
 /* shadow.c */
 bool vs_shadow_create(vs_table *table);
@@ -121,12 +126,12 @@ sqlite3_stmt *vs_shadow_read_state(vs_table *table);
 bool vs_shadow_write_state(vs_table *table, const vs_model *model);
 
 /* batch.c */
-void vs_batch_begin(vs_table *table);
+
 /* Makes sure of `largest` and `table_is_empty`. */
 bool vs_batch_survey(vs_table *table);
-/* Takes a rowid and the columns if the row goes at the end of the table, and sets `rowid`.
-** Returns false if the row is not for a batch, or on failure. */
-bool vs_batch_append(vs_table *table, sqlite3_value **values, int64_t *rowid);
+/* Takes the row in `fields`, whose record is at most `bound` bytes, if it goes at the end of the
+** table, and sets `rowid`. Returns false if the row is not for a batch, or on failure. */
+bool vs_batch_append(vs_table *table, sqlite3_value *given_rowid, size_t bound, int64_t *rowid);
 bool vs_batch_flush(vs_table *table);
 /* Drops the rows, and what is known about the table's end. */
 void vs_batch_forget(vs_batch *batch);

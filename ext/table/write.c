@@ -9,16 +9,18 @@ static bool write_refused(vs_table *table, int code) {
   return false;
 }
 
-/* Returns whether the row may be stored, and sets `*example` to NULL if it has no label. */
-static bool write_check_row(vs_table *table, sqlite3_value **values, vs_example **example) {
-  if (!vs_table_read_example(table, table->blank, values, *example)) {
+/* Reads a row into the table's fields. Returns a bound on the size of its record, or zero if it is
+** refused. Sets `*example` to NULL if it has no label. */
+static size_t write_check_row(vs_table *table, sqlite3_value **values, vs_example **example) {
+  size_t bound = vs_fields_from_sql(&table->connection->context, values, table->width, table->fields);
+  if (!bound || !vs_table_read_example(table, table->blank, *example)) {
     *example = NULL;
   } else if (table->blank->family->structure != VS_ROW) {
     /* Only the family knows its limits on objects and parts. */
     vs_learner *trial = vs_learner_new(&table->row_pool, &table->blank->schema.declaration);
     if (trial) vs_learner_add(trial, *example);
   }
-  return vs_ok(&table->connection->context) || write_refused(table, SQLITE_CONSTRAINT_CHECK);
+  return vs_ok(&table->connection->context) ? bound : write_refused(table, SQLITE_CONSTRAINT_CHECK);
 }
 
 /* Makes way for a row at a rowid, where the statement allows that. */
@@ -33,26 +35,29 @@ static bool write_claim(vs_table *table, sqlite3_value *rowid) {
   return write_refused(table, SQLITE_CONSTRAINT_ROWID);
 }
 
-/* Runs a statement on `count` values, followed by `key` if that is not NULL. */
-static bool write_shadow(vs_table *table, vs_shadow_query query, sqlite3_value **values,
-                         size_t count, sqlite3_value *key, int64_t *rowid) {
+/* Stores the row at hand by itself: as a new one, or in place of that at `old_rowid`. */
+static bool write_row(vs_table *table, sqlite3_value *old_rowid, sqlite3_value *rowid, size_t bound,
+                      int64_t *inserted) {
+  vs_connection *connection = table->connection;
+  vs_shadow_query query = old_rowid ? VS_SHADOW_UPDATE : VS_SHADOW_INSERT;
+  char *record = VS_NEW(&table->row_pool, char, bound);
   sqlite3_stmt *statement = vs_shadow_take(table, query);
   if (!statement) return false;
-  for (size_t i = 0; i < count + (key != NULL); i++)
-    vs_check(table->connection,
-             sqlite3_bind_value(statement, (int)i + 1, i < count ? values[i] : key), NULL);
+  size_t size = vs_record_store(record, table->fields, table->width);
+  vs_check(connection, sqlite3_bind_value(statement, 1, rowid), NULL);
+  vs_check(connection, sqlite3_bind_blob64(statement, 2, record, size, SQLITE_STATIC), NULL);
+  if (old_rowid) sqlite3_bind_int64(statement, 3, sqlite3_value_int64(old_rowid));
   vs_batch_forget(&table->batch);
-  return vs_shadow_write(table, query, statement, rowid);
+  return vs_shadow_write(table, query, statement, inserted);
 }
 
 static void write_insert(vs_table *table, sqlite3_value **row, int64_t *rowid) {
   vs_example room, *example = &room;
-  if (!write_check_row(table, row + 1, &example) || !vs_current_begin_change(table) ||
-      !vs_current_expect_row(table))
-    return;
-  if (vs_batch_append(table, row, rowid) ||
+  size_t bound = write_check_row(table, row + 1, &example);
+  if (!bound || !vs_current_begin_change(table) || !vs_current_expect_row(table)) return;
+  if (vs_batch_append(table, row[0], bound, rowid) ||
       (vs_batch_flush(table) && write_claim(table, row[0]) &&
-       write_shadow(table, VS_SHADOW_INSERT, row, table->width + 1, NULL, rowid)))
+       write_row(table, NULL, row[0], bound, rowid)))
     vs_current_add(table, example);
 }
 
@@ -66,9 +71,18 @@ static void write_update(vs_table *table, sqlite3_value *old_rowid, sqlite3_valu
   vs_example room, *example = &room;
   bool stays = sqlite3_value_numeric_type(row[0]) != SQLITE_TEXT &&
                sqlite3_value_int64(row[0]) == sqlite3_value_int64(old_rowid);
-  if (write_check_row(table, row + 1, &example) && write_begin_taking_back(table) &&
-      (stays || write_claim(table, row[0])))
-    write_shadow(table, VS_SHADOW_UPDATE, row, table->width + 1, old_rowid, NULL);
+  size_t bound = write_check_row(table, row + 1, &example);
+  if (bound && write_begin_taking_back(table) && (stays || write_claim(table, row[0])))
+    write_row(table, old_rowid, row[0], bound, NULL);
+}
+
+static void write_delete(vs_table *table, sqlite3_value *rowid) {
+  if (!write_begin_taking_back(table)) return;
+  sqlite3_stmt *statement = vs_shadow_take(table, VS_SHADOW_DELETE);
+  if (!statement) return;
+  sqlite3_bind_int64(statement, 1, sqlite3_value_int64(rowid));
+  vs_batch_forget(&table->batch);
+  vs_shadow_write(table, VS_SHADOW_DELETE, statement, NULL);
 }
 
 /* Whether an UPDATE leaves vs_model alone. With a FROM clause, SQLite passes its old value. */
@@ -87,14 +101,8 @@ static bool write_is_rebuild(vs_table *table, sqlite3_value **columns) {
   return command.type == VS_TEXT && vs_same_letters(command.text, command.size, "rebuild", 7);
 }
 
-/* `values` are the old rowid and, unless the row is deleted, the new one, the columns and
-** vs_model. */
-static void write_change(vs_table *table, sqlite3_value **values, bool deleting, int64_t *rowid) {
-  if (deleting) {
-    if (write_begin_taking_back(table))
-      write_shadow(table, VS_SHADOW_DELETE, NULL, 0, values[0], NULL);
-    return;
-  }
+/* `values` are the old rowid, the new one, the columns and vs_model. */
+static void write_change(vs_table *table, sqlite3_value **values, int64_t *rowid) {
   bool inserting = sqlite3_value_type(values[0]) == SQLITE_NULL;
   sqlite3_value *model = values[2 + table->width];
   if (inserting && sqlite3_value_type(model) == SQLITE_NULL) {
@@ -114,7 +122,12 @@ static void write_change(vs_table *table, sqlite3_value **values, bool deleting,
 int vs_table_update(sqlite3_vtab *base, int count, sqlite3_value **values, sqlite3_int64 *rowid) {
   vs_table *table = (vs_table *)base;
   int64_t inserted = 0;
-  if (vs_table_enter(table)) write_change(table, values, count == 1, &inserted);
+  if (vs_table_enter(table)) {
+    if (count == 1)
+      write_delete(table, values[0]);
+    else
+      write_change(table, values, &inserted);
+  }
   *rowid = inserted;
   return vs_table_leave(table);
 }
