@@ -91,7 +91,8 @@ bool vs_table_read_example(vs_table *table, const vs_learner *learner, vs_exampl
   vs_value *row = table->row;
   const size_t count = table->width - 1;
   if (scratch->used) vs_pool_reset(scratch);
-  for (size_t c = 0; c <= count; c++) vs_read_field(&connection->context, &table->fields[c], &row[c]);
+  for (size_t c = 0; c <= count; c++)
+    vs_read_field(&connection->context, &table->fields[c], &row[c]);
   int positive = vs_read_label(&connection->context, row++);
   if (positive < 0 || !vs_ok(&connection->context)) return false;
   *example = (vs_example){{row, count}, positive, VS_WEIGHT_ONE};

@@ -69,7 +69,6 @@ static int module_open(vs_table_list *list, int count, const char *const *argume
   table->database = vs_copy(&table->pool, arguments[1], strlen(arguments[1]));
   table->name = vs_copy(&table->pool, arguments[2], strlen(arguments[2]));
   if (vs_ok(&connection->context) && vs_table_lay_out(table, arguments + 3, (size_t)count - 3)) {
-
     sqlite3_vtab_config(connection->db, SQLITE_VTAB_CONSTRAINT_SUPPORT, 1);
     sqlite3_vtab_config(connection->db, SQLITE_VTAB_INNOCUOUS);
     if (creating) vs_shadow_create(table);

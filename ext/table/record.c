@@ -6,7 +6,7 @@ enum { RECORD_NULL, RECORD_INTEGER, RECORD_REAL, RECORD_TEXT, RECORD_BLOB };
 #define RECORD_LONGEST_HEAD 11
 
 size_t vs_fields_from_sql(vs_context *context, sqlite3_value **values, size_t count,
-                         vs_field *fields) {
+                          vs_field *fields) {
   size_t bound = count * RECORD_LONGEST_HEAD;
   for (size_t c = 0; c < count; c++) {
     sqlite3_value *value = values[c];
@@ -68,7 +68,8 @@ static vs_field record_get_cell(vs_reader *reader) {
     return field;
   }
   uint32_t size = (uint32_t)(code - RECORD_TEXT) / 2;
-  return (vs_field){code % 2 ? SQLITE_TEXT : SQLITE_BLOB, size, .bytes = vs_get_bytes(reader, size)};
+  return (vs_field){code % 2 ? SQLITE_TEXT : SQLITE_BLOB, size,
+                    .bytes = vs_get_bytes(reader, size)};
 }
 
 bool vs_record_load(vs_context *context, sqlite3_stmt *scan, vs_field *fields, size_t count) {

@@ -26,7 +26,8 @@ typedef struct {
 } vs_field;
 
 /* Reads SQL values. Returns a bound on the size of their record, or zero on failure. */
-size_t vs_fields_from_sql(vs_context *context, sqlite3_value **values, size_t count, vs_field *fields);
+size_t vs_fields_from_sql(vs_context *context, sqlite3_value **values, size_t count,
+                          vs_field *fields);
 /* Writes a record where there is room for it, and returns its size. */
 size_t vs_record_store(char *room, const vs_field *fields, size_t count);
 /* Validates the record in the second column of a scan, and points the fields into it. */

@@ -68,7 +68,7 @@ struct vs_table {
   size_t width;         /* the label and the declared columns; vs_model comes after them */
   vs_learner *blank;    /* of no examples: it has the declaration and the family */
   vs_learner *fallback; /* the same for the rules of family=auto; otherwise NULL */
-  vs_field *fields;       /* the row at hand, as it was given */
+  vs_field *fields;     /* the row at hand, as it was given */
   vs_value *row;        /* and as the model reads it */
   vs_pool row_pool;     /* scratch for one row, which lasts across statements */
 
@@ -126,7 +126,6 @@ sqlite3_stmt *vs_shadow_read_state(vs_table *table);
 bool vs_shadow_write_state(vs_table *table, const vs_model *model);
 
 /* batch.c */
-
 /* Makes sure of `largest` and `table_is_empty`. */
 bool vs_batch_survey(vs_table *table);
 /* Takes the row in `fields`, whose record is at most `bound` bytes, if it goes at the end of the

@@ -12,7 +12,8 @@ static bool write_refused(vs_table *table, int code) {
 /* Reads a row into the table's fields. Returns a bound on the size of its record, or zero if it is
 ** refused. Sets `*example` to NULL if it has no label. */
 static size_t write_check_row(vs_table *table, sqlite3_value **values, vs_example **example) {
-  size_t bound = vs_fields_from_sql(&table->connection->context, values, table->width, table->fields);
+  size_t bound =
+      vs_fields_from_sql(&table->connection->context, values, table->width, table->fields);
   if (!bound || !vs_table_read_example(table, table->blank, *example)) {
     *example = NULL;
   } else if (table->blank->family->structure != VS_ROW) {
