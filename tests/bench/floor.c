@@ -4,7 +4,8 @@
 **     floor_covers(...)         a scalar that only reads its arguments
 **     noise(row, salt)          a seeded number below 2^32
 **     seconds(sql [, value])    the CPU time to run a statement and fetch every column of every row
-**     peak_bytes()              SQLite's greatest memory use since the last call, above its present use */
+**     peak_bytes()              SQLite's greatest memory use since the last call, above its present
+*use */
 #include <sqlite3ext.h>
 #include <time.h>
 
@@ -43,7 +44,8 @@ static void floor_scalar(sqlite3_context *context, int count, sqlite3_value **va
 static void floor_noise(sqlite3_context *context, int count, sqlite3_value **values) {
   (void)count;
   uint64_t salt = vs_mix((uint64_t)sqlite3_value_int64(values[1]));
-  sqlite3_result_int64(context, (int64_t)(vs_mix((uint64_t)sqlite3_value_int64(values[0]) + salt) >> 32));
+  sqlite3_result_int64(context,
+                       (int64_t)(vs_mix((uint64_t)sqlite3_value_int64(values[0]) + salt) >> 32));
 }
 
 static void floor_seconds(sqlite3_context *context, int count, sqlite3_value **values) {
