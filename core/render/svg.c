@@ -6,12 +6,17 @@
 /* G can be far too large to count. */
 #define SVG_MOST_COUNTED 100
 
+/* A listing may reset the pool that it builds in, so each member has its own. */
+bool vs_svg_next_member(vs_listing *listing, vs_pool *pool, vs_member *member) {
+  vs_pool *own = listing && vs_work(pool->context, 100) ? vs_subpool(pool) : NULL;
+  return own && listing->next(listing, own, member);
+}
+
 void vs_svg_boundary(vs_model *model, vs_pool *pool, vs_svg_side sides[2]) {
   sides[0] = sides[1] = (vs_svg_side){.counted = true};
   vs_listing *listing = model->family->boundary(model->learnt, pool);
   vs_member member;
-  while (listing && sides[1].counted && vs_work(pool->context, 100) &&
-         listing->next(listing, pool, &member)) {
+  while (sides[1].counted && vs_svg_next_member(listing, pool, &member)) {
     vs_svg_side *side = &sides[member.side == 'G'];
     if (side->count < VS_SVG_MOST_MEMBERS)
       side->members[side->count++] = member.hypothesis;
@@ -20,6 +25,7 @@ void vs_svg_boundary(vs_model *model, vs_pool *pool, vs_svg_side sides[2]) {
     else
       side->left_out++;
   }
+  if (!sides[0].count) sides[0].members[sides[0].count++] = (vs_predicate){.op = VS_OR};
 }
 
 const char *vs_svg_left_out(vs_pool *pool, const vs_svg_side *side, char name) {
@@ -31,7 +37,6 @@ const char *vs_svg_left_out(vs_pool *pool, const vs_svg_side *side, char name) {
 }
 
 static void svg_say_size(vs_buffer *title, vs_size size) {
-
   if (size.certainty == VS_SIZE_UNDEFINED) return;
   vs_put(title, size.certainty == VS_SIZE_ESTIMATED || size.count >= 1e15 ? ": about " : ": ");
   if (size.count < 1e15) {

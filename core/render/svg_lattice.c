@@ -113,7 +113,7 @@ static size_t lattice_list(vs_canvas *canvas, vs_model *model, lattice_node *nod
   vs_listing *listing = model->family->hypotheses(model->learnt, canvas->pool);
   size_t count = 0;
   vs_member member;
-  while (listing && count < LATTICE_MOST_NODES && listing->next(listing, canvas->pool, &member))
+  while (count < LATTICE_MOST_NODES && vs_svg_next_member(listing, canvas->pool, &member))
     nodes[count++].hypothesis = member.hypothesis;
   return count;
 }
@@ -181,8 +181,8 @@ static bool lattice_draw_whole(vs_canvas *canvas, vs_model *model, const vs_svg_
   lattice_node *nodes = VS_NEW(canvas->pool, lattice_node, LATTICE_MOST_NODES + 1);
   size_t count = nodes ? lattice_list(canvas, model, nodes) : 0;
   if (!count || !vs_ok(canvas->pool->context)) return false;
-  /* Before the first positive S is the empty concept, which the space does not list. */
-  if (s->count && s->members[0].op == VS_OR) nodes[count++].hypothesis = s->members[0];
+  /* The space does not list the empty concept. */
+  if (s->members[0].op == VS_OR) nodes[count++].hypothesis = s->members[0];
   lattice_order(canvas, nodes, count);
   bool in_patterns = lattice_measure(canvas, nodes, count);
   int widest = 0, y = canvas->bottom + 20;

@@ -235,6 +235,12 @@ static void plot_place_tag(plot_drawing *drawing, plot_region *region, vs_box bo
     if (cost < least) best = tag;
     least = VS_MIN(least, cost);
   }
+  /* A small rectangle has no edge to spare, so its name stands beside it, clear of other names. */
+  if (box.width < 2 * tag.width && box.height < 2 * tag.height) {
+    best.x = box.x + box.width + 6;
+    best.y = box.y - tag.height - 2;
+  }
+  while (plot_tag_cost(drawing, best) >> 40) best.x += 4;
   region->tag = best;
 }
 

@@ -44,7 +44,9 @@ static void bars_draw_rule(vs_canvas *canvas, const vs_rule *rule, size_t number
 void vs_svg_rules(vs_canvas *canvas, vs_model *model) {
   size_t count = 0;
   const vs_rule *rules = model->family->rules(model->learnt, canvas->pool, &count);
+  vs_predicate whole = model->family->predicate(model->learnt, canvas->pool, VS_FORM_RULE);
   if (!vs_ok(canvas->pool->context)) return;
+  bool otherwise = count ? !rules->predicts : vs_predicate_holds(&whole, NULL);
   size_t shown = VS_MIN(count, BARS_MOST_RULES);
   double most = 0;
   for (size_t i = 0; i < shown; i++)
@@ -56,7 +58,7 @@ void vs_svg_rules(vs_canvas *canvas, vs_model *model) {
     vs_put(&note, " not drawn. ");
   }
   vs_putf(&note, "%s row is a %s.", count ? "Any other" : "There is no rule: every",
-          model->rule_is_negated ? "yes" : "no");
+          otherwise ? "yes" : "no");
   if (count) vs_put(&note, " Bars count the training rows that each rule covers.");
   vs_svg_note(canvas, vs_buffer_text(&note));
 }
