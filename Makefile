@@ -57,15 +57,16 @@ bench:
 	$(if $(DATA),/usr/bin/python3 tests/bench/tasks.py $(DATA),VS_BUILD=$(BUILD) tclsh tests/bench/bench.tcl $(BENCH))
 
 -include ext/packages/packages.mk
+-include tests/hardening.mk
 
 format:
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 
 lint:
 	@$(NEED) $(TEST_PACKAGES) clang-format clang-tidy
-	clang-format --dry-run --Werror $(C_FILES)
-	$(COMPILE) -Werror -fsyntax-only $(SOURCES)
-	printf '%s\n' $(or $(FILES),$(filter %.c,$(C_FILES))) | xargs -P 2 -I {} clang-tidy --quiet {} -- \
+	@clang-format --dry-run --Werror $(C_FILES)
+	@$(COMPILE) -Werror -fsyntax-only $(SOURCES)
+	@printf '%s\n' $(or $(FILES),$(filter %.c,$(C_FILES))) | xargs -P 2 -I {} clang-tidy --quiet {} -- \
 		-std=c11 -Icore -Iext -isystem /usr/include/tcl $(WARNINGS)
 
 clean:

@@ -2,15 +2,6 @@
 #include "register.h"
 #include "sqlite-vs.h"
 
-#pragma weak vs_register_fit
-#pragma weak vs_register_classify_table
-#pragma weak vs_register_evaluate
-#pragma weak vs_register_ask
-#pragma weak vs_register_describe
-#pragma weak vs_register_svg
-#pragma weak vs_register_example_table
-#pragma weak vs_register_tree
-
 SQLITE_EXTENSION_INIT1
 
 #define OLDEST_SQLITE 3040000
@@ -38,8 +29,7 @@ int sqlite3_vs_init(sqlite3 *db, char **message, const sqlite3_api_routines *rou
   vs_connection *connection = vs_connection_new(db);
   if (!connection) return SQLITE_NOMEM;
   int code = SQLITE_OK;
-  for (size_t i = 0; i < VS_COUNT(groups) && code == SQLITE_OK; i++)
-    if (groups[i]) code = groups[i](connection);
+  for (size_t i = 0; i < VS_COUNT(groups) && code == SQLITE_OK; i++) code = groups[i](connection);
   vs_connection_release(connection);
   return code;
 }

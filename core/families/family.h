@@ -3,8 +3,7 @@
 **
 ** A family has two states. The *learner* takes examples and writes the family's part of a blob.
 ** The *concept*, `learnt`, is that part decoded. Each lives in the pool that it was made in, beside
-*its
-** schema, and has no destructor.
+** its schema, and has no destructor.
 **
 ** Failure is reported through the pool's context. After one, a learner is never used again, but a
 ** concept may be. So a concept that computes something lazily keeps it only once it is complete.

@@ -1,11 +1,5 @@
 #include "model/families.h"
 
-#pragma weak vs_exact_family
-#pragma weak vs_rules_family
-#pragma weak vs_tolerant_family
-#pragma weak vs_objects_family
-#pragma weak vs_scene_family
-
 #define OPTION_BIT(name) (1U << VS_OPTION_##name)
 
 static const struct {
@@ -32,18 +26,17 @@ static const vs_family *family_selected(const vs_declaration *declaration) {
 
 const vs_family *vs_family_for(vs_context *context, const vs_declaration *declaration) {
   const vs_family *family = family_selected(declaration);
-  if (!family) vs_fail(context, "this family is not built in");
   unsigned taken = 0;
   for (size_t i = 0; i < VS_COUNT(family_list); i++)
     if (family_list[i].family == family) taken = family_list[i].options;
-  for (vs_option_name option = 0; family && option < VS_OPTION_COUNT; option++)
+  for (vs_option_name option = 0; option < VS_OPTION_COUNT; option++)
     if (declaration->options[option].given && !(taken >> option & 1))
       vs_fail(context, "the %s family has no option %s; remove it%s", family->name,
               vs_option_rule_for(option)->name,
               option >= VS_OPTION_MAX_RULES ? ", or learn with vs_learn_rules" : "");
   if (declaration->options[VS_OPTION_FAMILY].given == VS_GIVEN_AUTO)
     vs_fail(context, "family=auto is for vs_fit and vs tables; remove it, or call vs_fit");
-  if (declaration->weight && family && family->structure != VS_ROW)
+  if (declaration->weight && family->structure != VS_ROW)
     vs_fail(context, "the %s family takes no weight; remove %.100s from the declaration",
             family->name, declaration->weight->name);
   return vs_ok(context) ? family : NULL;

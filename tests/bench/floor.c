@@ -4,8 +4,7 @@
 **     floor_covers(...)         a scalar that only reads its arguments
 **     noise(row, salt)          a seeded number below 2^32
 **     seconds(sql [, value])    the CPU time to run a statement and fetch every column of every row
-**     peak_bytes()              SQLite's greatest memory use since the last call, above its present
-*use */
+**     peak_bytes()              SQLite's peak memory since the last call, above its present use */
 #include <sqlite3ext.h>
 #include <time.h>
 
