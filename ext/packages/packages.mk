@@ -88,6 +88,7 @@ $(BUILD)/windows/vs.dll: $(AMALGAMATION)/sqlite-vs.c
 CONDA = $(BUILD)/conda
 CONDA_newest = sqlite
 CONDA_plugins = datasette sqlite-utils pip
+CONDA_engines = duckdb-cli pyspark openjdk=17
 CONDA_windows = --platform win-64 sqlite
 
 $(CONDA)/%:
@@ -98,6 +99,11 @@ $(CONDA)/%:
 test-packages: dist $(CONDA)/plugins
 	@$(NEED) $(TEST_PACKAGES) g++ pkg-config python3-venv python3-wheel-whl
 	@$(MAKE) -s test-plain TESTS='packages/c packages/python packages/npm'
+
+engines: $(CONDA)/engines
+	@$(NEED) $(BUILD_PACKAGES) postgresql
+	@$(MAKE) -s
+	sh tests/engines/run.sh '$(abspath $<)' '$(abspath $(BUILD))/vs'
 
 # Debian's arm64 shell is unpacked, with package lists of its own, so that the system stays as it is.
 ARM64 = $(abspath $(BUILD))/aarch64/debian
@@ -128,4 +134,4 @@ test-newest: $(BUILD)/vs.so $(CONDA)/newest
 		tclsh && VS_BUILD=$(BUILD) $(SUITE)
 
 .PHONY: install uninstall amalgamation dist dist-source dist-amalgamation dist-wheel dist-npm \
-	cross-aarch64 cross-windows test-packages test-aarch64 test-windows test-newest
+	cross-aarch64 cross-windows engines test-packages test-aarch64 test-windows test-newest

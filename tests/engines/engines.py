@@ -72,7 +72,8 @@ class DuckDB(Shell):
 
     def command(self):
         return ["duckdb", "-init", "/dev/null", "-bail", "-csv", "-noheader",
-                "-nullvalue", "", "-cmd", "SET threads = 1",
+                "-nullvalue", "", "-cmd",
+                "SET threads = 1; SET autoinstall_known_extensions = false",
                 self.path / "engine.duckdb"]
 
     def blob(self, value):

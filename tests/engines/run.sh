@@ -1,23 +1,13 @@
 #!/bin/sh
-# Checks vs_sql's dialects in PostgreSQL, DuckDB and Spark, and the PySpark recipe. Installs the
-# engines if need be, and runs them on this machine alone. Build the extension first.
+# Checks vs_sql's dialects in PostgreSQL, DuckDB and Spark, and the PySpark recipe, with the engines
+# on this machine alone. `make engines` installs them and calls: run.sh CONDA_FOLDER LIBRARY
 #
 #   DATA=dir        also check the tables that dir/tasks.tsv lists
 #   TASKS='a b'     of those, only these
 #   ENGINES='...'   only some of postgresql, duckdb and spark
 set -eu
 cd "$(dirname "$0")/../.."
-conda=$PWD/build/engines/conda
-
-sh tests/need.sh postgresql
-if [ ! -x "$conda/bin/duckdb" ] || [ ! -x "$conda/bin/pyspark" ]; then
-  command -v micromamba >/dev/null || {
-    echo "Install micromamba, which fetches DuckDB and Spark from conda-forge." >&2
-    exit 1
-  }
-  micromamba create -y -q -p "$conda" --override-channels -c conda-forge \
-    duckdb-cli pyspark openjdk=17
-fi
+conda=$1
 
 # PostgreSQL refuses to run as root. It listens only on a socket in a private folder.
 server=$(find /usr/lib/postgresql -name pg_ctl | sort -V | tail -n 1)
@@ -36,4 +26,4 @@ pg_ctl initdb -o '--auth=trust --username=vs --encoding=UTF8 --locale=C.UTF-8 --
 pg_ctl start -l log -o "-c listen_addresses='' -k '$PGHOST' -c fsync=off -c jit=off"
 
 PATH=$conda/bin:$PATH JAVA_HOME=$conda/lib/jvm SPARK_LOCAL_IP=127.0.0.1 PYTHONDONTWRITEBYTECODE=1 \
-  PYTHONPATH=$PWD/sql "$conda/bin/python" tests/engines/check.py "$PWD/${VS_BUILD:-build}/vs"
+  PYTHONPATH=$PWD/sql "$conda/bin/python" tests/engines/check.py "$2"
