@@ -80,6 +80,7 @@ proc recipe {name} {
 
 proc finish {} {
   db close
+  file delete -force {*}[glob -nocomplain -directory $::scratch *]
   cleanupTests
   file delete -force $::scratch
 }

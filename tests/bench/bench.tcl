@@ -19,6 +19,9 @@ proc reconnect {} {
 
 proc wanted {name} {string match [setting ONLY *] $name}
 
+# Whether a table is worth making for the lines that are named "shape: ...".
+proc needed {shape} {string match [lindex [split [setting ONLY *] :] 0] $shape}
+
 # The best time of each statement. `value` is bound to ?1, as a blob.
 proc best_times {statements value} {
   set best [lrepeat [llength $statements] Inf]
@@ -43,7 +46,7 @@ proc versus {name statement baseline_name baseline {value ""}} {
 
 # Times a statement against itself with the floor in place of the extension.
 proc against_floor {name statement {value ""}} {
-  regsub -all {vs_(learn_rules|learn|merge|objects|scene)\(} $statement floor_learn( floor
+  regsub -all {vs_(learn_rules|learn|merge|objects|scene|tree)\(} $statement floor_learn( floor
   regsub -all {vs_[a-z]+\(} $floor floor_covers( floor
   versus $name $statement floor $floor $value
 }

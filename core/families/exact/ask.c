@@ -117,20 +117,16 @@ static void ask_choose_bound(asker *a, const vs_test *test, double sign) {
   vs_value far = ask_value_near(column, ask_far_end(a, test, sign));
   if (isinf(next.number) || (far.number - next.number) * sign <= 0) return;
   vs_value inner[2] = {next, far}, outer[2] = {next, far};
-  ask_bisect(a, test->column, column->step != 0 ? 0.5 : 0.5 + ASK_SLACK, inner);
   if (column->step == 0) {
-    ask_bisect(a, test->column, 0.5 - ASK_SLACK, outer);
-    /* Where S's own bound outweighs all between it and the nearest miss, go halfway there. */
-    if (vs_value_equal(&outer[0], &next)) {
-      outer[1] = far;
-      ask_bisect(a, test->column, 1e-200, outer);
-      inner[0] = ask_value_near(column, next.number * 0.6 + outer[0].number * 0.4);
-      outer[0] = ask_value_near(column, next.number * 0.4 + outer[0].number * 0.6);
-    }
+    /* S's own bound has a mass that no answer lessens, so what is halved is the rest. */
+    double rest = ask_vote(a);
+    ask_bisect(a, test->column, rest * (0.5 + ASK_SLACK), inner);
+    ask_bisect(a, test->column, rest * (0.5 - ASK_SLACK), outer);
     *value = vs_column_cut(column, &outer[0], &inner[0]).value;
     if (vs_space_covers(a->space, a->row) != VS_UNDECIDED) *value = next;
     return;
   }
+  ask_bisect(a, test->column, 0.5, inner);
   *value = inner[1];
   double beyond = ask_minority(ask_vote(a));
   *value = inner[0];
