@@ -102,10 +102,10 @@ proc marks {svg label} {
   lrange $centres 0 end-2
 }
 
-# A plot's shaded rectangles of one colour, without the small ones that hold names.
+# A plot's shaded rectangles of one colour.
 proc regions {svg colour} {
   lmap {box rectangle} [rectangles $svg] {
-    if {[dict get $rectangle fill] ne $colour || [dict get $rectangle height] == 16} continue
+    if {[dict get $rectangle fill] ne $colour} continue
     set box
   }
 }

@@ -61,6 +61,7 @@ static void axis_tick_scale(vs_canvas *canvas, vs_axis *axis) {
       axis_tick_number(canvas, axis, vs_roundest_date(before, floor(before + least)));
     }
   } else if (least > 1e-300) {
+    if (!axis->fractional) least = VS_MAX(least, 1);
     int exponent = (int)floor(log10(least));
     double unit = vs_decimal(1, exponent);
     double step = least <= unit ? 1 : least <= 2 * unit ? 2 : least <= 5 * unit ? 5 : 10;
@@ -107,6 +108,7 @@ static bool axis_make_bands(vs_canvas *canvas, vs_axis *axis, axis_tally *tallie
 
 static void axis_take_in(vs_axis *axis, const vs_value *number) {
   if (number->type != VS_NUMBER || isinf(number->number)) return;
+  axis->fractional |= number->number != floor(number->number);
   axis->low = VS_MIN(axis->low, number->number);
   axis->high = VS_MAX(axis->high, number->number);
 }
@@ -139,15 +141,32 @@ bool vs_axis_fit(vs_canvas *canvas, vs_axis *axis, bool scaled, size_t rows, vs_
   return vs_ok(pool->context) && (!tallies || axis_make_bands(canvas, axis, tallies));
 }
 
-int vs_axis_place(const vs_axis *axis, size_t row, int bin, int lane) {
-  vs_value value = vs_cell_value(axis->cells, axis->cells->cells[row]);
-  if (!axis_on_scale(axis, &value)) {
-    int band = axis->band[vs_dictionary_find(&axis->banded, &value)];
-    int quarter = (axis_band_edge(axis, 1) - axis->scale_length) / 2;
-    return axis_band_edge(axis, 2 * band + 1) + lane * VS_MIN(quarter, 9);
+int vs_axis_gather(vs_axis *axis, vs_context *context, size_t rows, int bin) {
+  bool taken[VS_AXIS_LONGEST] = {false};
+  for (size_t row = 0; row < rows && axis->scale_length && vs_work(context, 10); row++) {
+    vs_value value = vs_cell_value(axis->cells, axis->cells->cells[row]);
+    if (axis_on_scale(axis, &value)) taken[axis_scale(axis, value.number)] = true;
   }
-  int at = axis_scale(axis, value.number) / bin * bin + bin / 2;
-  return VS_MIN(at, axis->scale_length - 1);
+  int room = axis->band_count ? axis_band_edge(axis, 2) - axis->scale_length : axis->length;
+  for (int first = 0, before = -axis->length; first < axis->scale_length; first++) {
+    if (!taken[first]) continue;
+    int last = VS_MIN(first + bin, axis->scale_length) - 1;
+    while (!taken[last]) last--;
+    int middle = (first + last) / 2;
+    for (int at = first; at <= last; at++) axis->marks[at] = middle;
+    room = VS_MIN(room, middle - before);
+    before = middle;
+    first = last;
+  }
+  return room;
+}
+
+int vs_axis_place(const vs_axis *axis, size_t row, int lane) {
+  vs_value value = vs_cell_value(axis->cells, axis->cells->cells[row]);
+  if (axis_on_scale(axis, &value)) return axis->marks[axis_scale(axis, value.number)];
+  int band = axis->band[vs_dictionary_find(&axis->banded, &value)];
+  int quarter = (axis_band_edge(axis, 1) - axis->scale_length) / 2;
+  return axis_band_edge(axis, 2 * band + 1) + lane * VS_MIN(quarter, VS_AXIS_LANE);
 }
 
 static int axis_scale_stretch(const vs_axis *axis, const vs_test *test, vs_stretch *stretch) {

@@ -1,5 +1,8 @@
 #include "render/svg_canvas.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
 #include "language/literal.h"
 #include "language/wording.h"
 
@@ -114,6 +117,16 @@ const char *vs_svg_string(vs_buffer *text) {
   for (size_t i = 0; i < text->size; i++)
     if (!text->bytes[i]) text->bytes[i] = 1;
   return vs_buffer_text(text);
+}
+
+const char *vs_svg_format(vs_canvas *canvas, const char *format, ...) {
+  char room[201];
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(room, sizeof room, format, arguments);
+  va_end(arguments);
+  const char *text = vs_copy(canvas->pool, room, strlen(room));
+  return text ? text : "";
 }
 
 const char *vs_svg_words(vs_canvas *canvas, const vs_predicate *predicate) {

@@ -52,6 +52,8 @@ void vs_svg_finish(vs_canvas *canvas, vs_buffer *buffer);
 
 /* What a buffer holds, as a C string in which a NUL has become another control character. */
 const char *vs_svg_string(vs_buffer *text);
+/* A label or a style of up to 200 bytes, from the canvas's pool. Not for users' text. */
+const char *vs_svg_format(vs_canvas *canvas, const char *format, ...) VS_PRINTF(2);
 /* A predicate in words, from the canvas's pool. */
 const char *vs_svg_words(vs_canvas *canvas, const vs_predicate *predicate);
 

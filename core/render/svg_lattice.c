@@ -15,6 +15,7 @@
 #define LATTICE_PANEL 860
 #define LATTICE_GAP 14
 #define LATTICE_ROW_GAP 48
+#define LATTICE_SWEEPS 4
 
 typedef struct {
   vs_predicate hypothesis;
@@ -25,6 +26,8 @@ typedef struct {
   uint64_t within; /* a bit for each node that is more specific */
   uint64_t next;   /* those of them with nothing in between */
   int row;
+  int pull; /* where in its row it would best stand */
+  bool placed;
 } lattice_node;
 
 static const char *lattice_pattern(vs_canvas *canvas, const vs_predicate *hypothesis) {
@@ -42,11 +45,9 @@ static void lattice_label(vs_canvas *canvas, lattice_node *node, bool in_pattern
   for (size_t i = 0; i < node->line_count; i++)
     node->lines[i] =
         (in_patterns ? lattice_pattern : vs_svg_words)(canvas, split ? &whole->children[i] : whole);
-  if (count > node->line_count) {
-    vs_buffer rest = vs_buffer_in(canvas->pool);
-    vs_putf(&rest, "and %zu more", count - node->line_count + 1);
-    node->lines[node->line_count - 1] = vs_buffer_text(&rest);
-  }
+  if (count > node->line_count)
+    node->lines[node->line_count - 1] =
+        vs_svg_format(canvas, "and %zu more", count - node->line_count + 1);
 }
 
 static int lattice_text_width(const lattice_node *node, int cells) {
@@ -150,25 +151,31 @@ static int lattice_row_width(const lattice_node *nodes, size_t count, int row) {
   return width;
 }
 
-/* The mean position of the nodes just above. Placing a row in this order keeps crossings few. */
-static int lattice_pull(const lattice_node *nodes, const lattice_node *node) {
-  int sum = 0, count = 0;
-  VS_EACH_BIT(s, &node->next, 1) {
-    sum += lattice_middle(&nodes[s]);
-    count++;
+/* The mean position of those of a node's neighbours that have one. */
+static int lattice_pull(const lattice_node *nodes, size_t count, size_t of) {
+  int sum = 0, neighbours = 0;
+  for (size_t i = 0; i < count; i++) {
+    if (!nodes[i].placed || !(vs_bit(&nodes[of].next, i) || vs_bit(&nodes[i].next, of))) continue;
+    sum += lattice_middle(&nodes[i]);
+    neighbours++;
   }
-  return count ? sum / count : 0;
+  return neighbours ? sum / neighbours : 0;
 }
 
-/* Places a row from left to right, and returns the y below it. */
+/* Places a row from left to right in the order of its pulls, which keeps crossings few. Returns the
+** y below it. */
 static int lattice_place_row(lattice_node *nodes, size_t count, int row, int x, int y) {
+  for (size_t i = 0; i < count; i++) {
+    if (nodes[i].row != row) continue;
+    nodes[i].pull = lattice_pull(nodes, count, i);
+    nodes[i].placed = false;
+  }
   for (int bottom = y;;) {
     lattice_node *first = NULL;
     for (lattice_node *node = nodes; node < nodes + count; node++)
-      if (node->row == row && !node->box.y &&
-          (!first || lattice_pull(nodes, node) < lattice_pull(nodes, first)))
-        first = node;
+      if (node->row == row && !node->placed && (!first || node->pull < first->pull)) first = node;
     if (!first) return bottom;
+    first->placed = true;
     first->box.x = x;
     first->box.y = y;
     x += first->box.width + LATTICE_GAP;
@@ -185,13 +192,15 @@ static bool lattice_draw_whole(vs_canvas *canvas, vs_model *model, const vs_svg_
   if (s->members[0].op == VS_OR) nodes[count++].hypothesis = s->members[0];
   lattice_order(canvas, nodes, count);
   bool in_patterns = lattice_measure(canvas, nodes, count);
-  int widest = 0, y = canvas->bottom + 20;
+  int widest = 0;
   for (size_t i = 0; i < count; i++)
     widest = VS_MAX(widest, lattice_row_width(nodes, count, nodes[i].row));
   if (widest > LATTICE_WIDEST) return false;
-  for (int row = 0, width; (width = lattice_row_width(nodes, count, row)) > 0; row++)
-    y = lattice_place_row(nodes, count, row, VS_SVG_MARGIN + (widest - width) / 2, y) +
-        LATTICE_ROW_GAP;
+  for (int sweep = 0; sweep < LATTICE_SWEEPS; sweep++)
+    for (int row = 0, y = canvas->bottom + 20, width;
+         (width = lattice_row_width(nodes, count, row)) > 0; row++)
+      y = lattice_place_row(nodes, count, row, VS_SVG_MARGIN + (widest - width) / 2, y) +
+          LATTICE_ROW_GAP;
   for (const lattice_node *node = nodes; node < nodes + count; node++)
     VS_EACH_BIT(above, &node->next, 1) {
       vs_box box = nodes[above].box;

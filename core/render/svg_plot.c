@@ -8,11 +8,12 @@
 #include "render/svg_axis.h"
 #include "render/svg_pictures.h"
 
-#define PLOT_WIDTH 560
+#define PLOT_WIDTH VS_AXIS_LONGEST
 #define PLOT_HEIGHT 420
 #define PLOT_MOST_REGIONS (2 * VS_SVG_MOST_MEMBERS)
 #define PLOT_MOST_RULES 8
 #define PLOT_UNBINNED_ROWS 1000
+#define PLOT_HALOED_ROWS 100
 #define PLOT_BIN 14
 #define PLOT_TICK_CELLS 24
 
@@ -21,7 +22,8 @@ typedef enum { PLOT_NEGATIVE, PLOT_POSITIVE, PLOT_UNLABELLED, PLOT_CLASSES } plo
 typedef struct {
   vs_predicate conjunction;
   const vs_test *tests[2]; /* on each axis, or NULL */
-  const char *name, *style, *verdict;
+  const char *name, *colour, *verdict;
+  bool dashed;
   bool partial; /* it also has conditions on other columns */
   vs_box tag;   /* where its name stands */
 } plot_region;
@@ -36,19 +38,11 @@ typedef struct {
   uint64_t totals[PLOT_CLASSES];
   uint32_t fullest;
   int bin;
+  int largest_radius;
   plot_region regions[PLOT_MOST_REGIONS];
   size_t region_count;
   vs_buffer left_out; /* a note on the regions that there is no room for */
 } plot_drawing;
-
-/* Only a region that the two columns show in full is shaded. */
-static const char *plot_style(plot_drawing *drawing, const char *colour, bool dashed,
-                              bool partial) {
-  vs_buffer style = vs_buffer_in(drawing->canvas.pool);
-  vs_putf(&style, "stroke='%s' stroke-width='%d' fill='%s' fill-opacity='.08'%s", colour,
-          partial ? 1 : 2, partial ? "none" : colour, dashed ? " " VS_SVG_DASHED : "");
-  return vs_buffer_text(&style);
-}
 
 /* Adds a region, unless it has conditions but none on the axes. Returns whether it did. */
 static bool plot_add_region(plot_drawing *drawing, vs_predicate conjunction, const char *prefix,
@@ -60,12 +54,10 @@ static bool plot_add_region(plot_drawing *drawing, vs_predicate conjunction, con
       if (conjunction.children[i].test.column == drawing->plot->columns[a])
         region.tests[a] = &conjunction.children[i].test;
   if (conjunction.count && !region.tests[0] && !region.tests[1]) return false;
-  vs_buffer name = vs_buffer_in(drawing->canvas.pool);
-  vs_putf(&name, number ? "%s%zu" : "%s", prefix, number);
-  region.name = vs_buffer_text(&name);
+  region.name = vs_svg_format(&drawing->canvas, number ? "%s%zu" : "%s", prefix, number);
   region.partial = conjunction.count > (size_t) !!region.tests[0] + !!region.tests[1];
-  region.style = plot_style(drawing, *prefix == 'G' ? VS_SVG_GREEN : VS_SVG_BLUE, *prefix == 'G',
-                            region.partial);
+  region.dashed = *prefix == 'G';
+  region.colour = region.dashed ? VS_SVG_GREEN : VS_SVG_BLUE;
   drawing->regions[drawing->region_count++] = region;
   return true;
 }
@@ -84,8 +76,8 @@ static void plot_find_boundary(plot_drawing *drawing, vs_model *model) {
     if (!side->left_out || (!g && !model->schema.positives)) continue;
     vs_put(&drawing->left_out, side->counted ? "" : "Over ");
     vs_say_count(&drawing->left_out, side->left_out, "member", "members");
-    vs_putf(&drawing->left_out, " of %c %s not drawn. ", "SG"[g],
-            side -> left_out > 1 ? "are" : "is");
+    vs_putf(&drawing->left_out, " of %c %s not drawn. ", g ? 'G' : 'S',
+            side->left_out > 1 ? "are" : "is");
   }
 }
 
@@ -97,8 +89,8 @@ static void plot_find_rules(plot_drawing *drawing, vs_model *model) {
     if (!plot_add_region(drawing, rules[i].condition, "R", i + 1)) continue;
     plot_region *region = &drawing->regions[drawing->region_count - 1];
     region->verdict = rules[i].predicts ? "Yes if " : "No if ";
-    if (!rules[i].predicts)
-      region->style = plot_style(drawing, VS_SVG_VERMILION, true, region->partial);
+    region->dashed = !rules[i].predicts;
+    if (region->dashed) region->colour = VS_SVG_VERMILION;
   }
   if (count == drawing->region_count) return;
   vs_say_count(&drawing->left_out, count - drawing->region_count, "rule is", "rules are");
@@ -141,19 +133,25 @@ static bool plot_fit_axis(plot_drawing *drawing, int a) {
 
 static void plot_count_rows(plot_drawing *drawing) {
   const vs_examples *rows = &drawing->plot->rows;
-  const vs_axis *axes = drawing->axes;
+  vs_axis *axes = drawing->axes;
   /* Against bands, rows crowd onto a few lines. */
   bool spread = axes[0].scale_length && axes[1].scale_length;
   drawing->bin =
       rows->count > (spread ? PLOT_UNBINNED_ROWS : PLOT_UNBINNED_ROWS / 5) ? PLOT_BIN : 1;
+  int room = !axes[0].scale_length == !axes[1].scale_length ? 58 : 2 * VS_AXIS_LANE;
+  for (int a = 0; a < 2; a++) {
+    int gap = vs_axis_gather(&axes[a], rows->pool->context, rows->count, drawing->bin);
+    room = VS_MIN(room, gap);
+  }
+  drawing->largest_radius = VS_MAX(room / 2 - 1, 7);
   for (size_t row = 0; row < rows->count && vs_work(rows->pool->context, 30); row++) {
     vs_value cell = vs_cell_value(&rows->columns[2], rows->columns[2].cells[row]);
     plot_class label = !cell.type         ? PLOT_UNLABELLED
                        : cell.number != 0 ? PLOT_POSITIVE
                                           : PLOT_NEGATIVE;
     int lane = label == PLOT_UNLABELLED ? 0 : label == PLOT_POSITIVE ? 1 : -1;
-    int x = vs_axis_place(&axes[0], row, drawing->bin, axes[1].scale_length ? lane : 0);
-    int y = vs_axis_place(&axes[1], row, drawing->bin, axes[0].scale_length ? lane : 0);
+    int x = vs_axis_place(&axes[0], row, axes[1].scale_length ? lane : 0);
+    int y = vs_axis_place(&axes[1], row, axes[0].scale_length ? lane : 0);
     uint32_t count = ++drawing->grid[x][y][label];
     drawing->fullest = VS_MAX(drawing->fullest, count);
     drawing->totals[label]++;
@@ -190,11 +188,12 @@ static void plot_draw_axes(plot_drawing *drawing) {
   for (int i = 0; i < across->tick_count; i++) {
     int x = frame.x + across->ticks[i].at;
     vs_svg_line(canvas, x, frame.y, x, bottom + 4, "stroke='#e4e4e4'");
-    vs_buffer style = vs_buffer_in(canvas->pool);
-    vs_putf(&style, upright ? "text-anchor='end' transform='rotate(-90 %d %d)'" : VS_SVG_CENTRED, x,
-            bottom + 8);
-    vs_svg_text(canvas, x, bottom + (upright ? 0 : 6), vs_buffer_text(&style),
-                across->ticks[i].label, PLOT_TICK_CELLS);
+    const char *style =
+        upright ? vs_svg_format(canvas, "text-anchor='end' transform='rotate(-90 %d %d)'", x,
+                                bottom + 8)
+                : VS_SVG_CENTRED;
+    vs_svg_text(canvas, x, bottom + (upright ? 0 : 6), style, across->ticks[i].label,
+                PLOT_TICK_CELLS);
   }
   vs_svg_reach(canvas, 0, bottom + (upright ? widest + 8 : 0));
   vs_svg_rectangle(canvas, frame, VS_SVG_THIN " fill='none'");
@@ -244,7 +243,12 @@ static void plot_place_tag(plot_drawing *drawing, plot_region *region, vs_box bo
   region->tag = best;
 }
 
+/* Only a region that the two columns show in full is shaded. */
 static void plot_draw_region(plot_drawing *drawing, plot_region *region) {
+  const char *style = vs_svg_format(
+      &drawing->canvas, "stroke='%s' stroke-width='%d' fill='%s' fill-opacity='.08'%s",
+      region->colour, region->partial ? 1 : 2, region->partial ? "none" : region->colour,
+      region->dashed ? " " VS_SVG_DASHED : "");
   vs_stretch xs[VS_AXIS_MOST_BANDS], ys[VS_AXIS_MOST_BANDS];
   int x_count = vs_axis_stretches(&drawing->axes[0], region->tests[0], xs);
   int y_count = vs_axis_stretches(&drawing->axes[1], region->tests[1], ys);
@@ -253,19 +257,17 @@ static void plot_draw_region(plot_drawing *drawing, plot_region *region) {
     /* A rectangle with no width would not be drawn at all. */
     vs_box box = {drawing->frame.x + x.from, drawing->frame.y + PLOT_HEIGHT - y.to,
                   VS_MAX(x.to - x.from, 1), VS_MAX(y.to - y.from, 1)};
-    vs_svg_rectangle(&drawing->canvas, box, region->style);
+    vs_svg_rectangle(&drawing->canvas, box, style);
     if (!i) plot_place_tag(drawing, region, box);
   }
 }
 
 static void plot_draw_tag(vs_canvas *canvas, const plot_region *region, vs_box tag) {
-  vs_svg_rectangle(canvas, tag, "fill='white'");
-  vs_svg_rectangle(canvas, tag, region->style);
+  vs_svg_rectangle(canvas, tag, vs_svg_format(canvas, "stroke='%s' fill='white'", region->colour));
   vs_svg_text(canvas, tag.x + 3, tag.y, VS_SVG_BOLD, region->name, 8);
 }
 
-/* A negative is a ring, a positive a plus and an unlabelled row a dot, so they can share a place.
- */
+/* A negative is a ring, a positive a plus and an unlabelled row a dot, so all can share a place. */
 static void plot_draw_mark(vs_canvas *canvas, int x, int y, plot_class label, int radius) {
   if (label == PLOT_POSITIVE)
     vs_putf(&canvas->body,
@@ -278,13 +280,10 @@ static void plot_draw_mark(vs_canvas *canvas, int x, int y, plot_class label, in
                                    : VS_SVG_NOTE);
 }
 
-static void plot_draw_rows(plot_drawing *drawing) {
-  const vs_axis *axes = drawing->axes;
-  int least = drawing->bin > 1 ? 3 : 4, most = 7;
-  if (!axes[0].scale_length && !axes[1].scale_length && drawing->fullest) {
-    int room = VS_MIN(PLOT_WIDTH / axes[0].band_count, PLOT_HEIGHT / axes[1].band_count);
-    most = VS_MIN(room / 2 - 1, 28);
-  }
+/* With `halos`, only clears the ground, so that a row on a rectangle's edge stands out. */
+static void plot_draw_rows(plot_drawing *drawing, bool halos) {
+  int least = drawing->bin > 1 ? 3 : 4;
+  int most = VS_MIN(drawing->largest_radius, (int)(least * sqrt(drawing->fullest)));
   double range = sqrt(drawing->fullest) - 1;
   for (int label = 0; label < PLOT_CLASSES; label++)
     for (int x = 0; x < PLOT_WIDTH && drawing->totals[label]; x++)
@@ -293,8 +292,12 @@ static void plot_draw_rows(plot_drawing *drawing) {
         if (!count) continue;
         int radius =
             least + (count > 1 ? (int)lround((most - least) * (sqrt(count) - 1) / range) : 0);
-        plot_draw_mark(&drawing->canvas, drawing->frame.x + x, drawing->frame.y + PLOT_HEIGHT - y,
-                       (plot_class)label, radius);
+        int across = drawing->frame.x + x, down = drawing->frame.y + PLOT_HEIGHT - y;
+        if (halos)
+          vs_putf(&drawing->canvas.body, "<circle cx='%d' cy='%d' r='7' fill='white'/>\n", across,
+                  down);
+        else
+          plot_draw_mark(&drawing->canvas, across, down, (plot_class)label, radius);
       }
 }
 
@@ -358,7 +361,8 @@ void vs_put_svg_plot(vs_buffer *buffer, vs_model *model, const vs_plot *plot) {
   plot_draw_axes(drawing);
   plot_region *regions = drawing->regions, *end = regions + drawing->region_count;
   for (plot_region *region = regions; region < end; region++) plot_draw_region(drawing, region);
-  plot_draw_rows(drawing);
+  if (plot->rows.count <= PLOT_HALOED_ROWS) plot_draw_rows(drawing, true);
+  plot_draw_rows(drawing, false);
   for (plot_region *region = regions; region < end; region++)
     if (region->tag.width) plot_draw_tag(&drawing->canvas, region, region->tag);
   plot_draw_legend(drawing);

@@ -3,7 +3,9 @@
 #include "render/svg_pictures.h"
 
 #define BARS_MOST_RULES 40
+#define BARS_MOST_CONDITIONS 16
 #define BARS_CELLS 56
+#define BARS_LEAD_CELLS 7
 #define BARS_TEXT (VS_SVG_MARGIN + 28)
 #define BARS_START 480
 #define BARS_LONGEST 220
@@ -26,17 +28,28 @@ static void bars_draw(vs_canvas *canvas, int y, double count, double most, bool 
   vs_svg_text(canvas, BARS_START + length + 6, y, "", vs_buffer_text(&text), BARS_CELLS);
 }
 
+/* One condition to a line, after "Yes if" or "and". */
+static void bars_draw_conditions(vs_canvas *canvas, const vs_rule *rule, int y) {
+  const vs_predicate *all = &rule->condition;
+  const int x = BARS_TEXT + vs_svg_width("Yes if ", BARS_LEAD_CELLS);
+  for (size_t i = 0; i < VS_MAX(all->count, 1) && i <= BARS_MOST_CONDITIONS; i++) {
+    const char *words = vs_svg_words(canvas, all->count ? &all->children[i] : all);
+    vs_svg_text(canvas, x - 8, y, "text-anchor='end'",
+                i                ? "and"
+                : rule->predicts ? "Yes if"
+                                 : "No if",
+                BARS_LEAD_CELLS);
+    if (i == BARS_MOST_CONDITIONS) words = vs_svg_format(canvas, "%zu more", all->count - i);
+    y = vs_svg_paragraph(canvas, x, y, "", words, BARS_CELLS - BARS_LEAD_CELLS);
+  }
+}
+
 static void bars_draw_rule(vs_canvas *canvas, const vs_rule *rule, size_t number, double most) {
   int y = canvas->bottom + 8;
   vs_svg_line(canvas, VS_SVG_MARGIN, y, BARS_START + BARS_LONGEST + 120, y, "stroke='#dddddd'");
   y += 8;
-  vs_buffer label = vs_buffer_in(canvas->pool), text = label;
-  vs_putf(&label, "%zu", number);
-  vs_svg_text(canvas, VS_SVG_MARGIN, y, VS_SVG_BOLD, vs_buffer_text(&label), 3);
-  vs_put(&text, rule->predicts ? "Yes" : "No");
-  vs_put(&text, rule->condition.count ? " if " : " for ");
-  vs_put(&text, vs_svg_words(canvas, &rule->condition));
-  vs_svg_paragraph(canvas, BARS_TEXT, y, "", vs_buffer_text(&text), BARS_CELLS);
+  vs_svg_text(canvas, VS_SVG_MARGIN, y, VS_SVG_BOLD, vs_svg_format(canvas, "%zu", number), 3);
+  bars_draw_conditions(canvas, rule, y);
   bars_draw(canvas, y, rule->positives, most, true);
   bars_draw(canvas, y + VS_SVG_LINE, rule->negatives, most, false);
 }
