@@ -1,5 +1,10 @@
 #include "connection.h"
 
+/* A progress handler is commonly set to every 1,000 instructions of one statement, and a poll runs
+** about five. So now and then one runs enough for the handler to be called at once. */
+#define CONNECTION_POLLS_PER_BURST 64
+#define CONNECTION_RUNS_PER_BURST 256
+
 static void *connection_reallocate(void *block, size_t size) {
   return sqlite3_realloc64(block, size);
 }
@@ -15,7 +20,8 @@ static void connection_poll(vs_context *context) {
   int code = SQLITE_OK;
   if (!connection->poll)
     code = sqlite3_prepare_v2(connection->db, "SELECT 1", -1, &connection->poll, NULL);
-  if (connection->poll) {
+  int runs = ++connection->polls % CONNECTION_POLLS_PER_BURST ? 1 : CONNECTION_RUNS_PER_BURST;
+  while (code == SQLITE_OK && runs--) {
     while (sqlite3_step(connection->poll) == SQLITE_ROW) continue;
     code = sqlite3_reset(connection->poll);
   }

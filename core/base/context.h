@@ -61,7 +61,10 @@ bool vs_stop(vs_context *context, vs_code code);
 /* Records that a stored model does not hold together. Returns false. */
 bool vs_fail_damaged(vs_context *context);
 
+/* The fuzzers set it lower, to be interrupted in more places. */
+#ifndef VS_WORK_PER_POLL
 #define VS_WORK_PER_POLL 100000
+#endif
 
 /* Accounts for work, in units of about a nanosecond, and polls the host now and then. Returns
 ** whether to go on. */

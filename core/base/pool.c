@@ -83,11 +83,8 @@ void vs_drop(vs_pool *pool, void *array) {
   pool->context->host.release(block);
 }
 
-static void *pool_take(vs_pool *pool, size_t count, size_t size) {
-  size_t bytes;
-  if (__builtin_mul_overflow(count, size, &bytes) || bytes + 1 > POOL_SHARED_BELOW ||
-      bytes == SIZE_MAX)
-    return vs_resize(pool, NULL, count, size);
+static void *pool_take(vs_pool *pool, size_t bytes) {
+  if (bytes + 1 > POOL_SHARED_BELOW) return vs_resize(pool, NULL, bytes, 1);
   bytes = (bytes + 7) & ~(size_t)7;
   if (!pool->spare || bytes > pool->spare_size) {
     size_t block_size = VS_MIN(VS_MAX(pool->held, POOL_SMALLEST_BLOCK), POOL_LARGEST_BLOCK);
@@ -102,12 +99,16 @@ static void *pool_take(vs_pool *pool, size_t count, size_t size) {
 }
 
 void *vs_new(vs_pool *pool, size_t count, size_t size) {
-  void *array = pool_take(pool, count, size);
-  return array ? memset(array, 0, count * size) : NULL;
+  size_t bytes;
+  if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2) bytes = SIZE_MAX / 2;
+  /* The host aligns to 8. A type that needs 16, as a long double does, has a size to match. */
+  size_t slack = size % 16 ? 0 : 8;
+  char *array = pool_take(pool, bytes + slack);
+  return array ? memset(array + ((uintptr_t)array & slack), 0, bytes) : NULL;
 }
 
 void *vs_copy(vs_pool *pool, const void *bytes, size_t size) {
-  char *copy = pool_take(pool, size + 1, 1);
+  char *copy = pool_take(pool, size + 1);
   if (!copy) return NULL;
   if (size) memcpy(copy, bytes, size);
   copy[size] = 0;

@@ -32,7 +32,7 @@ void vs_pool_clear(vs_pool *pool);
 /* Like vs_pool_clear(), but keeps one block, so that scratch for each row costs no allocation. */
 void vs_pool_reset(vs_pool *pool);
 
-/* A zeroed array, aligned to 8 bytes, that lives until the pool is cleared. A count of zero
+/* A zeroed array, aligned for its type, that lives until the pool is cleared. A count of zero
 ** succeeds. */
 void *vs_new(vs_pool *pool, size_t count, size_t size);
 #define VS_NEW(pool, type, count) ((type *)vs_new(pool, count, sizeof(type)))
@@ -40,8 +40,8 @@ void *vs_new(vs_pool *pool, size_t count, size_t size);
 /* A copy of `size` bytes, followed by a NUL. */
 void *vs_copy(vs_pool *pool, const void *bytes, size_t size);
 
-/* Resizes an array that is NULL or came from this function. New elements are not zeroed. On
-** failure the old array is still there. */
+/* Resizes an array that is NULL or came from this function. It is aligned to 8 bytes, and new
+** elements are not zeroed. On failure the old array is still there. */
 void *vs_resize(vs_pool *pool, void *array, size_t count, size_t size);
 
 /* Gives back, early, an array that is NULL or came from vs_resize() or VS_RESERVE(). */
