@@ -64,6 +64,12 @@ VS_INLINE bool vs_grid_work(vs_grid *grid, uint64_t units) {
   return vs_work(grid->pool->context, units);
 }
 
+/* Whether the rows are so few for the columns that some column explains any odd row. */
+VS_INLINE bool vs_grid_is_crowded(const vs_grid *grid) {
+  return grid->feature_count >= 12 &&
+         vs_sample_size(&grid->sample) < 4 * (double)grid->feature_count;
+}
+
 /* The row of the sample that a bit stands for. */
 VS_INLINE size_t vs_grid_row(const vs_grid *grid, size_t bit) {
   size_t positives_from = 64 * grid->negative_words;

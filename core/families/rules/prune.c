@@ -80,9 +80,10 @@ static void prune_set(vs_search *search, double strictness) {
 }
 
 void vs_search_finish(vs_search *search, double strictness) {
-  /* Rules that fit every row are left to fit every row. */
+  /* Rules that fit every row are left to, unless there are columns enough to fit any labels. */
+  bool trusted = vs_search_mistakes(search) == 0 && !vs_grid_is_crowded(search->grid);
+  prune_set(search, trusted ? 0 : strictness);
   bool exactly = vs_search_mistakes(search) == 0;
-  prune_set(search, exactly ? 0 : strictness);
   for (size_t r = 0; r < search->set.count && vs_ok(search->grid->pool->context); r++) {
     vs_search_open(search, r);
     for (size_t i = 0; i < search->draft.rule.count; i++)
