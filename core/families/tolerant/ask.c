@@ -8,7 +8,7 @@
 #define ASK_TRIALS_PER_COLUMN 16
 
 typedef struct {
-  vs_tolerant *concept;
+  vs_tolerant *model;
   const vs_code_lattice *lattice;
   vs_pool *pool;
   uint32_t *places; /* by column: the number of the row's place, as in vs_axis_place_at() */
@@ -18,12 +18,12 @@ typedef struct {
   size_t count, trials;
 } ask_state;
 
-static bool ask_begin(vs_tolerant *concept, vs_pool *pool, ask_state *state) {
-  *state = (ask_state){.concept = concept,
-                       .lattice = concept->lattice,
+static bool ask_begin(vs_tolerant *model, vs_pool *pool, ask_state *state) {
+  *state = (ask_state){.model = model,
+                       .lattice = model->lattice,
                        .pool = pool,
-                       .places = VS_NEW(pool, uint32_t, concept->lattice->width),
-                       .levels = vs_new_levels(pool, concept->lattice, 1)};
+                       .places = VS_NEW(pool, uint32_t, model->lattice->width),
+                       .levels = vs_new_levels(pool, model->lattice, 1)};
   return vs_ok(pool->context);
 }
 
@@ -50,7 +50,7 @@ static vs_place ask_place(const ask_state *state, size_t column) {
 ** in one column alone is the easiest to allow. */
 static bool ask_witness_beside_core(ask_state *state) {
   const vs_code_lattice *lattice = state->lattice;
-  const vs_level *core = state->concept->core;
+  const vs_level *core = state->model->core;
   for (size_t c = 0; c < lattice->width; c++) ask_seek(state, c, 0, core);
   for (size_t c = 0; c < lattice->width; c++) {
     const vs_code_axis *axis = &lattice->axes[c];
@@ -60,7 +60,7 @@ static bool ask_witness_beside_core(ask_state *state) {
       if (!vs_work(state->pool->context, lattice->chain_count)) return false;
       vs_copy_levels(lattice, state->levels, core);
       vs_axis_admit(axis, state->levels, ask_place(state, c));
-      if (vs_tolerant_allows(state->concept, state->levels)) return true;
+      if (vs_tolerant_allows(state->model, state->levels)) return true;
     }
     state->places[c] = inside;
   }
@@ -76,7 +76,7 @@ static bool ask_witness_anywhere(ask_state *state) {
     memset(state->levels, 0, lattice->chain_count * sizeof *state->levels);
     for (size_t c = 0; c < lattice->width; c++)
       vs_axis_admit(&lattice->axes[c], state->levels, ask_place(state, c));
-    if (vs_tolerant_allows(state->concept, state->levels)) return true;
+    if (vs_tolerant_allows(state->model, state->levels)) return true;
     for (turned = 0;
          turned < lattice->width && !ask_seek(state, turned, state->places[turned] + 1, NULL);
          turned++)
@@ -86,18 +86,18 @@ static bool ask_witness_anywhere(ask_state *state) {
 }
 
 static bool ask_witness(ask_state *state) {
-  const vs_tolerant *concept = state->concept;
-  if (!vs_levels_are_empty(state->lattice, concept->core)) return ask_witness_beside_core(state);
-  if (!concept->anchors.count) return ask_witness_anywhere(state);
+  const vs_tolerant *model = state->model;
+  if (!vs_levels_are_empty(state->lattice, model->core)) return ask_witness_beside_core(state);
+  if (!model->anchors.count) return ask_witness_anywhere(state);
   for (size_t c = 0; c < state->lattice->width; c++)
-    ask_seek(state, c, 0, concept->anchors.list->levels);
+    ask_seek(state, c, 0, model->anchors.list->levels);
   return true;
 }
 
-vs_status vs_tolerant_status(vs_tolerant *concept) {
-  vs_pool scratch = vs_pool_for(concept->pool->context);
+vs_status vs_tolerant_status(vs_tolerant *model) {
+  vs_pool scratch = vs_pool_for(model->pool->context);
   ask_state state;
-  bool open = ask_begin(concept, &scratch, &state) && ask_witness(&state);
+  bool open = ask_begin(model, &scratch, &state) && ask_witness(&state);
   vs_pool_clear(&scratch);
   return open ? VS_OPEN : VS_CONVERGED;
 }
@@ -174,7 +174,7 @@ static double ask_try(ask_state *state, size_t column, uint32_t from, uint32_t *
   if (!vs_ok(state->pool->context) || !ask_seek(state, column, from, NULL)) return 0;
   ask_fill(state, column);
   state->trials++;
-  double vote = vs_tolerant_vote(state->concept, state->row);
+  double vote = vs_tolerant_vote(state->model, state->row);
   if (ask_consider(state, vote)) *best = state->places[column];
   return vote;
 }
@@ -188,11 +188,11 @@ static void ask_bisect(ask_state *state, size_t column, int64_t peak, int64_t en
 }
 
 static void ask_vary(ask_state *state, size_t column) {
-  const vs_tolerant *concept = state->concept;
+  const vs_tolerant *model = state->model;
   const vs_code_axis *axis = &state->lattice->axes[column];
   uint32_t best = state->places[column], count = vs_axis_places(axis);
-  if (axis->shape == VS_SHAPE_INTERVAL && concept->anchors.count) {
-    vs_run run = vs_axis_run(axis, concept->anchors.list[concept->anchors.count / 2].levels);
+  if (axis->shape == VS_SHAPE_INTERVAL && model->anchors.count) {
+    vs_run run = vs_axis_run(axis, model->anchors.list[model->anchors.count / 2].levels);
     int64_t middle = (int64_t)run.from + run.to;
     ask_bisect(state, column, middle, -1, &best);
     ask_bisect(state, column, middle, 2 * (int64_t)axis->count + 1, &best);
@@ -203,19 +203,19 @@ static void ask_vary(ask_state *state, size_t column) {
   ask_fill(state, column);
 }
 
-vs_question *vs_tolerant_ask(vs_tolerant *concept, vs_pool *pool, size_t *count) {
-  const vs_code_lattice *lattice = concept->lattice;
+vs_question *vs_tolerant_ask(vs_tolerant *model, vs_pool *pool, size_t *count) {
+  const vs_code_lattice *lattice = model->lattice;
   ask_state state;
   *count = 0;
-  if (!ask_begin(concept, pool, &state)) return NULL;
+  if (!ask_begin(model, pool, &state)) return NULL;
   state.row = VS_NEW(pool, vs_value, lattice->width);
   state.questions = VS_NEW(pool, vs_question, ASK_MAX_QUESTIONS);
   if (!vs_ok(pool->context) || !ask_witness(&state)) return state.questions;
   for (size_t c = 0; c < lattice->width; c++) ask_fill(&state, c);
-  if (vs_ok(pool->context)) ask_consider(&state, vs_tolerant_vote(concept, state.row));
+  if (vs_ok(pool->context)) ask_consider(&state, vs_tolerant_vote(model, state.row));
   for (size_t i = 0; i < 2 * lattice->width && state.trials < ASK_MAX_TRIALS; i++) {
     const vs_code_axis *axis = &lattice->axes[i % lattice->width];
-    if (!axis->nested || !vs_axis_is_full(lattice, axis, concept->core))
+    if (!axis->nested || !vs_axis_is_full(lattice, axis, model->core))
       ask_vary(&state, i % lattice->width);
   }
   *count = state.count;

@@ -11,7 +11,7 @@
 
 typedef struct {
   vs_listing listing;
-  vs_tolerant *concept;
+  vs_tolerant *model;
   size_t next_specific;
   size_t next_root; /* the anchors, and then the empty concept if it is one */
   vs_sieve none;
@@ -22,14 +22,14 @@ typedef struct {
   vs_dictionary given; /* the levels of the members of G so far */
 } boundary_walk;
 
-static bool boundary_begin(vs_tolerant *concept, vs_pool *pool, boundary_walk *walk) {
-  *walk = (boundary_walk){.concept = concept,
+static bool boundary_begin(vs_tolerant *model, vs_pool *pool, boundary_walk *walk) {
+  *walk = (boundary_walk){.model = model,
                           .deadline = UINT64_MAX,
-                          .region = vs_new_levels(pool, concept->lattice, 2),
-                          .trial = vs_new_levels(pool, concept->lattice, 1)};
-  if (!vs_tolerant_search(concept, pool, &walk->search)) return false;
+                          .region = vs_new_levels(pool, model->lattice, 2),
+                          .trial = vs_new_levels(pool, model->lattice, 1)};
+  if (!vs_tolerant_search(model, pool, &walk->search)) return false;
   walk->search.positives = &walk->none;
-  return vs_sieve_build(pool, &concept->ledger, NULL, &walk->none);
+  return vs_sieve_build(pool, &model->ledger, NULL, &walk->none);
 }
 
 /* Whether a hypothesis can be made to let a place through as well. */
@@ -38,7 +38,7 @@ static bool boundary_can_admit(boundary_walk *walk, const vs_level *levels,
   vs_copy_levels(walk->search.lattice, walk->trial, levels);
   vs_axis_admit(axis, walk->trial, place);
   vs_region_search_work(&walk->search, 20 * walk->search.lattice->chain_count);
-  return vs_tolerant_allows(walk->concept, walk->trial);
+  return vs_tolerant_allows(walk->model, walk->trial);
 }
 
 static bool boundary_can_widen(boundary_walk *walk, const vs_level *levels,
@@ -94,13 +94,13 @@ static bool boundary_separate_nodes(boundary_walk *walk) {
 }
 
 static bool boundary_take_root(boundary_walk *walk) {
-  const vs_tolerant *concept = walk->concept;
-  if (walk->next_root == concept->anchors.count + vs_tolerant_is_hollow(concept)) return false;
+  const vs_tolerant *model = walk->model;
+  if (walk->next_root == model->anchors.count + vs_tolerant_is_hollow(model)) return false;
   size_t index = walk->next_root++;
-  vs_anchor root = index < concept->anchors.count ? concept->anchors.list[index]
-                                                  : (vs_anchor){NULL, concept->anchors.hollow};
-  walk->search.limit = concept->allowance - root.lost;
-  return vs_regions_push(&walk->search, &walk->stack, root.levels, concept->lattice->ceiling);
+  vs_anchor root = index < model->anchors.count ? model->anchors.list[index]
+                                                : (vs_anchor){NULL, model->anchors.hollow};
+  walk->search.limit = model->allowance - root.lost;
+  return vs_regions_push(&walk->search, &walk->stack, root.levels, model->lattice->ceiling);
 }
 
 /* The next member of G, valid until the next call. NULL at the end or the deadline. */
@@ -119,25 +119,25 @@ static const vs_level *boundary_next_general(boundary_walk *walk) {
 }
 
 /* Anchors are sorted, so all that are below one come before it. */
-static bool boundary_is_specific(const vs_tolerant *concept, size_t index) {
-  const vs_anchor *list = concept->anchors.list;
-  for (size_t i = 0; i < index && vs_work(concept->pool->context, 10); i++)
-    if (vs_levels_within(concept->lattice, list[i].levels, list[index].levels)) return false;
+static bool boundary_is_specific(const vs_tolerant *model, size_t index) {
+  const vs_anchor *list = model->anchors.list;
+  for (size_t i = 0; i < index && vs_work(model->pool->context, 10); i++)
+    if (vs_levels_within(model->lattice, list[i].levels, list[index].levels)) return false;
   return true;
 }
 
 static bool boundary_next(vs_listing *listing, vs_pool *pool, vs_member *member) {
   boundary_walk *walk = (boundary_walk *)listing;
-  vs_tolerant *concept = walk->concept;
-  bool hollow = vs_tolerant_is_hollow(concept);
-  while (walk->next_specific < (hollow ? 1 : concept->anchors.count)) {
+  vs_tolerant *model = walk->model;
+  bool hollow = vs_tolerant_is_hollow(model);
+  while (walk->next_specific < (hollow ? 1 : model->anchors.count)) {
     size_t index = walk->next_specific++;
-    if (!hollow && !boundary_is_specific(concept, index)) continue;
-    const vs_level *levels = hollow ? concept->core : concept->anchors.list[index].levels;
-    *member = (vs_member){'S', vs_levels_predicate(pool, concept->lattice, levels, VS_NARROWEST)};
+    if (!hollow && !boundary_is_specific(model, index)) continue;
+    const vs_level *levels = hollow ? model->core : model->anchors.list[index].levels;
+    *member = (vs_member){'S', vs_levels_predicate(pool, model->lattice, levels, VS_NARROWEST)};
     return vs_ok(pool->context);
   }
-  const vs_column *open = vs_tolerant_open_column(concept);
+  const vs_column *open = vs_tolerant_open_column(model);
   if (open)
     return vs_fail(
         pool->context,
@@ -146,18 +146,18 @@ static bool boundary_next(vs_listing *listing, vs_pool *pool, vs_member *member)
         open->name);
   const vs_level *levels = boundary_next_general(walk);
   if (!levels) return false;
-  *member = (vs_member){'G', vs_levels_predicate(pool, concept->lattice, levels, VS_WIDEST)};
+  *member = (vs_member){'G', vs_levels_predicate(pool, model->lattice, levels, VS_WIDEST)};
   return vs_ok(pool->context);
 }
 
-vs_listing *vs_tolerant_boundary(vs_tolerant *concept, vs_pool *pool) {
-  if (!concept->anchors.complete) {
+vs_listing *vs_tolerant_boundary(vs_tolerant *model, vs_pool *pool) {
+  if (!model->anchors.complete) {
     vs_fail(pool->context, "S and G are not known, as the allowance leaves more than the search "
                            "could list; lower errors=, or see the best rule with vs_rules");
     return NULL;
   }
   boundary_walk *walk = VS_NEW(pool, boundary_walk, 1);
-  if (!walk || !boundary_begin(concept, pool, walk)) return NULL;
+  if (!walk || !boundary_begin(model, pool, walk)) return NULL;
   walk->listing.next = boundary_next;
   return &walk->listing;
 }
@@ -191,7 +191,7 @@ static bool boundary_is_new_point(boundary_walk *walk, const uint32_t *codes, vs
   for (size_t c = 0; c < lattice->width; c++)
     vs_axis_admit(&lattice->axes[c], walk->trial, (vs_place){VS_AT_CODE, codes[c]});
   return vs_dictionary_find(met, &key) == VS_ABSENT &&
-         !vs_tolerant_allows(walk->concept, walk->trial) &&
+         !vs_tolerant_allows(walk->model, walk->trial) &&
          vs_dictionary_append(walk->search.pool, met, &key) != VS_ABSENT;
 }
 
@@ -210,14 +210,14 @@ static vs_predicate boundary_point(boundary_walk *walk, const uint32_t *codes) {
 /* The sure noes, when the empty concept is an anchor. The least hypothesis that covers one must
 ** cover a negative, so it is that negative, or lies above it in the trees. */
 static vs_predicate boundary_excluded_points(boundary_walk *walk) {
-  const vs_ledger *ledger = &walk->concept->ledger;
+  const vs_ledger *ledger = &walk->model->ledger;
   size_t width = ledger->lattice.width, capacity = 0;
   uint32_t *codes = VS_NEW(walk->search.pool, uint32_t, width);
   vs_dictionary met = {0};
   vs_predicate any = {.op = VS_OR};
   for (size_t row = 0; codes && row < ledger->count; row++) {
     for (size_t c = 0; c < width; c++) codes[c] = vs_ledger_column(ledger, c)[row];
-    for (bool more = walk->concept->weights[0][row]; more;
+    for (bool more = walk->model->weights[0][row]; more;
          more = boundary_climb(ledger, row, codes)) {
       if (!vs_region_search_work(&walk->search, width * (50 + ledger->count / 64)) ||
           walk->search.spent >= walk->deadline)
@@ -239,12 +239,12 @@ static vs_predicate boundary_beyond_general(boundary_walk *walk) {
   return vs_not(pool, any);
 }
 
-vs_predicate vs_tolerant_excluded(vs_tolerant *concept, vs_pool *pool) {
+vs_predicate vs_tolerant_excluded(vs_tolerant *model, vs_pool *pool) {
   boundary_walk walk;
-  if (!boundary_begin(concept, pool, &walk)) return (vs_predicate){.op = VS_OR};
+  if (!boundary_begin(model, pool, &walk)) return (vs_predicate){.op = VS_OR};
   walk.deadline = BOUNDARY_EXPORT_BUDGET;
-  vs_predicate excluded = vs_tolerant_is_hollow(concept) ? boundary_excluded_points(&walk)
-                                                         : boundary_beyond_general(&walk);
+  vs_predicate excluded = vs_tolerant_is_hollow(model) ? boundary_excluded_points(&walk)
+                                                       : boundary_beyond_general(&walk);
   if (walk.search.spent >= walk.deadline)
     vs_fail(pool->context, "the verdicts of this model are too intricate to write as SQL; export "
                            "the form 'rule', or lower errors=");

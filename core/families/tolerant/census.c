@@ -146,22 +146,22 @@ static bool census_run(census_job *job, bool sampling) {
   return vs_ok(search->pool->context);
 }
 
-static vs_tolerant_census *census_new(vs_tolerant *concept) {
-  vs_pool *pool = concept->pool, scratch = vs_pool_for(pool->context);
+static vs_tolerant_census *census_new(vs_tolerant *model) {
+  vs_pool *pool = model->pool, scratch = vs_pool_for(pool->context);
   vs_tolerant_census *census = VS_NEW(pool, vs_tolerant_census, 1);
   if (!census) return NULL;
-  census->ruler = vs_ruler_new(pool, concept->lattice);
-  census->spots = VS_NEW(pool, vs_spot, concept->lattice->width);
+  census->ruler = vs_ruler_new(pool, model->lattice);
+  census->spots = VS_NEW(pool, vs_spot, model->lattice->width);
   census_job job = {.ruler = census->ruler};
-  if (vs_ok(pool->context) && vs_tolerant_search(concept, &scratch, &job.search)) {
+  if (vs_ok(pool->context) && vs_tolerant_search(model, &scratch, &job.search)) {
     /* There are at least as many cells as anchors. */
-    census->exact = concept->anchors.complete && census_run(&job, false);
+    census->exact = model->anchors.complete && census_run(&job, false);
     if (!census->exact && !census_run(&job, true)) job.cells.regions.count = 0;
     if (!census->exact) census_thin(&job, &job.cells, CENSUS_SAMPLE_CELLS);
     job.search.pool = pool;
   }
   for (size_t i = 0; i < job.cells.regions.count && vs_ok(pool->context); i++) {
-    census_push(&job.search, &census->cells, vs_region_at(concept->lattice, &job.cells.regions, i),
+    census_push(&job.search, &census->cells, vs_region_at(model->lattice, &job.cells.regions, i),
                 job.cells.counts[i].volume, job.cells.counts[i].weight);
     census->total += census_mass(&job.cells, i);
   }
@@ -169,71 +169,69 @@ static vs_tolerant_census *census_new(vs_tolerant *concept) {
   return vs_ok(pool->context) ? census : NULL;
 }
 
-static const vs_tolerant_census *census_of(vs_tolerant *concept) {
-  if (!concept->census) concept->census = census_new(concept);
-  return concept->census;
+static const vs_tolerant_census *census_of(vs_tolerant *model) {
+  if (!model->census) model->census = census_new(model);
+  return model->census;
 }
 
-const vs_column *vs_tolerant_open_column(const vs_tolerant *concept) {
+const vs_column *vs_tolerant_open_column(const vs_tolerant *model) {
   /* If all the positives may be wrong, a hypothesis can name a value that no example had. */
-  for (size_t c = 0; concept->totals[1] <= concept->allowance && c < concept->lattice->width; c++) {
-    const vs_code_axis *axis = &concept->lattice->axes[c];
+  for (size_t c = 0; model->totals[1] <= model->allowance && c < model->lattice->width; c++) {
+    const vs_code_axis *axis = &model->lattice->axes[c];
     if (axis->nested && !axis->column->listed.count) return axis->column;
   }
   return NULL;
 }
 
-const vs_column *vs_tolerant_endless_column(const vs_tolerant *concept) {
-  for (size_t c = 0; c < concept->lattice->width; c++) {
-    const vs_code_axis *axis = &concept->lattice->axes[c];
+const vs_column *vs_tolerant_endless_column(const vs_tolerant *model) {
+  for (size_t c = 0; c < model->lattice->width; c++) {
+    const vs_code_axis *axis = &model->lattice->axes[c];
     if (axis->shape == VS_SHAPE_INTERVAL && axis->column->step == 0) return axis->column;
   }
-  return vs_tolerant_open_column(concept);
+  return vs_tolerant_open_column(model);
 }
 
-vs_size vs_tolerant_size(vs_tolerant *concept) {
-  const vs_tolerant_census *census =
-      vs_tolerant_endless_column(concept) ? NULL : census_of(concept);
+vs_size vs_tolerant_size(vs_tolerant *model) {
+  const vs_tolerant_census *census = vs_tolerant_endless_column(model) ? NULL : census_of(model);
   /* A sample that found nothing says nothing. */
   if (!census || (!census->exact && census->total == 0)) return (vs_size){VS_SIZE_UNDEFINED, 0};
   return (vs_size){census->exact ? VS_SIZE_EXACT : VS_SIZE_ESTIMATED, census->total};
 }
 
 /* The share of a cell's hypotheses that cover the spots. */
-static double census_cell_share(const vs_tolerant *concept, const vs_level *cell,
+static double census_cell_share(const vs_tolerant *model, const vs_level *cell,
                                 const size_t *columns, size_t count) {
-  const vs_tolerant_census *census = concept->census;
+  const vs_tolerant_census *census = model->census;
   double share = 1;
   for (size_t i = 0; i < count && share > 0; i++) {
     size_t c = columns[i];
     const vs_spot *spot = &census->spots[c];
-    if (!vs_axis_surely_accepts(&concept->lattice->axes[c], cell, spot->place))
+    if (!vs_axis_surely_accepts(&model->lattice->axes[c], cell, spot->place))
       share *= (double)(vs_ruler_count(census->ruler, c, cell, spot) /
                         vs_ruler_count(census->ruler, c, cell, NULL));
   }
   return share;
 }
 
-double vs_tolerant_vote(vs_tolerant *concept, const vs_value *row) {
-  vs_verdict verdict = vs_tolerant_covers(concept, row);
-  const vs_tolerant_census *census = verdict == VS_UNDECIDED ? census_of(concept) : NULL;
+double vs_tolerant_vote(vs_tolerant *model, const vs_value *row) {
+  vs_verdict verdict = vs_tolerant_covers(model, row);
+  const vs_tolerant_census *census = verdict == VS_UNDECIDED ? census_of(model) : NULL;
   if (!census) return verdict == VS_YES;
   /* With no cell to go by, all that is known is what the best rule says. */
-  if (census->total == 0) return vs_predicate_holds(&concept->rule, row) ? 0.75 : 0.25;
-  const vs_code_lattice *lattice = concept->lattice;
+  if (census->total == 0) return vs_predicate_holds(&model->rule, row) ? 0.75 : 0.25;
+  const vs_code_lattice *lattice = model->lattice;
   size_t columns[VS_MAX_COLUMNS], count = 0;
   for (size_t c = 0; c < lattice->width; c++) {
     const vs_code_axis *axis = &lattice->axes[c];
-    if (axis->nested && vs_axis_is_full(lattice, axis, concept->core)) continue;
+    if (axis->nested && vs_axis_is_full(lattice, axis, model->core)) continue;
     census->spots[c] = vs_ruler_spot(census->ruler, c, &row[c]);
-    if (!vs_axis_surely_accepts(axis, concept->core, census->spots[c].place)) columns[count++] = c;
+    if (!vs_axis_surely_accepts(axis, model->core, census->spots[c].place)) columns[count++] = c;
   }
   vs_volume covering = 0;
   const census_list *cells = &census->cells;
-  for (size_t i = 0; i < cells->regions.count && vs_work(concept->pool->context, 20 * count); i++)
-    covering +=
-        census_mass(cells, i) *
-        census_cell_share(concept, vs_region_at(lattice, &cells->regions, i), columns, count);
+  for (size_t i = 0; i < cells->regions.count && vs_work(model->pool->context, 20 * count); i++)
+    covering += census_mass(cells, i) *
+                census_cell_share(model, vs_region_at(lattice, &cells->regions, i), columns, count);
   double vote = (double)(covering / census->total);
   return VS_MIN(VS_MAX(vote, CENSUS_VOTE_MARGIN), 1 - CENSUS_VOTE_MARGIN);
 }

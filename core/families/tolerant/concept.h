@@ -34,17 +34,17 @@ typedef struct {
 } vs_tolerant;
 
 /* The weight of the best rule's mistakes. */
-VS_INLINE int64_t vs_tolerant_mistakes(const vs_tolerant *concept) {
-  return concept->totals[1] - concept->ruled[1] + concept->ruled[0];
+VS_INLINE int64_t vs_tolerant_mistakes(const vs_tolerant *model) {
+  return model->totals[1] - model->ruled[1] + model->ruled[0];
 }
 
 /* Whether the empty concept is an anchor. */
-VS_INLINE bool vs_tolerant_is_hollow(const vs_tolerant *concept) {
-  return concept->anchors.hollow <= concept->allowance;
+VS_INLINE bool vs_tolerant_is_hollow(const vs_tolerant *model) {
+  return model->anchors.hollow <= model->allowance;
 }
 
-VS_INLINE bool vs_tolerant_is_collapsed(const vs_tolerant *concept) {
-  return !concept->anchors.count && !vs_tolerant_is_hollow(concept);
+VS_INLINE bool vs_tolerant_is_collapsed(const vs_tolerant *model) {
+  return !model->anchors.count && !vs_tolerant_is_hollow(model);
 }
 
 VS_INLINE double vs_weight_number(int64_t weight) {
@@ -56,38 +56,38 @@ VS_INLINE double vs_weight_number(int64_t weight) {
 void vs_tolerant_encode(void *learner, vs_buffer *buffer);
 void *vs_tolerant_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reader, bool *tested);
 /* Begins, in `pool`, a search for all hypotheses within the allowance. */
-bool vs_tolerant_search(vs_tolerant *concept, vs_pool *pool, vs_region_search *search);
+bool vs_tolerant_search(vs_tolerant *model, vs_pool *pool, vs_region_search *search);
 
 /* verdict.c */
 
-vs_verdict vs_tolerant_covers(vs_tolerant *concept, const vs_value *row);
+vs_verdict vs_tolerant_covers(vs_tolerant *model, const vs_value *row);
 /* Whether the anchors leave room for a hypothesis above `levels`. False on failure. */
-bool vs_tolerant_allows(vs_tolerant *concept, const vs_level *levels);
+bool vs_tolerant_allows(vs_tolerant *model, const vs_level *levels);
 
 /* census.c */
 
 /* A column that makes G infinite, and one that makes the space so; or NULL. */
-const vs_column *vs_tolerant_open_column(const vs_tolerant *concept);
-const vs_column *vs_tolerant_endless_column(const vs_tolerant *concept);
-vs_size vs_tolerant_size(vs_tolerant *concept);
-double vs_tolerant_vote(vs_tolerant *concept, const vs_value *row);
+const vs_column *vs_tolerant_open_column(const vs_tolerant *model);
+const vs_column *vs_tolerant_endless_column(const vs_tolerant *model);
+vs_size vs_tolerant_size(vs_tolerant *model);
+double vs_tolerant_vote(vs_tolerant *model, const vs_value *row);
 
 /* boundary.c and members.c */
 
-vs_listing *vs_tolerant_boundary(vs_tolerant *concept, vs_pool *pool);
+vs_listing *vs_tolerant_boundary(vs_tolerant *model, vs_pool *pool);
 /* Holds where the verdict is no. */
-vs_predicate vs_tolerant_excluded(vs_tolerant *concept, vs_pool *pool);
-vs_listing *vs_tolerant_hypotheses(vs_tolerant *concept, vs_pool *pool);
+vs_predicate vs_tolerant_excluded(vs_tolerant *model, vs_pool *pool);
+vs_listing *vs_tolerant_hypotheses(vs_tolerant *model, vs_pool *pool);
 
 /* ask.c */
 
-vs_status vs_tolerant_status(vs_tolerant *concept);
-vs_question *vs_tolerant_ask(vs_tolerant *concept, vs_pool *pool, size_t *count);
+vs_status vs_tolerant_status(vs_tolerant *model);
+vs_question *vs_tolerant_ask(vs_tolerant *model, vs_pool *pool, size_t *count);
 
 /* report.c */
 
-const char *vs_tolerant_collapse(vs_tolerant *concept);
-void vs_tolerant_explain(vs_tolerant *concept, const vs_value *row, vs_buffer *buffer);
-size_t vs_tolerant_facts(vs_tolerant *concept, vs_pool *pool, vs_fact *facts);
+const char *vs_tolerant_collapse(vs_tolerant *model);
+void vs_tolerant_explain(vs_tolerant *model, const vs_value *row, vs_buffer *buffer);
+size_t vs_tolerant_facts(vs_tolerant *model, vs_pool *pool, vs_fact *facts);
 
 #endif

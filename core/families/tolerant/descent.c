@@ -60,6 +60,29 @@ static void descent_choose(const vs_code_axis *axis, const double *gains, vs_lev
   }
 }
 
+/* The gain of the codes that `levels` let through and `other` do not, which it also counts. */
+static double descent_gain_beyond(const vs_code_axis *axis, const double *gains,
+                                  const vs_level *levels, const vs_level *other, uint32_t *count) {
+  double gain = 0;
+  bool has_ends = axis->shape != VS_SHAPE_SUBSET;
+  if (has_ends) {
+    vs_run run = vs_axis_run(axis, levels), hole = vs_axis_run(axis, other);
+    if (hole.from >= hole.to) hole = (vs_run){0, 0};
+    const vs_run sides[] = {{run.from, VS_MIN(run.to, hole.from)},
+                            {VS_MAX(run.from, hole.to), run.to}};
+    for (size_t i = 0; i < VS_COUNT(sides); i++) {
+      gain += descent_run_gain(gains, sides[i]);
+      *count += sides[i].to - VS_MIN(sides[i].from, sides[i].to);
+    }
+  }
+  for (uint32_t code = has_ends ? axis->span : 0; code < axis->codes; code++) {
+    if (!vs_axis_accepts(axis, levels, code) || vs_axis_accepts(axis, other, code)) continue;
+    gain += gains[code];
+    ++*count;
+  }
+  return gain;
+}
+
 /* Sets a column of `trial` to its best condition, given the rest of `current`. Returns the gain:
 ** a tiny one for a more general condition that does as well, since that frees the other columns. */
 static double descent_refit(descent_state *state, size_t column) {
@@ -74,16 +97,11 @@ static double descent_refit(descent_state *state, size_t column) {
                        label ? state->favour : -1, state->gains);
   }
   descent_choose(axis, state->gains, state->trial);
-  double gain = 0;
-  int64_t widening = 0;
-  for (uint32_t code = 0; code < axis->codes; code++) {
-    int change =
-        vs_axis_accepts(axis, state->trial, code) - vs_axis_accepts(axis, state->current, code);
-    gain += change * state->gains[code];
-    widening += change;
-  }
+  uint32_t taken = 0, dropped = 0;
+  double gain = descent_gain_beyond(axis, state->gains, state->trial, state->current, &taken) -
+                descent_gain_beyond(axis, state->gains, state->current, state->trial, &dropped);
   vs_region_search_work(search, 20 + 5 * (uint64_t)axis->codes);
-  return gain == 0 && widening > 0 ? 0.5 : gain;
+  return gain == 0 && taken > dropped ? 0.5 : gain;
 }
 
 /* Refits the column that gains most, and returns whether there was one. Taking columns in turn

@@ -140,10 +140,6 @@ bool vs_axis_place_at(const vs_code_axis *axis, uint32_t number, vs_place *place
   return !axis->column->listed.count || place->code < axis->count + axis->has_missing;
 }
 
-vs_value vs_axis_value(const vs_code_axis *axis, uint32_t code) {
-  return code < axis->count ? axis->values[code] : vs_missing();
-}
-
 void vs_axis_admit(const vs_code_axis *axis, vs_level *levels, vs_place place) {
   if (place.kind == VS_UNSEEN_MISSING) return;
   if (axis->shape == VS_SHAPE_SUBSET) {

@@ -131,7 +131,9 @@ vs_place vs_axis_locate(const vs_code_axis *axis, const vs_value *value);
 uint32_t vs_axis_places(const vs_code_axis *axis);
 bool vs_axis_place_at(const vs_code_axis *axis, uint32_t number, vs_place *place);
 /* The value of a code that is not "any other". */
-vs_value vs_axis_value(const vs_code_axis *axis, uint32_t code);
+VS_INLINE vs_value vs_axis_value(const vs_code_axis *axis, uint32_t code) {
+  return code < axis->count ? axis->values[code] : vs_missing();
+}
 
 /* Raises levels as little as lets a place through. */
 void vs_axis_admit(const vs_code_axis *axis, vs_level *levels, vs_place place);

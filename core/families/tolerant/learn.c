@@ -4,55 +4,56 @@
 ** family's bytes follow. If not: the best rule, the weight of either label that it covers, whether
 ** it is proved best, and the anchors. */
 #include "families/tolerant/concept.h"
+#include "families/tolerant/intake.h"
 
 /* Sets the weights by label. Under rough=, a row with both labels gives all its weight to one. */
-static bool tolerant_relabel(vs_tolerant *concept) {
-  const vs_ledger *ledger = &concept->ledger;
-  concept->lattice = &ledger->lattice;
-  vs_given rough = concept->lattice->schema->declaration.options[VS_OPTION_ROUGH].given;
+static bool tolerant_relabel(vs_tolerant *model) {
+  const vs_ledger *ledger = &model->ledger;
+  model->lattice = &ledger->lattice;
+  vs_given rough = model->lattice->schema->declaration.options[VS_OPTION_ROUGH].given;
   int64_t *weights[2];
   for (int label = 0; label < 2; label++)
-  concept->weights[label] = weights[label] =
-      rough ? vs_copy(concept->pool, ledger->weights[label], ledger->count * sizeof(int64_t))
-            : ledger->weights[label];
-  if (!vs_work(concept->pool->context, ledger->count)) return false;
+    model->weights[label] = weights[label] =
+        rough ? vs_copy(model->pool, ledger->weights[label], ledger->count * sizeof(int64_t))
+              : ledger->weights[label];
+  if (!vs_work(model->pool->context, ledger->count)) return false;
   bool winner = rough == VS_GIVEN_UPPER;
   for (size_t row = 0; row < ledger->count; row++) {
     if (rough && weights[winner][row]) {
       weights[winner][row] += weights[!winner][row];
       weights[!winner][row] = 0;
     }
-    for (int label = 0; label < 2; label++) concept->totals[label] += weights[label][row];
+    for (int label = 0; label < 2; label++) model->totals[label] += weights[label][row];
   }
   return true;
 }
 
 /* The allowance that the declaration gives. For errors=auto, the most that it could be. */
-static int64_t tolerant_declared_allowance(const vs_tolerant *concept) {
-  const vs_option *errors = &concept->lattice->schema->declaration.options[VS_OPTION_ERRORS];
-  if (errors->given == VS_GIVEN_AUTO) return concept->totals[1];
+static int64_t tolerant_declared_allowance(const vs_tolerant *model) {
+  const vs_option *errors = &model->lattice->schema->declaration.options[VS_OPTION_ERRORS];
+  if (errors->given == VS_GIVEN_AUTO) return model->totals[1];
   double unit = errors->given == VS_GIVEN_PERCENT
-                    ? (double)(concept->totals[0] + concept->totals[1]) / 100
+                    ? (double)(model->totals[0] + model->totals[1]) / 100
                     : VS_WEIGHT_ONE;
   return errors->given ? (int64_t)(errors->number * unit + 0.5) : 0;
 }
 
 /* Whether every row is heavier than the allowance. A row of no weight is not, though it is never a
 ** mistake: it can still add a member to a set, which an exact learner would not hear of. */
-static bool tolerant_is_exact(const vs_tolerant *concept) {
-  for (size_t row = 0; row < concept->ledger.count; row++) {
-    int64_t no = concept->weights[0][row], yes = concept->weights[1][row];
-    if ((no && yes ? VS_MIN(no, yes) : no + yes) <= concept->allowance) return false;
+static bool tolerant_is_exact(const vs_tolerant *model) {
+  for (size_t row = 0; row < model->ledger.count; row++) {
+    int64_t no = model->weights[0][row], yes = model->weights[1][row];
+    if ((no && yes ? VS_MIN(no, yes) : no + yes) <= model->allowance) return false;
   }
   return true;
 }
 
 /* Writes the exact model of the rows that agree with `covered`, or of all if that is NULL. */
-static void tolerant_encode_exact(const vs_tolerant *concept, const bool *covered,
+static void tolerant_encode_exact(const vs_tolerant *model, const bool *covered,
                                   vs_buffer *buffer) {
-  const vs_ledger *ledger = &concept->ledger;
-  vs_pool pool = vs_pool_for(concept->pool->context);
-  vs_schema schema = *concept->lattice->schema;
+  const vs_ledger *ledger = &model->ledger;
+  vs_pool pool = vs_pool_for(model->pool->context);
+  vs_schema schema = *model->lattice->schema;
   /* The learner marks columns as settled, which they never are for this family. */
   schema.seen = vs_copy(&pool, schema.seen, schema.width * sizeof *schema.seen);
   schema.positives = schema.negatives = 0;
@@ -60,8 +61,10 @@ static void tolerant_encode_exact(const vs_tolerant *concept, const bool *covere
   void *learner = vs_ok(pool.context) ? vs_exact_family.begin(&pool, &schema) : NULL;
   for (int label = 1; label >= 0; label--)
     for (size_t row = 0; row < ledger->count && vs_work(pool.context, 3 * schema.width); row++) {
-      if (!concept->weights[label][row] || (covered && covered[row] != label)) continue;
-      vs_ledger_row(ledger, row, example.instance.values);
+      if (!model->weights[label][row] || (covered && covered[row] != label)) continue;
+      for (size_t c = 0; c < schema.width; c++)
+        if (label || !schema.seen[c].settled)
+          example.instance.values[c] = vs_ledger_value(ledger, row, c);
       example.positive = label;
       ++*(label ? &schema.positives : &schema.negatives);
       vs_exact_family.add(learner, &example);
@@ -71,15 +74,15 @@ static void tolerant_encode_exact(const vs_tolerant *concept, const bool *covere
 }
 
 /* By row: whether a conjunction holds. NULL on failure. */
-static bool *tolerant_rows_covered(const vs_tolerant *concept, const vs_predicate *conjunction) {
-  const vs_ledger *ledger = &concept->ledger;
-  bool *covered = VS_NEW(concept->pool, bool, ledger->count);
+static bool *tolerant_rows_covered(const vs_tolerant *model, const vs_predicate *conjunction) {
+  const vs_ledger *ledger = &model->ledger;
+  bool *covered = VS_NEW(model->pool, bool, ledger->count);
   if (covered) memset(covered, conjunction->op == VS_AND, ledger->count);
   for (size_t i = 0; i < conjunction->count; i++) {
     const vs_test *test = &conjunction->children[i].test;
-    const vs_code_axis *axis = &concept->lattice->axes[test->column];
-    bool *holds = VS_NEW(concept->pool, bool, axis->count + 1);
-    if (!vs_work(concept->pool->context, ledger->count + 8 * (size_t)axis->count)) return NULL;
+    const vs_code_axis *axis = &model->lattice->axes[test->column];
+    bool *holds = VS_NEW(model->pool, bool, axis->count + 1);
+    if (!vs_work(model->pool->context, ledger->count + 8 * (size_t)axis->count)) return NULL;
     for (uint32_t code = 0; code <= axis->count; code++) {
       vs_value value = vs_axis_value(axis, code);
       holds[code] = vs_test_holds(test, &value);
@@ -92,120 +95,118 @@ static bool *tolerant_rows_covered(const vs_tolerant *concept, const vs_predicat
 
 /* Words a hypothesis as the exact family would, from the rows that it gets right: with few
 ** conditions and round bounds. That rule makes no more mistakes, and possibly fewer. */
-static void tolerant_choose_rule(vs_tolerant *concept, const vs_level *levels) {
-  vs_pool *pool = concept->pool;
-  concept->rule = vs_levels_predicate(pool, concept->lattice, levels, VS_NARROWEST);
-  const bool *covered = tolerant_rows_covered(concept, &concept->rule);
-  if (!covered || concept->rule.op != VS_AND) return;
+static void tolerant_choose_rule(vs_tolerant *model, const vs_level *levels) {
+  vs_pool *pool = model->pool;
+  model->rule = vs_levels_predicate(pool, model->lattice, levels, VS_NARROWEST);
+  const bool *covered = tolerant_rows_covered(model, &model->rule);
+  if (!covered || model->rule.op != VS_AND) return;
   vs_buffer bytes = vs_buffer_in(pool);
-  bool *tested = VS_NEW(pool, bool, concept->lattice->width);
-  tolerant_encode_exact(concept, covered, &bytes);
+  bool *tested = VS_NEW(pool, bool, model->lattice->width);
+  tolerant_encode_exact(model, covered, &bytes);
   if (!vs_ok(pool->context)) return;
   vs_reader reader = {pool->context, bytes.bytes, bytes.bytes + bytes.size};
-  void *exact = vs_exact_family.decode(pool, concept->lattice->schema, &reader, tested);
+  void *exact = vs_exact_family.decode(pool, model->lattice->schema, &reader, tested);
   if (!vs_ok(pool->context)) return;
-  concept->rule = vs_exact_family.predicate(exact, pool, VS_FORM_RULE);
-  covered = tolerant_rows_covered(concept, &concept->rule);
-  for (size_t row = 0; covered && row < concept->ledger.count; row++)
+  model->rule = vs_exact_family.predicate(exact, pool, VS_FORM_RULE);
+  covered = tolerant_rows_covered(model, &model->rule);
+  for (size_t row = 0; covered && row < model->ledger.count; row++)
     for (int label = 0; covered[row] && label < 2; label++)
-  concept->ruled[label] += concept->weights[label][row];
+      model->ruled[label] += model->weights[label][row];
 }
 
-bool vs_tolerant_search(vs_tolerant *concept, vs_pool *pool, vs_region_search *search) {
-  if (!concept->sieves) {
-    vs_sieve *sieves = VS_NEW(concept->pool, vs_sieve, 2);
+bool vs_tolerant_search(vs_tolerant *model, vs_pool *pool, vs_region_search *search) {
+  if (!model->sieves) {
+    vs_sieve *sieves = VS_NEW(model->pool, vs_sieve, 2);
     for (int label = 0; label < 2; label++)
       if (!sieves ||
-          !vs_sieve_build(concept->pool, &concept->ledger, concept->weights[label], &sieves[label]))
+          !vs_sieve_build(model->pool, &model->ledger, model->weights[label], &sieves[label]))
         return false;
-    concept->sieves = sieves;
+    model->sieves = sieves;
   }
-  if (!vs_region_search_begin(pool, &concept->sieves[1], &concept->sieves[0], search)) return false;
-  search->limit = concept->allowance;
+  if (!vs_region_search_begin(pool, &model->sieves[1], &model->sieves[0], search)) return false;
+  search->limit = model->allowance;
   return true;
 }
 
 /* Finds the best rule and the anchors, unless errors=auto turns out to need no allowance. */
-static void tolerant_solve(vs_tolerant *concept, bool automatic) {
+static void tolerant_solve(vs_tolerant *model, bool automatic) {
   vs_region_search search;
-  vs_incumbent best = {vs_new_levels(concept->pool, concept->lattice, 1), concept->totals[1]};
-  if (!vs_tolerant_search(concept, concept->pool, &search)) return;
+  vs_incumbent best = {vs_new_levels(model->pool, model->lattice, 1), model->totals[1]};
+  if (!vs_tolerant_search(model, model->pool, &search)) return;
   vs_descend(&search, &best);
-  concept->proved = vs_improve(&search, concept->allowance, &best);
-  if (automatic) concept->allowance = best.mistakes;
-  if (!vs_ok(concept->pool->context) || tolerant_is_exact(concept)) return;
-  tolerant_choose_rule(concept, best.levels);
-  int64_t mistakes = vs_tolerant_mistakes(concept);
-  if (automatic) concept->allowance = mistakes;
-  if (mistakes <= concept->allowance) {
-    vs_find_anchors(&search, concept->allowance, concept->proved, &concept->anchors);
+  model->proved = vs_improve(&search, model->allowance, &best);
+  if (automatic) model->allowance = best.mistakes;
+  if (!vs_ok(model->pool->context) || tolerant_is_exact(model)) return;
+  tolerant_choose_rule(model, best.levels);
+  int64_t mistakes = vs_tolerant_mistakes(model);
+  if (automatic) model->allowance = mistakes;
+  if (mistakes <= model->allowance) {
+    vs_find_anchors(&search, model->allowance, model->proved, &model->anchors);
   } else {
     /* Either nothing is within the allowance, or nothing is known that is. Then all of the space,
     ** which may be empty, is left open. */
-    concept->anchors = (vs_anchors){.complete = concept->proved,
-                                    .hollow = concept->proved ? concept->totals[1] : 0};
+    model->anchors =
+        (vs_anchors){.complete = model->proved, .hollow = model->proved ? model->totals[1] : 0};
   }
 }
 
-static void tolerant_put(vs_tolerant *concept, vs_buffer *buffer) {
-  vs_put_ledger(buffer, &concept->ledger);
-  vs_put_varint(buffer, (uint64_t) concept->allowance);
-  bool exact = tolerant_is_exact(concept);
+static void tolerant_put(vs_tolerant *model, vs_buffer *buffer) {
+  vs_put_ledger(buffer, &model->ledger);
+  vs_put_varint(buffer, (uint64_t)model->allowance);
+  bool exact = tolerant_is_exact(model);
   vs_put_varint(buffer, exact);
   if (exact) {
-    tolerant_encode_exact(concept, NULL, buffer);
+    tolerant_encode_exact(model, NULL, buffer);
     return;
   }
-  vs_put_predicate(buffer, &concept->rule);
-  for (int label = 0; label < 2; label++) vs_put_varint(buffer, (uint64_t) concept->ruled[label]);
-  vs_put_varint(buffer, concept->proved);
-  vs_put_anchors(buffer, concept->lattice, &concept->anchors);
+  vs_put_predicate(buffer, &model->rule);
+  for (int label = 0; label < 2; label++) vs_put_varint(buffer, (uint64_t)model->ruled[label]);
+  vs_put_varint(buffer, model->proved);
+  vs_put_anchors(buffer, model->lattice, &model->anchors);
 }
 
 void vs_tolerant_encode(void *learner, vs_buffer *buffer) {
   const vs_intake *intake = learner;
   bool automatic = intake->schema->declaration.options[VS_OPTION_ERRORS].given == VS_GIVEN_AUTO;
-  vs_pool pool = vs_pool_for(intake->pool->context);
-  vs_tolerant concept = {.pool = &pool};
-  if (vs_intake_finish(intake, &pool, &concept.ledger) && tolerant_relabel(&concept)) {
-    concept.allowance = tolerant_declared_allowance(&concept);
-    if (!tolerant_is_exact(&concept)) tolerant_solve(&concept, automatic);
-    if (vs_ok(pool.context)) tolerant_put(&concept, buffer);
+  vs_pool pool = vs_pool_for(intake->examples.pool->context);
+  vs_tolerant model = {.pool = &pool};
+  if (vs_intake_finish(intake, &pool, &model.ledger) && tolerant_relabel(&model)) {
+    model.allowance = tolerant_declared_allowance(&model);
+    if (!tolerant_is_exact(&model)) tolerant_solve(&model, automatic);
+    if (vs_ok(pool.context)) tolerant_put(&model, buffer);
   }
   vs_pool_clear(&pool);
 }
 
-static void tolerant_find_core(vs_tolerant *concept, bool *tested) {
-  const vs_code_lattice *lattice = concept->lattice;
-  vs_level *core = concept->core = vs_new_levels(concept->pool, lattice, 1);
+static void tolerant_find_core(vs_tolerant *model, bool *tested) {
+  const vs_code_lattice *lattice = model->lattice;
+  vs_level *core = model->core = vs_new_levels(model->pool, lattice, 1);
   if (!core) return;
-  if (!vs_tolerant_is_hollow(concept)) vs_copy_levels(lattice, core, lattice->ceiling);
-  for (size_t i = 0; i < concept->anchors.count; i++)
+  if (!vs_tolerant_is_hollow(model)) vs_copy_levels(lattice, core, lattice->ceiling);
+  for (size_t i = 0; i < model->anchors.count; i++)
     for (size_t k = 0; k < lattice->chain_count; k++)
-      core[k] = VS_MIN(core[k], concept->anchors.list[i].levels[k]);
+      core[k] = VS_MIN(core[k], model->anchors.list[i].levels[k]);
   for (size_t c = 0; c < lattice->width; c++)
     tested[c] = !lattice->axes[c].nested || !vs_axis_is_full(lattice, &lattice->axes[c], core);
 }
 
 void *vs_tolerant_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reader, bool *tested) {
-  vs_tolerant *concept = VS_NEW(pool, vs_tolerant, 1);
-  if (!concept) return NULL;
-  concept->pool = pool;
-  if (!vs_get_ledger(reader, pool, schema, &concept->ledger) || !tolerant_relabel(concept))
-    return NULL;
-  concept->allowance = (int64_t)vs_get_varint(reader, VS_MAX_TOTAL_WEIGHT);
+  vs_tolerant *model = VS_NEW(pool, vs_tolerant, 1);
+  if (!model) return NULL;
+  model->pool = pool;
+  if (!vs_get_ledger(reader, pool, schema, &model->ledger) || !tolerant_relabel(model)) return NULL;
+  model->allowance = (int64_t)vs_get_varint(reader, VS_MAX_TOTAL_WEIGHT);
   if (vs_get_varint(reader, 1)) {
-    concept->exact = vs_exact_family.decode(pool, schema, reader, tested);
-    return concept->exact ? concept : NULL;
+    model->exact = vs_exact_family.decode(pool, schema, reader, tested);
+    return model->exact ? model : NULL;
   }
-  concept->rule = vs_get_predicate(reader, pool, schema);
-  vs_require(reader, vs_is_conjunction(&concept->rule) ||
-                         (concept->rule.op == VS_OR && !concept->rule.count));
+  model->rule = vs_get_predicate(reader, pool, schema);
+  vs_require(reader,
+             vs_is_conjunction(&model->rule) || (model->rule.op == VS_OR && !model->rule.count));
   for (int label = 0; label < 2; label++)
-  concept->ruled[label] = (int64_t)vs_get_varint(reader, (uint64_t) concept->totals[label]);
-  concept->proved = vs_get_varint(reader, 1);
-  if (!vs_get_anchors(reader, pool, concept->lattice, concept->allowance, &concept->anchors))
-    return NULL;
-  tolerant_find_core(concept, tested);
-  return vs_ok(reader->context) ? concept : NULL;
+    model->ruled[label] = (int64_t)vs_get_varint(reader, (uint64_t)model->totals[label]);
+  model->proved = vs_get_varint(reader, 1);
+  if (!vs_get_anchors(reader, pool, model->lattice, model->allowance, &model->anchors)) return NULL;
+  tolerant_find_core(model, tested);
+  return vs_ok(reader->context) ? model : NULL;
 }

@@ -1,129 +1,6 @@
 #include "families/tolerant/ledger.h"
 
-#include "base/sort.h"
 #include "language/codec.h"
-
-bool vs_intake_begin(vs_pool *pool, const vs_schema *schema, vs_intake *intake) {
-  *intake = (vs_intake){.pool = pool,
-                        .schema = schema,
-                        .columns = VS_NEW(pool, vs_dictionary, schema->width),
-                        .row = VS_NEW(pool, uint32_t, schema->width)};
-  return vs_ok(pool->context);
-}
-
-static void intake_count(vs_intake *intake, const vs_value *values, int64_t no, int64_t yes) {
-  vs_pool *pool = intake->pool;
-  size_t width = intake->schema->width, known = intake->rows.count;
-  if (no + yes > VS_MAX_TOTAL_WEIGHT - intake->total) {
-    vs_fail(pool->context, "the weights add up to more than 4e12, the limit; scale them down");
-    return;
-  }
-  intake->total += no + yes;
-  for (size_t c = 0; c < width; c++)
-    intake->row[c] = vs_dictionary_add(pool, &intake->columns[c], &values[c]);
-  vs_value key = vs_blob(intake->row, width * sizeof *intake->row);
-  uint32_t row = vs_dictionary_add(pool, &intake->rows, &key);
-  if (!vs_ok(pool->context) || !VS_RESERVE(pool, intake->weights, intake->capacity, known + 1))
-    return;
-  if (row == known) intake->weights[row][0] = intake->weights[row][1] = 0;
-  intake->weights[row][0] += no;
-  intake->weights[row][1] += yes;
-}
-
-void vs_intake_add(vs_intake *intake, const vs_example *example) {
-  int64_t yes = example->positive ? example->weight : 0;
-  intake_count(intake, example->instance.values, example->weight - yes, yes);
-}
-
-void vs_ledger_row(const vs_ledger *ledger, size_t row, vs_value *values) {
-  for (size_t c = 0; c < ledger->lattice.width; c++)
-    values[c] = vs_axis_value(&ledger->lattice.axes[c], vs_ledger_column(ledger, c)[row]);
-}
-
-void vs_intake_absorb(vs_intake *intake, const vs_ledger *ledger) {
-  size_t width = ledger->lattice.width;
-  vs_value *values = vs_resize(intake->pool, NULL, width, sizeof *values);
-  for (size_t row = 0; row < ledger->count && vs_work(intake->pool->context, 20 * width); row++) {
-    vs_ledger_row(ledger, row, values);
-    intake_count(intake, values, ledger->weights[0][row], ledger->weights[1][row]);
-  }
-  vs_drop(intake->pool, values);
-}
-
-/* Gives an axis its values, and returns the code on it of each code of arrival. */
-static uint32_t *intake_recode(const vs_intake *intake, vs_pool *pool, size_t column,
-                               vs_code_axis *axis) {
-  const vs_dictionary *arrived = &intake->columns[column];
-  if (!vs_axis_is_declared(intake->schema, column)) {
-    const vs_value *sorted = vs_dictionary_sorted(pool, arrived);
-    if (!sorted) return NULL;
-    bool missing = arrived->count && sorted->type == VS_MISSING;
-    axis->values = sorted + missing;
-    axis->count = (uint32_t)arrived->count - missing;
-  }
-  uint32_t *recoded = VS_NEW(pool, uint32_t, arrived->count);
-  for (uint32_t code = 0; code <= axis->count && vs_work(pool->context, 20); code++) {
-    vs_value value = vs_axis_value(axis, code);
-    uint32_t old = vs_dictionary_find(arrived, &value);
-    if (old != VS_ABSENT) recoded[old] = code;
-  }
-  return recoded;
-}
-
-typedef struct {
-  const vs_intake *intake;
-  uint32_t **recoded; /* by column */
-} ledger_coding;
-
-typedef struct {
-  uint32_t hash, row;
-} ledger_key;
-
-VS_INLINE uint32_t ledger_code(const ledger_coding *coding, uint32_t row, size_t column) {
-  uint32_t old;
-  memcpy(&old, coding->intake->rows.values[row].text + column * sizeof old, sizeof old);
-  return coding->recoded[column][old];
-}
-
-static int ledger_key_order(const void *left, const void *right, const void *detail) {
-  const ledger_key *a = left, *b = right;
-  const ledger_coding *coding = detail;
-  int order = VS_ORDER(a->hash, b->hash);
-  for (size_t c = 0; !order && c < coding->intake->schema->width; c++)
-    order = VS_ORDER(ledger_code(coding, a->row, c), ledger_code(coding, b->row, c));
-  return order;
-}
-
-static bool ledger_allocate(vs_pool *pool, vs_ledger *ledger, size_t count) {
-  ledger->count = count;
-  ledger->codes = vs_new(pool, count, ledger->lattice.width * sizeof *ledger->codes);
-  for (int label = 0; label < 2; label++) ledger->weights[label] = VS_NEW(pool, int64_t, count);
-  return vs_ok(pool->context);
-}
-
-bool vs_intake_finish(const vs_intake *intake, vs_pool *pool, vs_ledger *ledger) {
-  size_t width = intake->schema->width, count = intake->rows.count;
-  ledger_coding coding = {intake, VS_NEW(pool, uint32_t *, width)};
-  ledger_key *keys = VS_NEW(pool, ledger_key, count);
-  if (!vs_code_lattice_begin(pool, intake->schema, &ledger->lattice)) return false;
-  for (size_t c = 0; c < width && vs_ok(pool->context); c++)
-    coding.recoded[c] = intake_recode(intake, pool, c, &ledger->lattice.axes[c]);
-  if (!vs_code_lattice_complete(pool, &ledger->lattice) || !ledger_allocate(pool, ledger, count))
-    return false;
-  for (uint32_t row = 0; row < count && vs_work(pool->context, 4 * width); row++) {
-    uint64_t hash = 0;
-    for (size_t c = 0; c < width; c++) hash = hash * 1000003 + ledger_code(&coding, row, c);
-    keys[row] = (ledger_key){(uint32_t)vs_mix(hash), row};
-  }
-  if (!vs_sort(pool->context, keys, count, sizeof *keys, ledger_key_order, &coding)) return false;
-  for (size_t i = 0; i < count && vs_work(pool->context, 8 * width); i++) {
-    for (size_t c = 0; c < width; c++)
-      ledger->codes[c * count + i] = ledger_code(&coding, keys[i].row, c);
-    for (int label = 0; label < 2; label++)
-      ledger->weights[label][i] = intake->weights[keys[i].row][label];
-  }
-  return vs_ok(pool->context);
-}
 
 int64_t vs_weights_unit(const int64_t *weights, size_t count) {
   int64_t unit = 0;
@@ -243,8 +120,10 @@ bool vs_get_ledger(vs_reader *reader, vs_pool *pool, const vs_schema *schema, vs
     if (!vs_axis_is_declared(schema, c)) ledger_get_axis(reader, pool, &lattice->axes[c]);
   size_t most = VS_MIN(8 * vs_reader_left(reader) / (lattice->width + 2), INT32_MAX);
   size_t count = (size_t)vs_get_varint(reader, most);
-  if (!vs_code_lattice_complete(pool, lattice) || !ledger_allocate(pool, ledger, count))
-    return false;
+  ledger->count = count;
+  ledger->codes = vs_resize(pool, NULL, count, lattice->width * sizeof *ledger->codes);
+  for (int label = 0; label < 2; label++) ledger->weights[label] = VS_NEW(pool, int64_t, count);
+  if (!vs_code_lattice_complete(pool, lattice)) return false;
   for (size_t c = 0; c < lattice->width; c++) {
     const vs_code_axis *axis = &lattice->axes[c];
     if (!vs_require(reader, !count || axis->count || axis->has_missing) ||

@@ -8,7 +8,7 @@
 
 #include "families/tolerant/lattice.h"
 
-/* A count that can be kept in a pool. */
+/* A count that can be kept in a resizable array. */
 typedef long double __attribute__((aligned(8))) vs_volume;
 
 /* The positions that the two ends of an interval can take, inclusive. */

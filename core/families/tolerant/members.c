@@ -100,8 +100,8 @@ static bool members_next(vs_listing *listing, vs_pool *pool, vs_member *member) 
   return vs_ok(pool->context);
 }
 
-vs_listing *vs_tolerant_hypotheses(vs_tolerant *concept, vs_pool *pool) {
-  const vs_column *endless = vs_tolerant_endless_column(concept);
+vs_listing *vs_tolerant_hypotheses(vs_tolerant *model, vs_pool *pool) {
+  const vs_column *endless = vs_tolerant_endless_column(model);
   if (endless) {
     vs_fail(pool->context,
             "the space is infinite because of column %.100s; declare its values, or a range with a "
@@ -110,11 +110,11 @@ vs_listing *vs_tolerant_hypotheses(vs_tolerant *concept, vs_pool *pool) {
     return NULL;
   }
   members_walk *walk = VS_NEW(pool, members_walk, 1);
-  if (!walk || !vs_tolerant_search(concept, pool, &walk->search)) return NULL;
+  if (!walk || !vs_tolerant_search(model, pool, &walk->search)) return NULL;
   walk->listing.next = members_next;
-  walk->ruler = vs_ruler_new(pool, concept->lattice);
-  walk->region = vs_new_levels(pool, concept->lattice, 2);
-  walk->dials = VS_NEW(pool, members_dial, concept->lattice->width);
-  vs_regions_push(&walk->search, &walk->stack, NULL, concept->lattice->ceiling);
+  walk->ruler = vs_ruler_new(pool, model->lattice);
+  walk->region = vs_new_levels(pool, model->lattice, 2);
+  walk->dials = VS_NEW(pool, members_dial, model->lattice->width);
+  vs_regions_push(&walk->search, &walk->stack, NULL, model->lattice->ceiling);
   return vs_ok(pool->context) ? &walk->listing : NULL;
 }

@@ -2,11 +2,32 @@
 
 /* The work of a call, apart from its loops. */
 #define SIEVE_CALL_WORK 12
+#define SIEVE_FEW_CODES 12
 
-static void sieve_index_column(vs_pool *pool, vs_sieve *sieve, size_t c) {
-  vs_sieve_column *column = &sieve->columns[c];
-  const uint32_t *codes = vs_ledger_column(sieve->ledger, c), *rows = sieve->rows;
-  size_t code_count = sieve->ledger->lattice.axes[c].codes, count = sieve->count;
+/* With few codes each gets a rung, and the order is never needed. */
+static void sieve_index_few(vs_pool *pool, vs_sieve *sieve, const uint32_t *codes,
+                            uint32_t code_count, vs_sieve_column *column) {
+  size_t words = sieve->words;
+  column->rung_count = code_count + 1;
+  column->rungs = VS_NEW(pool, uint64_t, column->rung_count * words);
+  if (!vs_work(pool->context, 2 * sieve->count)) return;
+  for (size_t w = 0; w < words; w++) {
+    uint64_t having[SIEVE_FEW_CODES] = {0}, below = 0;
+    const uint32_t *rows = sieve->rows + 64 * w;
+    for (size_t i = 0, end = VS_MIN(64, sieve->count - 64 * w); i < end; i++)
+      having[codes[rows[i]]] |= (uint64_t)1 << i;
+    for (uint32_t code = 0; code < code_count; code++)
+      column->rungs[(code + 1) * words + w] = below |= having[code];
+  }
+  for (uint32_t r = 0; r < column->rung_count; r++)
+    column->lengths[r] = (uint32_t)vs_bits_count(column->rungs + r * words, words);
+  column->start = column->lengths;
+}
+
+static void sieve_index_many(vs_pool *pool, vs_sieve *sieve, const uint32_t *codes,
+                             size_t code_count, vs_sieve_column *column) {
+  const uint32_t *rows = sieve->rows;
+  size_t count = sieve->count;
   uint32_t *start = column->start = VS_NEW(pool, uint32_t, code_count + 2);
   uint32_t *order = column->order = VS_NEW(pool, uint32_t, count);
   if (!vs_work(pool->context, 6 * count + 2 * code_count)) return;
@@ -55,7 +76,13 @@ bool vs_sieve_build(vs_pool *pool, const vs_ledger *ledger, const int64_t *weigh
     sieve->total += weights[row];
   }
   sieve_slice_weights(pool, sieve);
-  for (size_t c = 0; c < width && vs_ok(pool->context); c++) sieve_index_column(pool, sieve, c);
+  for (size_t c = 0; c < width && vs_ok(pool->context); c++) {
+    uint32_t codes = ledger->lattice.axes[c].codes;
+    if (codes <= SIEVE_FEW_CODES)
+      sieve_index_few(pool, sieve, vs_ledger_column(ledger, c), codes, &sieve->columns[c]);
+    else
+      sieve_index_many(pool, sieve, vs_ledger_column(ledger, c), codes, &sieve->columns[c]);
+  }
   return vs_ok(pool->context);
 }
 
@@ -88,7 +115,7 @@ static void sieve_flip_run(vs_sieve *sieve, const vs_sieve_column *column, vs_ru
   if (run.from >= run.to) return;
   size_t from = column->start[run.from], to = column->start[run.to];
   sieve->work += SIEVE_CALL_WORK;
-  if (to - from <= sieve->words) {
+  if (column->order && to - from <= sieve->words) {
     sieve_flip_rows(sieve, column->order, from, to);
     return;
   }
@@ -104,7 +131,8 @@ static void sieve_clear_mask(vs_sieve *sieve) {
 int64_t vs_sieve_weigh_run(vs_sieve *sieve, const uint64_t *rows, size_t column, vs_run run) {
   const vs_sieve_column *index = &sieve->columns[column];
   size_t from = index->start[run.from], to = index->start[run.to];
-  if (to - from > (sieve->plane_count + 1) * (sieve->words + SIEVE_CALL_WORK)) {
+  if (from == to) return 0;
+  if (!index->order || to - from > (sieve->plane_count + 1) * (sieve->words + SIEVE_CALL_WORK)) {
     sieve_clear_mask(sieve);
     sieve_flip_run(sieve, index, run);
     vs_bits_and(sieve->mask, sieve->mask, rows, sieve->words);

@@ -12,7 +12,7 @@
 #define VS_SIEVE_RUNGS 32
 
 typedef struct {
-  uint32_t *order;
+  uint32_t *order; /* NULL where every code has a rung */
   uint32_t *start; /* by code, and one more: where its rows start in `order` */
   uint64_t *rungs;
   uint32_t lengths[VS_SIEVE_RUNGS + 1], rung_count; /* the first rung is empty */
