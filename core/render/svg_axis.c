@@ -16,12 +16,12 @@ typedef struct {
   uint32_t code;
 } axis_tally;
 
-static bool axis_on_scale(const vs_axis *axis, const vs_value *value) {
+static bool axis_on_scale(const vs_svg_axis *axis, const vs_value *value) {
   return axis->scale_length && value->type == VS_NUMBER;
 }
 
 /* Halves, so that the widest range of doubles cannot overflow. */
-static int axis_scale(const vs_axis *axis, double number) {
+static int axis_scale(const vs_svg_axis *axis, double number) {
   if (isinf(number)) return number < 0 ? 4 : axis->scale_length - 4;
   double width = axis->high / 2 - axis->low / 2;
   double share = width > 0 ? (number / 2 - axis->low / 2) / width : 0.5;
@@ -29,11 +29,11 @@ static int axis_scale(const vs_axis *axis, double number) {
 }
 
 /* Where a band starts, in halves of a band. */
-static int axis_band_edge(const vs_axis *axis, int halves) {
+static int axis_band_edge(const vs_svg_axis *axis, int halves) {
   return axis->scale_length + (axis->length - axis->scale_length) * halves / (2 * axis->band_count);
 }
 
-static void axis_add_tick(vs_canvas *canvas, vs_axis *axis, int at, const vs_value *value) {
+static void axis_add_tick(vs_canvas *canvas, vs_svg_axis *axis, int at, const vs_value *value) {
   vs_buffer label = vs_buffer_in(canvas->pool);
   if (value)
     vs_say_value(&label, axis->column, value);
@@ -43,7 +43,7 @@ static void axis_add_tick(vs_canvas *canvas, vs_axis *axis, int at, const vs_val
   axis->ticks[axis->tick_count++].label = vs_svg_string(&label);
 }
 
-static void axis_tick_number(vs_canvas *canvas, vs_axis *axis, double number) {
+static void axis_tick_number(vs_canvas *canvas, vs_svg_axis *axis, double number) {
   vs_value value = vs_real(number);
   if (number < axis->low || number > axis->high) return;
   int at = axis_scale(axis, number);
@@ -52,7 +52,7 @@ static void axis_tick_number(vs_canvas *canvas, vs_axis *axis, double number) {
 }
 
 /* Ticks are multiples of 1, 2 or 5 times a power of ten, or the roundest date of each stretch. */
-static void axis_tick_scale(vs_canvas *canvas, vs_axis *axis) {
+static void axis_tick_scale(vs_canvas *canvas, vs_svg_axis *axis) {
   double least = axis->high / AXIS_TICKS_WANTED - axis->low / AXIS_TICKS_WANTED;
   if (axis->column->kind == VS_DATE && least >= 1) {
     least = VS_MAX(2 * least, axis->high - axis->low >= VS_DAY ? VS_DAY : 1);
@@ -89,11 +89,11 @@ static int axis_by_rows(const void *a, const void *b, const void *detail) {
 }
 
 /* Gives bands to the commonest values, in their order, with missing last. */
-static bool axis_make_bands(vs_canvas *canvas, vs_axis *axis, axis_tally *tallies) {
+static bool axis_make_bands(vs_canvas *canvas, vs_svg_axis *axis, axis_tally *tallies) {
   vs_context *context = canvas->pool->context;
   size_t count = axis->banded.count;
-  axis->crowded = count > VS_AXIS_MOST_BANDS;
-  axis->band_count = (int)VS_MIN(count, VS_AXIS_MOST_BANDS);
+  axis->crowded = count > VS_SVG_AXIS_MOST_BANDS;
+  axis->band_count = (int)VS_MIN(count, VS_SVG_AXIS_MOST_BANDS);
   size_t named = (size_t)axis->band_count - axis->crowded;
   axis->band = VS_NEW(canvas->pool, uint8_t, count);
   if (!axis->band || !vs_sort(context, tallies, count, sizeof *tallies, axis_by_rows, NULL) ||
@@ -106,14 +106,15 @@ static bool axis_make_bands(vs_canvas *canvas, vs_axis *axis, axis_tally *tallie
   return true;
 }
 
-static void axis_take_in(vs_axis *axis, const vs_value *number) {
+static void axis_take_in(vs_svg_axis *axis, const vs_value *number) {
   if (number->type != VS_NUMBER || isinf(number->number)) return;
   axis->fractional |= number->number != floor(number->number);
   axis->low = VS_MIN(axis->low, number->number);
   axis->high = VS_MAX(axis->high, number->number);
 }
 
-bool vs_axis_fit(vs_canvas *canvas, vs_axis *axis, bool scaled, size_t rows, vs_span bounds) {
+bool vs_svg_axis_fit(vs_canvas *canvas, vs_svg_axis *axis, bool scaled, size_t rows,
+                     vs_span bounds) {
   vs_pool *pool = canvas->pool;
   axis_tally *tallies = NULL;
   size_t capacity = 0;
@@ -141,8 +142,8 @@ bool vs_axis_fit(vs_canvas *canvas, vs_axis *axis, bool scaled, size_t rows, vs_
   return vs_ok(pool->context) && (!tallies || axis_make_bands(canvas, axis, tallies));
 }
 
-int vs_axis_gather(vs_axis *axis, vs_context *context, size_t rows, int bin) {
-  bool taken[VS_AXIS_LONGEST] = {false};
+int vs_svg_axis_gather(vs_svg_axis *axis, vs_context *context, size_t rows, int bin) {
+  bool taken[VS_SVG_AXIS_LONGEST] = {false};
   for (size_t row = 0; row < rows && axis->scale_length && vs_work(context, 10); row++) {
     vs_value value = vs_cell_value(axis->cells, axis->cells->cells[row]);
     if (axis_on_scale(axis, &value)) taken[axis_scale(axis, value.number)] = true;
@@ -161,15 +162,15 @@ int vs_axis_gather(vs_axis *axis, vs_context *context, size_t rows, int bin) {
   return room;
 }
 
-int vs_axis_place(const vs_axis *axis, size_t row, int lane) {
+int vs_svg_axis_place(const vs_svg_axis *axis, size_t row, int lane) {
   vs_value value = vs_cell_value(axis->cells, axis->cells->cells[row]);
   if (axis_on_scale(axis, &value)) return axis->marks[axis_scale(axis, value.number)];
   int band = axis->band[vs_dictionary_find(&axis->banded, &value)];
   int quarter = (axis_band_edge(axis, 1) - axis->scale_length) / 2;
-  return axis_band_edge(axis, 2 * band + 1) + lane * VS_MIN(quarter, VS_AXIS_LANE);
+  return axis_band_edge(axis, 2 * band + 1) + lane * VS_MIN(quarter, VS_SVG_AXIS_LANE);
 }
 
-static int axis_scale_stretch(const vs_axis *axis, const vs_test *test, vs_stretch *stretch) {
+static int axis_scale_stretch(const vs_svg_axis *axis, const vs_test *test, vs_stretch *stretch) {
   if (!axis->scale_length || (!test->is_interval && !test->negated && !test->count)) return 0;
   vs_value low = test->low.value, high = test->high.value;
   if (!test->is_interval && !test->negated) {
@@ -181,12 +182,12 @@ static int axis_scale_stretch(const vs_axis *axis, const vs_test *test, vs_stret
   return 1;
 }
 
-int vs_axis_stretches(const vs_axis *axis, const vs_test *test,
-                      vs_stretch stretches[VS_AXIS_MOST_BANDS]) {
+int vs_svg_axis_stretches(const vs_svg_axis *axis, const vs_test *test,
+                          vs_stretch stretches[VS_SVG_AXIS_MOST_BANDS]) {
   stretches[0] = (vs_stretch){0, axis->length};
   if (!test) return 1;
   int count = axis_scale_stretch(axis, test, stretches);
-  bool holds[VS_AXIS_MOST_BANDS] = {false};
+  bool holds[VS_SVG_AXIS_MOST_BANDS] = {false};
   for (size_t code = 0; code < axis->banded.count; code++)
     holds[axis->band[code]] |= vs_test_holds(test, &axis->banded.values[code]);
   for (int band = 0; band < axis->band_count; band++) {

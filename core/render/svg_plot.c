@@ -8,7 +8,7 @@
 #include "render/svg_axis.h"
 #include "render/svg_pictures.h"
 
-#define PLOT_WIDTH VS_AXIS_LONGEST
+#define PLOT_WIDTH VS_SVG_AXIS_LONGEST
 #define PLOT_HEIGHT 420
 #define PLOT_MOST_REGIONS (2 * VS_SVG_MOST_MEMBERS)
 #define PLOT_MOST_RULES 8
@@ -32,7 +32,7 @@ typedef struct {
   vs_canvas canvas;
   const vs_plot *plot;
   const char *label; /* the column of a source that holds it */
-  vs_axis axes[2];
+  vs_svg_axis axes[2];
   vs_box frame;
   uint32_t (*grid)[PLOT_HEIGHT][PLOT_CLASSES]; /* rows at each position */
   uint64_t totals[PLOT_CLASSES];
@@ -124,23 +124,23 @@ static bool plot_fit_axis(plot_drawing *drawing, int a) {
       if (ends[e].type == VS_NUMBER && isfinite(ends[e].number)) vs_span_add(&bounds, &ends[e]);
   }
   vs_kind kind = vs_schema_kind(schema, column);
-  vs_axis *axis = &drawing->axes[a];
-  *axis = (vs_axis){&schema->columns[column], &drawing->plot->rows.columns[a],
-                    a ? PLOT_HEIGHT : PLOT_WIDTH};
-  return vs_axis_fit(&drawing->canvas, axis, kind == VS_RANGE || kind == VS_DATE,
-                     drawing->plot->rows.count, bounds);
+  vs_svg_axis *axis = &drawing->axes[a];
+  *axis = (vs_svg_axis){&schema->columns[column], &drawing->plot->rows.columns[a],
+                        a ? PLOT_HEIGHT : PLOT_WIDTH};
+  return vs_svg_axis_fit(&drawing->canvas, axis, kind == VS_RANGE || kind == VS_DATE,
+                         drawing->plot->rows.count, bounds);
 }
 
 static void plot_count_rows(plot_drawing *drawing) {
   const vs_examples *rows = &drawing->plot->rows;
-  vs_axis *axes = drawing->axes;
+  vs_svg_axis *axes = drawing->axes;
   /* Against bands, rows crowd onto a few lines. */
   bool spread = axes[0].scale_length && axes[1].scale_length;
   drawing->bin =
       rows->count > (spread ? PLOT_UNBINNED_ROWS : PLOT_UNBINNED_ROWS / 5) ? PLOT_BIN : 1;
-  int room = !axes[0].scale_length == !axes[1].scale_length ? 58 : 2 * VS_AXIS_LANE;
+  int room = !axes[0].scale_length == !axes[1].scale_length ? 58 : 2 * VS_SVG_AXIS_LANE;
   for (int a = 0; a < 2; a++) {
-    int gap = vs_axis_gather(&axes[a], rows->pool->context, rows->count, drawing->bin);
+    int gap = vs_svg_axis_gather(&axes[a], rows->pool->context, rows->count, drawing->bin);
     room = VS_MIN(room, gap);
   }
   drawing->largest_radius = VS_MAX(room / 2 - 1, 7);
@@ -150,15 +150,15 @@ static void plot_count_rows(plot_drawing *drawing) {
                        : cell.number != 0 ? PLOT_POSITIVE
                                           : PLOT_NEGATIVE;
     int lane = label == PLOT_UNLABELLED ? 0 : label == PLOT_POSITIVE ? 1 : -1;
-    int x = vs_axis_place(&axes[0], row, axes[1].scale_length ? lane : 0);
-    int y = vs_axis_place(&axes[1], row, axes[0].scale_length ? lane : 0);
+    int x = vs_svg_axis_place(&axes[0], row, axes[1].scale_length ? lane : 0);
+    int y = vs_svg_axis_place(&axes[1], row, axes[0].scale_length ? lane : 0);
     uint32_t count = ++drawing->grid[x][y][label];
     drawing->fullest = VS_MAX(drawing->fullest, count);
     drawing->totals[label]++;
   }
 }
 
-static int plot_widest_tick(const vs_axis *axis) {
+static int plot_widest_tick(const vs_svg_axis *axis) {
   int widest = 0;
   for (int i = 0; i < axis->tick_count; i++)
     widest = VS_MAX(widest, vs_svg_width(axis->ticks[i].label, PLOT_TICK_CELLS));
@@ -167,7 +167,7 @@ static int plot_widest_tick(const vs_axis *axis) {
 
 static void plot_draw_axes(plot_drawing *drawing) {
   vs_canvas *canvas = &drawing->canvas;
-  const vs_axis *across = &drawing->axes[0], *up = &drawing->axes[1];
+  const vs_svg_axis *across = &drawing->axes[0], *up = &drawing->axes[1];
   int widest = plot_widest_tick(across), left = VS_MAX(plot_widest_tick(up) + 8, widest / 2);
   vs_svg_text(canvas, VS_SVG_MARGIN, canvas->bottom + 14, VS_SVG_BOLD, up->column->name, 60);
   vs_box frame = {VS_SVG_MARGIN + left, canvas->bottom + 12, PLOT_WIDTH, PLOT_HEIGHT};
@@ -249,9 +249,9 @@ static void plot_draw_region(plot_drawing *drawing, plot_region *region) {
       &drawing->canvas, "stroke='%s' stroke-width='%d' fill='%s' fill-opacity='.08'%s",
       region->colour, region->partial ? 1 : 2, region->partial ? "none" : region->colour,
       region->dashed ? " " VS_SVG_DASHED : "");
-  vs_stretch xs[VS_AXIS_MOST_BANDS], ys[VS_AXIS_MOST_BANDS];
-  int x_count = vs_axis_stretches(&drawing->axes[0], region->tests[0], xs);
-  int y_count = vs_axis_stretches(&drawing->axes[1], region->tests[1], ys);
+  vs_stretch xs[VS_SVG_AXIS_MOST_BANDS], ys[VS_SVG_AXIS_MOST_BANDS];
+  int x_count = vs_svg_axis_stretches(&drawing->axes[0], region->tests[0], xs);
+  int y_count = vs_svg_axis_stretches(&drawing->axes[1], region->tests[1], ys);
   for (int i = 0; i < x_count * y_count; i++) {
     vs_stretch x = xs[i / y_count], y = ys[i % y_count];
     /* A rectangle with no width would not be drawn at all. */

@@ -96,6 +96,17 @@ $(CONDA)/%:
 	micromamba create -q -y -p $(abspath $@) --override-channels -c conda-forge $(CONDA_$*) || \
 		{ rm -rf $@; exit 1; }
 
+# Names that clash between files show only in the amalgamation.
+lint-amalgamation: $(AMALGAMATION)/sqlite-vs.c
+	$(CC) -std=c11 $(WARNINGS) -Werror -fsyntax-only $<
+
+# The recipe imports PySpark, and the plugins their hosts, none of which need be installed.
+lint-python:
+	@$(NEED) flake8 mypy python3-setuptools
+	$(PYTHON) -m flake8 ext sql tests
+	$(PYTHON) -m mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy \
+		ext/packages/python/sqlite_vs sql/spark.py
+
 test-packages: dist $(CONDA)/plugins
 	@$(NEED) $(TEST_PACKAGES) g++ pkg-config python3-venv python3-wheel-whl
 	@$(MAKE) -s test-plain TESTS='packages/c packages/python packages/npm'
@@ -134,4 +145,4 @@ test-newest: $(BUILD)/vs.so $(CONDA)/newest
 		tclsh && VS_BUILD=$(BUILD) $(SUITE)
 
 .PHONY: install uninstall amalgamation dist dist-source dist-amalgamation dist-wheel dist-npm \
-	cross-aarch64 cross-windows engines test-packages test-aarch64 test-windows test-newest
+	lint-amalgamation lint-python cross-aarch64 cross-windows engines test-packages test-aarch64 test-windows test-newest
