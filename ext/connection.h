@@ -21,8 +21,8 @@ typedef struct {
   vs_cache cache;
   sqlite3_stmt *poll, *parse; /* finalised on leaving, or they would keep the connection open */
   unsigned polls;
-  int error_code;             /* SQLite's own, if it caused the failure */
-  int source_depth;           /* how many sources are being read within each other */
+  int error_code;   /* SQLite's own, if it caused the failure */
+  int source_depth; /* how many sources are being read within each other */
 } vs_connection;
 
 /* A connection with one reference, or NULL. Each function and module holds another. */

@@ -1,0 +1,107 @@
+-- Small examples for every family, the statements that learn a specimen model from them, and the
+-- statements that read a model. The fault, damage and platform tests and the fuzzers share them.
+CREATE TABLE parts(id INTEGER PRIMARY KEY, wood, shape, length, grade, size, made, certainty,
+                   clean, noisy, either);
+WITH RECURSIVE draws(id, r) AS
+  (VALUES (1, 20240229) UNION ALL SELECT id + 1, r * 48271 % 2147483647 FROM draws WHERE id < 40)
+INSERT INTO parts
+SELECT *, clean <> (id % 13 = 0), clean OR (shape = 'Flat' AND grade > 1)
+FROM (SELECT *, wood <> 'pine' AND length BETWEEN 1.5 AND 9 AS clean
+      FROM (SELECT id, '["oak", "ash", "pine"]' ->> (r % 3) AS wood,
+                   '["round", "Flat", " square", null]' ->> (r / 3 % 4) AS shape,
+                   r / 12 % 25 / 2.0 AS length, r / 300 % 4 AS grade,
+                   '["S", "M", "L"]' ->> (r / 1200 % 3) AS size,
+                   date('2024-01-01', printf('+%d days', r / 3600 % 500)) AS made,
+                   (1 + r / 1800000 % 9) / 10.0 AS certainty
+            FROM draws));
+
+CREATE TABLE groups(id INTEGER PRIMARY KEY, structure, label, instance);
+INSERT INTO groups
+SELECT NULL, 'objects', max(wood = 'oak' AND grade > 1), vs_objects(wood, grade / 2)
+FROM parts WHERE id < 21 GROUP BY id / 3;
+
+CREATE TABLE links(picture, subject, relation, object);
+INSERT INTO links VALUES
+  (1, 'a', 'isa', 'brick'), (1, 'b', 'isa', 'wedge'), (1, 'c', 'isa', 'brick'),
+  (1, 'a', 'supports', 'b'), (1, 'c', 'supports', 'b'),
+  (2, 'x', 'isa', 'brick'), (2, 'y', 'isa', 'brick'), (2, 'z', 'isa', 'brick'),
+  (2, 'y', 'supports', 'x'), (2, 'z', 'supports', 'x'),
+  (3, 'a', 'isa', 'brick'), (3, 'b', 'isa', 'wedge'), (3, 'c', 'isa', 'brick'),
+  (4, 'a', 'isa', 'brick'), (4, 'b', 'isa', 'wedge'), (4, 'c', 'isa', 'brick'),
+  (4, 'a', 'supports', 'b'), (4, 'c', 'supports', 'b'), (4, 'a', 'touches', 'c');
+INSERT INTO groups
+SELECT NULL, 'scene', picture < 3, vs_scene(subject, relation, object) FROM links GROUP BY picture;
+
+CREATE TABLE specimens(name, structure, sql);
+WITH
+  kinds(undeclared, declared, finite) AS (VALUES (
+    'wood, shape, length, grade, size, made',
+    'wood tree(hard(oak, ash), pine), shape nocase, length range(0, 12.5), grade set,
+     size ordered(S, M, L), made date',
+    'wood category(oak, ash, pine), shape set, length range(0, 12, 0.5), grade set(0, 1, 2, 3),
+     size ordered(S, M, L), made category')),
+  recipes(name, function, declaration, label, filter) AS (
+    SELECT 'exact, undeclared', 'vs_learn', undeclared, 'clean AND wood = ''oak''', 'id < 20' FROM kinds
+    UNION ALL SELECT 'exact, declared', 'vs_learn', declared, 'clean', 'id < 16' FROM kinds
+    UNION ALL SELECT 'exact, finite', 'vs_learn', finite, 'length < 6', 'id < 9' FROM kinds
+    UNION ALL SELECT 'exact, no positive', 'vs_learn', finite, '0', 'id < 3' FROM kinds
+    UNION ALL SELECT 'exact, collapsed', 'vs_learn', undeclared, 'id % 2', 'id < 30' FROM kinds
+    UNION ALL SELECT 'tolerant', 'vs_learn', 'errors=1, ' || finite, 'length < 6', 'id < 7' FROM kinds
+    UNION ALL SELECT 'tolerant, automatic', 'vs_learn', 'errors=auto, ' || declared, 'noisy', 'id < 15' FROM kinds
+    UNION ALL SELECT 'tolerant, rough', 'vs_learn', 'rough=upper, ' || undeclared, 'length < 6', 'id < 7' FROM kinds
+    UNION ALL SELECT 'rules', 'vs_learn_rules', declared, 'either', '1' FROM kinds)
+INSERT INTO specimens
+SELECT name, 'row', printf('SELECT %s(%Q, %s, %s) FROM parts WHERE %s',
+                           function, declaration, label, undeclared, filter)
+FROM recipes, kinds
+UNION ALL VALUES
+  ('tolerant, weighted', 'row',
+   'SELECT vs_learn(''errors=10%, wood, shape, length, grade, size, made, certainty weight'', noisy,
+                    wood, shape, length, grade, size, made, certainty) FROM parts WHERE id < 9'),
+  ('fitted, exact', 'row',
+   'SELECT vs_fit(''SELECT id, wood, shape, length, grade, size, made, length < 6 AS clean FROM parts'',
+                  ''clean'')'),
+  ('fitted, rules', 'row',
+   'SELECT vs_fit(''parts'', ''either'', 1, ''certainty ignore, clean ignore, noisy ignore, family=rules'')'),
+  ('objects', 'objects',
+   'SELECT vs_learn(''objects=2, wood, grade'', label, instance) FROM groups WHERE structure = ''objects'''),
+  ('objects, declared', 'objects',
+   'SELECT vs_learn(''objects=2, wood tree(hard(oak, ash), pine), grade category(0, 1)'', label, instance)
+    FROM groups WHERE id < 4'),
+  ('scene', 'scene',
+   'SELECT vs_learn(''scene=on, isa tree(block(brick, wedge))'', label, instance) FROM groups
+    WHERE structure = ''scene''');
+
+-- A reader is for models of one structure, or of any.
+CREATE TABLE readers(structure, sql);
+WITH
+  instances(structure, arguments, source) AS (VALUES
+    ('row', 'wood, shape, length, grade, size, made', 'parts WHERE id > 34'),
+    ('objects', 'instance', 'groups WHERE id BETWEEN 3 AND 6'),
+    ('scene', 'instance', 'groups WHERE structure = ''scene''')),
+  calls(call) AS (VALUES ('vs_covers(?1'), ('vs_predict(?1'), ('vs_vote(?1'), ('vs_explain(?1'),
+                         ('vs_learn(?1, id % 3 = 0'))
+INSERT INTO readers
+SELECT structure, printf('SELECT %s, %s) FROM %s', call, arguments, source) FROM instances, calls
+UNION ALL VALUES
+  (NULL, 'SELECT vs_status(?1)'),
+  (NULL, 'SELECT vs_size(?1)'),
+  (NULL, 'SELECT vs_info(?1)'),
+  (NULL, 'SELECT vs_describe(?1)'),
+  (NULL, 'SELECT vs_svg(?1)'),
+  (NULL, 'SELECT vs_merge(?1, ?1)'),
+  (NULL, 'SELECT vs_status(vs_merge(column1)) FROM (VALUES (?1), (NULL), (?1))'),
+  (NULL, 'SELECT * FROM vs_boundary(?1) LIMIT 6'),
+  (NULL, 'SELECT * FROM vs_hypotheses(?1) LIMIT 4'),
+  (NULL, 'SELECT * FROM vs_rules(?1)'),
+  (NULL, 'SELECT * FROM vs_ask(?1) LIMIT 2'),
+  (NULL, 'SELECT vs_sql(?1), vs_sql(?1, ''rule'', ''postgresql''), vs_sql(?1, ''arguments'')'),
+  (NULL, 'SELECT vs_sql(?1, ''covers'', ''duckdb'')'),
+  (NULL, 'SELECT vs_sql(?1, ''S'', ''spark'')'),
+  ('row', 'SELECT vs_explain(?1, vs_row(''made'', made, ''wood'', wood, ''shape'', shape, ''length'', length,
+                                        ''grade'', grade, ''size'', size)) FROM parts WHERE id = 33'),
+  ('row', 'SELECT vs_explain(?1, NULL, NULL, NULL, NULL, NULL, NULL)'),
+  ('row', 'SELECT * FROM vs_classify(?1, ''parts'') WHERE id = 30'),
+  ('row', 'SELECT * FROM vs_ask(?1, ''SELECT * FROM parts WHERE id > 30'', ''id'') LIMIT 2'),
+  ('row', 'SELECT * FROM vs_evaluate(?1, ''SELECT *, clean AS label FROM parts WHERE id > 30'')'),
+  ('row', 'SELECT vs_svg(?1, ''SELECT * FROM parts WHERE id > 34'', ''length'', ''wood'')');

@@ -1,0 +1,19 @@
+# The harness, with the probe's commands and with specimens.sql loaded into `db`. `specimens` maps
+# each name to a dictionary of its structure, the SQL that learns it, and the model.
+
+load [file normalize [file join [file dirname [info script]] ../../build/probe.so]]
+watch_heap
+source [file join [file dirname [info script]] ../harness.tcl]
+
+set specimens_sql [read_file $root/tests/fault/specimens.sql]
+sql $specimens_sql
+foreach {name structure learning} [sql {SELECT * FROM specimens}] {
+  dict set specimens $name [dict create structure $structure learning $learning model [one $learning]]
+}
+
+proc specimen {name} {dict get $::specimens $name model}
+
+proc readers {structure} {sql {SELECT sql FROM readers WHERE ifnull(structure = $structure, 1)}}
+
+# The result code, and the values or the error as one string of bytes.
+proc outcome {connection text {model ""}} {lrange [attempt $connection $text $model none 0] 1 end}

@@ -1,0 +1,43 @@
+# Sweeps: the same SQL on one new connection after another, with trouble at each point in turn.
+source [file join [file dirname [info script]] specimens.tcl]
+
+set image [db serialize]
+set trouble_codes {allocation 7 allocations 7 preparation 7 heap 7 handler 9 interrupt 9}
+
+# What came of the SQL, what `after` gave next, and how many bytes were left once it was closed.
+proc troubled {settings text kind point} {
+  set held [memory_used]
+  dict with settings {
+    sqlite3 victim :memory:
+    victim deserialize $::image
+    victim enable_load_extension 1
+    outcome victim "SELECT load_extension([quote $::library]); $before" $model
+    set result [attempt victim $text $model $kind $point]
+    lappend result [outcome victim $after $model]
+  }
+  victim close
+  lappend result [expr {[memory_used] - $held}]
+}
+
+# Wherever the trouble strikes, the SQL must fail with the trouble's code or give its usual result.
+# Then `after`, by default the same SQL, must give what it usually does, and nothing may leak.
+# `next` is an expression for the point that follows $point. Returns how many points failed the SQL.
+proc sweep {kind text args} {
+  set settings [dict merge [list model "" before "" after $text next {$point + 1} \
+    codes [dict get $::trouble_codes $kind]] $args]
+  lassign [troubled $settings $text none 0] - usual_code usual_rows usual_after
+  set failures 0
+  for {set point 1} true {set point [expr [dict get $settings next]]} {
+    lassign [troubled $settings $text $kind $point] struck code rows after leaked
+    set where "$text\n  $kind $point"
+    if {$struck && $code in [dict get $settings codes]} {
+      incr failures
+    } elseif {!$struck || !$code || $code != $usual_code} {
+      # SQLite drops an error's message if it cannot copy it.
+      same [list $code $rows] [list $usual_code $usual_rows] "$where: the result"
+    }
+    same $after $usual_after "$where: afterwards"
+    same $leaked 0 "$where: bytes leaked"
+    if {!$struck} {return $failures}
+  }
+}

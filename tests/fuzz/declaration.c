@@ -1,0 +1,37 @@
+/* Fuzzes the declaration parser. What it accepts must be written back as text that means the same,
+** and must serve to learn from rows. */
+#include "host.h"
+
+static void learn_from(const uint8_t *bytes, size_t size) {
+  static const char *const learnings[] = {
+      "SELECT vs_learn(?1, length < 6, wood, shape, length, grade, size, made) FROM parts WHERE id "
+      "< 9",
+      "SELECT vs_learn(?1, grade > 1, length, grade) FROM parts WHERE id < 9",
+      "SELECT vs_learn_rules(?1, either, wood, shape, length, grade, size, made) FROM parts",
+      "SELECT vs_learn(?1, label, instance) FROM groups WHERE id < 4",
+      "SELECT vs_learn(?1, label, instance) FROM groups WHERE structure = 'scene'",
+      "SELECT vs_fit('SELECT * FROM parts WHERE id < 15', 'either', 1, ?1)",
+  };
+  for (size_t i = 0; i < sizeof learnings / sizeof *learnings; i++) {
+    sqlite3_value *model = host_value(learnings[i], SQLITE_TEXT, bytes, size);
+    if (model) host_read_model(sqlite3_value_blob(model), (size_t)sqlite3_value_bytes(model));
+    sqlite3_value_free(model);
+  }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+  /* SQLite's JSON functions cut text at a NUL. */
+  static const char check[] =
+      "SELECT iif(instr(info, '\\u0000'), 1, vs_space(info ->> 'declaration') = "
+      "model) FROM (SELECT model, vs_info(model) AS info FROM (SELECT vs_space(?1) AS model))";
+  host_begin(bytes, size);
+  sqlite3_value *space = host_value("SELECT vs_space(?1)", SQLITE_TEXT, bytes, size);
+  if (!space) return 0;
+  sqlite3_value *same = host_value(check, SQLITE_TEXT, bytes, size);
+  host_expect(same ? sqlite3_value_int(same) : host_was_stopped(), "the declaration reads back");
+  host_read_model(sqlite3_value_blob(space), (size_t)sqlite3_value_bytes(space));
+  learn_from(bytes, size);
+  sqlite3_value_free(same);
+  sqlite3_value_free(space);
+  return 0;
+}

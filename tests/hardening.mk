@@ -1,0 +1,42 @@
+# Fault injection, fuzzing and coverage.
+
+TEST_PACKAGES += locales
+
+test-plain test-sanitized bench: build/probe.so
+
+build/probe.so: tests/fault/probe.c tests/fault/seal.h
+	@mkdir -p $(@D)
+	$(CC) -std=c11 -O2 -fPIC -shared -pthread $(WARNINGS) -isystem /usr/include/tcl -o $@ $< -lsqlite3
+
+# Each fuzzer runs for RUNS inputs from a fixed seed or, if SECONDS is set, for that long. The
+# inputs that it keeps, and any that breaks something, are left in build/fuzz. Leaks are
+# looked for once, on exit.
+FUZZERS = blob declaration
+RUNS = 3000
+FUZZ_FLAGS = $(SANITIZE) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp \
+	-DSQLITE_CORE -DVS_WORK_PER_POLL=2000
+
+fuzz:
+	@$(NEED) $(TEST_PACKAGES) clang libclang-rt-14-dev
+	@$(MAKE) -s build/vs.so build/probe.so
+	@$(MAKE) -s BUILD=build/fuzz CC=clang CFLAGS='$(FUZZ_FLAGS)' $(FUZZERS:%=build/fuzz/%)
+	tclsh tests/fuzz/seeds.tcl
+	for fuzzer in $(FUZZERS); do mkdir -p build/fuzz/$$fuzzer-corpus && \
+		build/fuzz/$$fuzzer $(if $(SECONDS),-max_total_time=$(SECONDS),-seed=1 -runs=$(RUNS)) \
+			-max_len=2048 -timeout=10 -malloc_limit_mb=512 -entropic=0 -detect_leaks=0 \
+			-verbosity=0 -print_funcs=0 -print_final_stats=1 \
+			-artifact_prefix=build/fuzz/$$fuzzer- build/fuzz/$$fuzzer-corpus build/seeds/$$fuzzer \
+		|| exit; done
+
+$(FUZZERS:%=build/fuzz/%): build/fuzz/%: tests/fuzz/%.c tests/fuzz/host.c $(OBJECTS)
+	$(COMPILE) -fsanitize=fuzzer -o $@ $^ -lsqlite3 -lm
+
+# Prints the share of lines that the suite runs, and lists the others in build/coverage/missed.txt.
+coverage:
+	@$(NEED) $(TEST_PACKAGES)
+	rm -f $$(find build/coverage -name '*.gcda' 2>/dev/null)
+	-@$(MAKE) -s test-plain BUILD=build/coverage CFLAGS='-O1 --coverage -DVS_SEPARATE_ALLOCATIONS -DVS_PORTABLE'
+	@gcov --stdout $(SOURCES:%.c=build/coverage/objects/%.o) 2>/dev/null | \
+		awk -v missed=build/coverage/missed.txt -f tests/fault/coverage.awk
+
+.PHONY: fuzz coverage
