@@ -2,6 +2,7 @@
 source [file join [file dirname [info script]] specimens.tcl]
 
 set image [db serialize]
+set loading "SELECT load_extension([quote $library])"
 set trouble_codes {allocation 7 allocations 7 preparation 7 heap 7 handler 9 interrupt 9}
 
 # What came of the SQL, what `after` gave next, and how many bytes were left once it was closed.
@@ -11,7 +12,7 @@ proc troubled {settings text kind point} {
     sqlite3 victim :memory:
     victim deserialize $::image
     victim enable_load_extension 1
-    outcome victim "SELECT load_extension([quote $::library]); $before" $model
+    same [lindex [outcome victim "$loading; $before" $model] 0] 0 $before
     set result [attempt victim $text $model $kind $point]
     lappend result [outcome victim $after $model]
   }
@@ -23,7 +24,7 @@ proc troubled {settings text kind point} {
 # Then `after`, by default the same SQL, must give what it usually does, and nothing may leak.
 # `next` is an expression for the point that follows $point. Returns how many points failed the SQL.
 proc sweep {kind text args} {
-  set settings [dict merge [list model "" before "" after $text next {$point + 1} \
+  set settings [dict merge [list loading $::loading model "" before "" after $text next {$point + 1} \
     codes [dict get $::trouble_codes $kind]] $args]
   lassign [troubled $settings $text none 0] - usual_code usual_rows usual_after
   set failures 0
