@@ -4,11 +4,12 @@
 
 /* In steps of about a nanosecond. It decides stored bytes and verdicts, so it is part of the
 ** format. */
-#define ALIGNMENT_BUDGET 20000000
+#define ALIGNMENT_BUDGET 5000000
 /* Above the sum of all other costs. The cost of what must not fail. */
 #define ALIGNMENT_BARRED ((int64_t)1 << 20)
 
 enum { COST_NEAR_VALUE = 1, COST_VALUE = 2, COST_RELATION = 5 };
+enum { PULL_ABSENT = 16, PULL_PRESENT = 64, PULL_DEMAND = 4096 };
 
 /* The links of the scene that a condition is about. Sets of parts are bits. */
 typedef struct {
@@ -29,6 +30,11 @@ struct vs_comparing {
   /* By part of the description, then of the scene, with VS_NO_PART last: what the choice would
   ** cost, given the parts that are placed. */
   int64_t *costs;
+  /* The relations between two parts that cost something, listed under both. Those of a part end
+  ** where the next one's start. */
+  uint16_t *relations;
+  uint32_t starts[VS_MAX_PARTS + 2];
+  uint32_t pull[VS_MAX_PARTS]; /* how much placing a part tells about the others */
   uint64_t placed, taken;
   vs_alignment current, best;
   int64_t best_cost;
@@ -93,6 +99,7 @@ vs_comparing *vs_compare_scene(vs_pool *pool, const vs_description *description,
   pair->description = description;
   pair->parts = parts;
   pair->compared = VS_NEW(pool, compared_condition, count);
+  pair->relations = VS_NEW(pool, uint16_t, 2 * count);
   pair->twins = VS_NEW(pool, uint64_t, parts);
   pair->costs = VS_NEW(pool, int64_t, description->part_count * (parts + 1));
   for (size_t i = 0; i < count && vs_ok(pool->context); i++)
@@ -163,19 +170,17 @@ static void alignment_charge(vs_comparing *pair, unsigned part, const vs_scene_c
 ** of -1 takes that back. */
 static void alignment_propagate(vs_comparing *pair, unsigned part, int sign) {
   unsigned image = pair->current.image[part];
-  for (size_t i = 0; i < pair->description->condition_count; i++) {
-    const vs_scene_condition *condition = &pair->description->conditions[i];
-    const compared_condition *compared = &pair->compared[i];
+  for (size_t at = pair->starts[part]; at < pair->starts[part + 1]; at++) {
+    const vs_scene_condition *condition = &pair->description->conditions[pair->relations[at]];
+    const compared_condition *compared = &pair->compared[pair->relations[at]];
     bool outward = condition->subject == part;
     unsigned other = outward ? condition->object : condition->subject;
-    if ((!outward && condition->object != part) || other >= VS_NO_PART || !compared->cost ||
-        vs_bit(&pair->placed, other))
-      continue;
+    if (vs_bit(&pair->placed, other)) continue;
     uint64_t having =
         image == VS_NO_PART ? 0 : compared->neighbours[outward ? image : pair->parts + image];
     alignment_charge(pair, other, condition, having, sign * compared->cost);
   }
-  pair->work += 2 * pair->description->condition_count;
+  pair->work += 2 * (uint64_t)(pair->starts[part + 1] - pair->starts[part]);
 }
 
 /* Whether a condition is still open, or else holds. */
@@ -235,11 +240,12 @@ static alignment_choices alignment_choices_left(const vs_comparing *pair, size_t
   return left;
 }
 
-/* Picks the part with the fewest cheapest choices, and sums the least costs of the others. */
+/* Picks the part with the fewest cheapest choices for its pull, and sums the least costs of the
+** others. */
 static unsigned alignment_next_part(vs_comparing *pair, const alignment_choices *left,
                                     int64_t *others) {
   unsigned next = 0;
-  size_t fewest = SIZE_MAX;
+  size_t fewest = 0;
   int64_t total = 0, own = 0;
   for (unsigned part = 0; part < pair->description->part_count; part++) {
     if (vs_bit(&pair->placed, part)) continue;
@@ -250,7 +256,8 @@ static unsigned alignment_next_part(vs_comparing *pair, const alignment_choices 
     for (size_t i = 0; i < left->count; i++) ties += costs[left->choices[i]] == least;
     total += least;
     pair->work += 10 + 2 * left->count;
-    if (ties >= fewest) continue;
+    if (fewest && (uint64_t)ties * pair->pull[next] >= (uint64_t)fewest * pair->pull[part])
+      continue;
     next = part;
     fewest = ties;
     own = least;
@@ -328,6 +335,47 @@ static void alignment_price(vs_comparing *pair) {
   }
 }
 
+static bool alignment_is_costly_relation(const vs_comparing *pair, size_t index) {
+  const vs_scene_condition *link = &pair->description->conditions[index];
+  return link->subject < VS_NO_PART && link->object < VS_NO_PART && link->subject != link->object &&
+         pair->compared[index].cost;
+}
+
+static void alignment_add_pull(vs_comparing *pair, size_t index, uint32_t pull) {
+  const vs_scene_condition *link = &pair->description->conditions[index];
+  if (link->subject < VS_NO_PART) pair->pull[link->subject] += pull;
+  if (link->object < VS_NO_PART) pair->pull[link->object] += pull;
+}
+
+/* Lists each part's relations, and sets its pull. A part that nothing ties to others goes last, so
+** that its choices are not gone through again for a failure that they have no share in. */
+static void alignment_plan(vs_comparing *pair) {
+  const vs_description *description = pair->description;
+  const vs_scene_condition *links = description->conditions;
+  uint32_t *starts = memset(pair->starts, 0, (description->part_count + 2) * sizeof *starts);
+  for (size_t part = 0; part < description->part_count; part++) pair->pull[part] = 1;
+  /* Counts sit two places up, so that placing the relations leaves each start where it belongs. */
+  for (size_t i = 0; i < description->condition_count; i++) {
+    if (!alignment_is_costly_relation(pair, i)) continue;
+    starts[links[i].subject + 2]++;
+    starts[links[i].object + 2]++;
+    alignment_add_pull(pair, i, links[i].role == VS_PRESENT ? PULL_PRESENT : PULL_ABSENT);
+  }
+  for (size_t part = 0; part < description->part_count; part++)
+    starts[part + 2] += starts[part + 1];
+  for (size_t i = 0; i < description->condition_count; i++) {
+    if (!alignment_is_costly_relation(pair, i)) continue;
+    pair->relations[starts[links[i].subject + 1]++] = (uint16_t)i;
+    pair->relations[starts[links[i].object + 1]++] = (uint16_t)i;
+  }
+  for (size_t d = 0; d < description->demand_count && alignment_heeds_demands(pair); d++) {
+    vs_demand demand = description->demands[d];
+    for (size_t i = 0; i < demand.count; i++)
+      alignment_add_pull(pair, demand.conditions[i], PULL_DEMAND / demand.count / demand.count);
+    vs_work(pair->context, 5 * demand.count);
+  }
+}
+
 vs_alignment vs_align(vs_comparing *pair, vs_alignment_goal goal) {
   if (!pair) return (vs_alignment){0};
   pair->goal = goal;
@@ -335,6 +383,8 @@ vs_alignment vs_align(vs_comparing *pair, vs_alignment_goal goal) {
   pair->best = (vs_alignment){.complete = true};
   pair->best_cost = goal == VS_ALIGN_WHOLE ? 1 : ALIGNMENT_BARRED;
   alignment_price(pair);
+  alignment_plan(pair);
   alignment_search(pair, pair->description->part_count, 0);
+  pair->best.work = pair->work;
   return vs_ok(pair->context) ? pair->best : (vs_alignment){0};
 }

@@ -19,6 +19,7 @@ typedef enum {
 typedef struct {
   bool found;
   bool complete;               /* whether the search ended within its budget */
+  uint64_t work;               /* that it took */
   uint8_t image[VS_MAX_PARTS]; /* by part of the description: the scene's, or VS_NO_PART */
 } vs_alignment;
 

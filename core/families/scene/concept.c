@@ -11,8 +11,8 @@ typedef struct {
   vs_dictionary scenes[2]; /* by label */
 } scene_learner;
 
-vs_verdict vs_description_verdict(vs_comparing *pair) {
-  if (vs_align(pair, VS_ALIGN_WHOLE).found) return VS_YES;
+vs_verdict vs_description_verdict(vs_comparing *pair, vs_alignment whole) {
+  if (whole.found) return VS_YES;
   vs_alignment possible = vs_align(pair, VS_ALIGN_POSSIBLE);
   return possible.complete && !possible.found ? VS_NO : VS_UNDECIDED;
 }
@@ -82,7 +82,8 @@ void vs_scene_encode(void *state, vs_buffer *buffer) {
   for (size_t i = 0; i < negatives.count && vs_ok(context); i++) {
     vs_pool_reset(&scratch);
     vs_comparing *pair = vs_compare_scene(&scratch, &description, &negatives.scenes[i]);
-    vs_put_byte(buffer, positives.count ? vs_description_verdict(pair) : VS_UNDECIDED);
+    vs_verdict verdict = vs_description_verdict(pair, vs_align(pair, VS_ALIGN_WHOLE));
+    vs_put_byte(buffer, positives.count ? verdict : VS_UNDECIDED);
   }
   vs_pool_clear(&scratch);
   vs_pool_clear(&pool);

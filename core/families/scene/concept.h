@@ -22,8 +22,9 @@ typedef struct {
   size_t unexcluded;    /* how many of them are not VS_NO */
 } vs_scene_concept;
 
-/* What a description says about the scene that it is compared with. */
-vs_verdict vs_description_verdict(vs_comparing *pair);
+/* What a description says about the scene that it is compared with, given their alignment for
+** VS_ALIGN_WHOLE. */
+vs_verdict vs_description_verdict(vs_comparing *pair, vs_alignment whole);
 
 /* Members of vs_family. */
 void *vs_scene_begin(vs_pool *pool, vs_schema *schema);

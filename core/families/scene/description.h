@@ -34,7 +34,7 @@ typedef struct {
 } vs_scene_condition;
 
 typedef struct {
-  const uint16_t *conditions; /* ascending */
+  uint16_t *conditions; /* ascending */
   size_t count;
 } vs_demand;
 

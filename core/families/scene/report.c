@@ -60,26 +60,11 @@ static bool scene_say_next(vs_buffer *buffer, size_t *said, size_t shown, const 
   return (*said)++ < shown;
 }
 
-/* Whether a demand is Winston's kind of near miss: links of one relation, all lacking at once. */
-static bool scene_is_emphatic(const vs_description *description, vs_demand demand) {
-  const vs_scene_condition *first = &description->conditions[demand.conditions[0]];
-  for (size_t i = 1; i < demand.count; i++) {
-    const vs_scene_condition *link = &description->conditions[demand.conditions[i]];
-    if (link->role != first->role || !vs_value_equal(&link->relation, &first->relation))
-      return false;
-  }
-  return true;
-}
-
-/* By condition, in `pool`: whether it is shown as a must link. */
+/* By condition, in `pool`: whether it is a demand of its own, a must or a must-not link. */
 static bool *scene_musts(vs_pool *pool, const vs_description *description) {
   bool *musts = VS_NEW(pool, bool, description->condition_count);
-  for (size_t d = 0; musts && d < description->demand_count; d++) {
-    vs_demand demand = description->demands[d];
-    if (!vs_work(pool->context, 10 * demand.count)) return NULL;
-    if (!scene_is_emphatic(description, demand)) continue;
-    for (size_t i = 0; i < demand.count; i++) musts[demand.conditions[i]] = true;
-  }
+  for (size_t d = 0; musts && d < description->demand_count; d++)
+    if (description->demands[d].count == 1) musts[description->demands[d].conditions[0]] = true;
   return musts;
 }
 
@@ -97,10 +82,13 @@ vs_predicate vs_description_predicate(vs_pool *pool, const vs_description *descr
   for (size_t i = 0; musts && i < description->condition_count; i++) {
     const vs_scene_condition *condition = &description->conditions[i];
     if (condition->role == VS_SUSPECT_LINK) continue;
-    vs_link link = {.emphasis = musts[i] ? VS_LINK_MUST : VS_LINK_USUAL};
-    if (condition->role != VS_PRESENT) link.emphasis = VS_LINK_MUST_NOT;
+    bool absent = condition->role != VS_PRESENT;
+    vs_link link = {.emphasis = !musts[i] ? VS_LINK_USUAL
+                                : absent  ? VS_LINK_MUST_NOT
+                                          : VS_LINK_MUST};
     scene_say_part(&text, (part_naming){0}, condition->subject);
     link.subject = scene_take_text(&text);
+    if (absent && !musts[i]) vs_put(&text, "never ");
     scene_say_relation(&text, condition);
     link.relation = scene_take_text(&text);
     scene_say_object(&text, (part_naming){0}, condition);
@@ -163,12 +151,12 @@ void vs_say_alignment(vs_buffer *buffer, const vs_description *description, cons
 /* The demands that leave open which of several links matters, or NULL if there are none. */
 static const char *scene_open_demands(vs_pool *pool, const vs_description *description) {
   vs_buffer text = vs_buffer_in(pool);
-  vs_put(&text, "Some near misses differ in several links at once, so a scene is ruled out only "
-                "if it does too: ");
+  vs_put(&text, "Some near misses differ in several links at once, so it is not known which of "
+                "those matters. A scene is ruled out if it ");
   size_t cases = 0;
   for (size_t d = 0; d < description->demand_count; d++) {
     vs_demand demand = description->demands[d];
-    if (demand.count == 1 || !scene_say_next(&text, &cases, SCENE_CASES_SHOWN, "; ")) continue;
+    if (demand.count == 1 || !scene_say_next(&text, &cases, SCENE_CASES_SHOWN, "; or ")) continue;
     for (size_t i = 0, said = 0; i < demand.count; i++) {
       const vs_scene_condition *link = &description->conditions[demand.conditions[i]];
       if (!scene_say_next(&text, &said, SCENE_LINKS_SHOWN, " and ")) break;
@@ -198,7 +186,8 @@ static const char *scene_unexcluded(vs_pool *pool, const vs_scene_concept *model
   vs_buffer text = vs_buffer_in(pool);
   vs_put(&text, "The description cannot exclude ");
   vs_say_count(&text, model->unexcluded, "near miss", "near misses");
-  vs_put(&text, "; check the labels, or add the links that tell them from the positives: ");
+  vs_put(&text, "; check the labels, add the links that tell them from the positives, or add a "
+                "positive example with no spare parts: ");
   for (size_t i = 0, said = 0; i < model->scene_counts[false]; i++) {
     if (model->verdicts[i] == VS_NO) continue;
     if (!scene_say_next(&text, &said, SCENE_CASES_SHOWN, "; ")) break;

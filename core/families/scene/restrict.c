@@ -5,11 +5,23 @@
 
 /* The demands that one negative example can give. */
 #define RESTRICT_MAX_ROUNDS 32
+/* The work of one pass, in steps of about a nanosecond: so much, and more for each example. */
+#define RESTRICT_BUDGET 500000000
+#define RESTRICT_BUDGET_EACH 200000
+
+/* How a positive matches the whole description. */
+typedef struct {
+  bool known;
+  uint8_t roles[VS_MAX_PARTS + 1]; /* by part of the scene; VS_NO_PART keeps its number */
+} positive_match;
 
 typedef struct {
   const vs_scene_language *language;
   vs_description *description;
   vs_scenes positives;
+  positive_match *matches; /* by positive */
+  size_t refuter;          /* the positive that refuted a link last, and so is tried first */
+  int64_t budget;
   vs_description refuted; /* links that some positive cannot do without */
   vs_pool scratch, trial; /* for one near miss, and for one positive */
   const vs_scene *scene;  /* the near miss at hand */
@@ -32,11 +44,40 @@ static size_t restrict_find(const vs_description *description, const vs_scene_co
   return at;
 }
 
-static bool restrict_positives_match(restriction *job) {
+static bool restrict_has_link(const vs_scene *scene, const positive_match *match,
+                              const vs_scene_condition *condition) {
+  for (const vs_scene_link *link = scene->links; link < scene->links + scene->link_count; link++)
+    if (match->roles[link->subject] == condition->subject &&
+        match->roles[link->object] == condition->object &&
+        vs_value_equal(&link->relation, &condition->relation) &&
+        vs_condition_accepts(condition, &link->value))
+      return true;
+  return false;
+}
+
+/* Whether a positive still matches the whole description, now that a link is to be absent. */
+static bool restrict_still_matches(restriction *job, size_t index, const vs_scene_condition *link) {
+  const vs_scene *scene = &job->positives.scenes[index];
+  positive_match *match = &job->matches[index];
+  job->budget -= (int64_t)scene->link_count;
+  if (!vs_work(job->trial.context, 10 + scene->link_count)) return false;
+  if (match->known && !restrict_has_link(scene, match, link)) return true;
+  vs_pool_reset(&job->trial);
+  vs_alignment whole =
+      vs_align(vs_compare_scene(&job->trial, job->description, scene), VS_ALIGN_WHOLE);
+  job->budget -= (int64_t)whole.work;
+  if (!whole.found) return false;
+  match->known = true;
+  for (unsigned part = 0; part < scene->part_count; part++)
+    match->roles[part] = vs_role_of(job->description, &whole, part);
+  match->roles[VS_NO_PART] = VS_NO_PART;
+  return true;
+}
+
+static bool restrict_positives_match(restriction *job, const vs_scene_condition *link) {
   for (size_t i = 0; i < job->positives.count; i++) {
-    vs_pool_reset(&job->trial);
-    vs_comparing *pair = vs_compare_scene(&job->trial, job->description, &job->positives.scenes[i]);
-    if (!vs_align(pair, VS_ALIGN_WHOLE).found) return false;
+    if (job->budget < 0 || !restrict_still_matches(job, job->refuter, link)) return false;
+    job->refuter = (job->refuter + 1) % job->positives.count;
   }
   return true;
 }
@@ -54,7 +95,7 @@ static void restrict_forbid(restriction *job, vs_scene_condition link, vs_condit
   vs_condition_role *held = &description->conditions[at].role;
   if (at == before || *held > role) {
     *held = VS_ABSENT_LINK;
-    bool sound = restrict_positives_match(job);
+    bool sound = restrict_positives_match(job, &link);
     *held = sound ? role : VS_SUSPECT_LINK;
     if (!sound) {
       description->condition_count = before;
@@ -170,6 +211,7 @@ static void restrict_align(restriction *job, const vs_scene *scene) {
   vs_comparing *pair = vs_compare_scene(&job->scratch, job->description, scene);
   job->scene = scene;
   job->alignment = vs_align(pair, VS_ALIGN_ALLOWED);
+  job->budget -= (int64_t)job->alignment.work;
   job->count = 0;
   for (size_t i = 0; job->alignment.found && i < job->description->condition_count; i++)
     if (job->description->conditions[i].role == VS_PRESENT &&
@@ -188,6 +230,8 @@ static bool restrict_by(restriction *job, const vs_scene *scene, bool again) {
     restrict_note_extras(job, missing, strangers);
   job->count = vs_sort_distinct(job->scratch.context, job->differences, job->count,
                                 sizeof *job->differences, restrict_index_order, NULL);
+  /* Past the budget some differences may have gone unnoted, and the rest would get the blame. */
+  if (job->budget < 0) return false;
   if (again) restrict_forgive_mirroring(job);
   return restrict_demand(job);
 }
@@ -197,25 +241,73 @@ static int near_miss_order(const void *a, const void *b, const void *unused) {
   return VS_ORDER(((const near_miss *)a)->distance, ((const near_miss *)b)->distance);
 }
 
+/* Drops the links to be absent that no demand is about. With `narrow`, first drops the demands of
+** several links. */
+static void restrict_tidy(restriction *job, bool narrow) {
+  vs_description *description = job->description;
+  vs_pool_reset(&job->scratch);
+  uint16_t *numbers = VS_NEW(&job->scratch, uint16_t, description->condition_count);
+  if (!numbers) return;
+  size_t kept = 0;
+  for (size_t d = 0; d < description->demand_count; d++)
+    if (!narrow || description->demands[d].count == 1)
+      description->demands[kept++] = description->demands[d];
+  description->demand_count = kept;
+  const vs_demand *demands = description->demands;
+  for (size_t d = 0; d < description->demand_count; d++)
+    for (size_t i = 0; i < demands[d].count; i++) numbers[demands[d].conditions[i]] = 1;
+  kept = 0;
+  for (size_t i = 0; i < description->condition_count; i++) {
+    if (!numbers[i] && description->conditions[i].role != VS_PRESENT) continue;
+    description->conditions[kept] = description->conditions[i];
+    numbers[i] = (uint16_t)kept++;
+  }
+  description->condition_count = kept;
+  for (size_t d = 0; d < description->demand_count; d++)
+    for (size_t i = 0; i < demands[d].count; i++)
+      demands[d].conditions[i] = numbers[demands[d].conditions[i]];
+}
+
+static void restrict_pass(restriction *job, vs_scenes negatives, near_miss *misses) {
+  vs_context *context = job->scratch.context;
+  job->budget =
+      RESTRICT_BUDGET + RESTRICT_BUDGET_EACH * (int64_t)(job->positives.count + negatives.count);
+  size_t count = 0;
+  /* Negatives that there is no budget to measure go last. */
+  for (int64_t half = job->budget / 2; count < negatives.count && vs_ok(context); count++) {
+    bool measured = job->budget > half;
+    if (measured) restrict_align(job, &negatives.scenes[count]);
+    misses[count] = (near_miss){&negatives.scenes[count], measured ? job->count : SIZE_MAX};
+  }
+  vs_sort(context, misses, count, sizeof *misses, near_miss_order, NULL);
+  for (size_t round = 0; round < RESTRICT_MAX_ROUNDS; round++) {
+    size_t left = 0;
+    for (size_t i = 0; i < count && job->budget >= 0 && vs_ok(context); i++)
+      if (restrict_by(job, misses[i].scene, round > 0)) misses[left++] = misses[i];
+    count = left;
+  }
+}
+
 bool vs_restrict_description(const vs_scene_language *language, vs_scenes positives,
                              vs_scenes negatives, vs_description *description) {
   vs_context *context = description->pool->context;
   vs_pool pool = vs_pool_for(context);
-  restriction job = {language, description, positives, {&pool}, pool, pool};
+  restriction job = {language,           description,     positives,
+                     .refuted = {&pool}, .scratch = pool, .trial = pool};
+  job.matches = VS_NEW(&pool, positive_match, positives.count);
   job.differences = VS_NEW(&pool, uint16_t, description->condition_count + VS_MAX_LINKS + 1);
   near_miss *misses = VS_NEW(&pool, near_miss, negatives.count);
-  size_t count = 0;
-  for (; job.differences && misses && count < negatives.count && vs_ok(context); count++) {
-    restrict_align(&job, &negatives.scenes[count]);
-    misses[count] = (near_miss){&negatives.scenes[count], job.count};
+  if (vs_ok(context)) restrict_pass(&job, negatives, misses);
+  /* A demand of several links may have come before the must links that make it needless. */
+  size_t single = 0;
+  for (size_t d = 0; d < description->demand_count; d++)
+    single += description->demands[d].count == 1;
+  if (single && single < description->demand_count && job.budget >= 0 && vs_ok(context)) {
+    restrict_tidy(&job, true);
+    job.refuted.condition_count = 0;
+    restrict_pass(&job, negatives, misses);
   }
-  if (count) vs_sort(context, misses, count, sizeof *misses, near_miss_order, NULL);
-  for (size_t round = 0; round < RESTRICT_MAX_ROUNDS; round++) {
-    size_t left = 0;
-    for (size_t i = 0; i < count && vs_ok(context); i++)
-      if (restrict_by(&job, misses[i].scene, round > 0)) misses[left++] = misses[i];
-    count = left;
-  }
+  restrict_tidy(&job, false);
   vs_pool_clear(&job.scratch);
   vs_pool_clear(&job.trial);
   vs_pool_clear(&pool);

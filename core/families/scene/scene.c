@@ -8,27 +8,39 @@ typedef struct {
   vs_pool pool;
   vs_scene scene;
   vs_comparing *pair; /* NULL before the first positive, and on failure */
-  bool recalled;      /* it is a negative example that the description leaves undecided */
+  vs_alignment whole;
+  bool recalled; /* it is an example that the description leaves undecided */
 } scene_case;
 
-static void scene_open_case(const vs_scene_concept *model, const vs_instance *instance,
+/* Whether the scene is among the examples with a label. */
+static bool scene_recall(const vs_scene_concept *model, scene_case *trial, bool label) {
+  if (!vs_ok(trial->pool.context)) return false;
+  vs_value bytes = vs_canonical_scene(&trial->pool, &trial->scene);
+  size_t count = model->scene_counts[label];
+  size_t at = vs_values_below(model->scenes[label], count, &bytes);
+  trial->recalled = at < count && vs_value_equal(&model->scenes[label][at], &bytes);
+  return trial->recalled;
+}
+
+/* Returns whether the scene matches the whole description. Every positive example does, even if
+** the search for how runs out of its budget. */
+static bool scene_open_case(const vs_scene_concept *model, const vs_instance *instance,
                             scene_case *trial) {
   *trial = (scene_case){vs_pool_for(model->pool->context)};
-  if (vs_scene_read(&trial->pool, &model->language, instance, &trial->scene) &&
-      model->scene_counts[true])
-    trial->pair = vs_compare_scene(&trial->pool, &model->description, &trial->scene);
+  if (!vs_scene_read(&trial->pool, &model->language, instance, &trial->scene) ||
+      !model->scene_counts[true])
+    return false;
+  trial->pair = vs_compare_scene(&trial->pool, &model->description, &trial->scene);
+  trial->whole = vs_align(trial->pair, VS_ALIGN_WHOLE);
+  return trial->whole.found || (!trial->whole.complete && scene_recall(model, trial, true));
 }
 
 static vs_verdict scene_judge(const vs_scene_concept *model, const vs_instance *instance,
                               scene_case *trial) {
-  scene_open_case(model, instance, trial);
-  vs_verdict verdict = vs_description_verdict(trial->pair);
-  if (verdict != VS_UNDECIDED || !model->unexcluded || !vs_ok(trial->pool.context)) return verdict;
-  vs_value bytes = vs_canonical_scene(&trial->pool, &trial->scene);
-  size_t count = model->scene_counts[false];
-  size_t at = vs_values_below(model->scenes[false], count, &bytes);
-  trial->recalled = at < count && vs_value_equal(&model->scenes[false][at], &bytes);
-  return trial->recalled ? VS_NO : VS_UNDECIDED;
+  if (scene_open_case(model, instance, trial)) return VS_YES;
+  vs_verdict verdict = vs_description_verdict(trial->pair, trial->whole);
+  bool recalled = verdict == VS_UNDECIDED && model->unexcluded && scene_recall(model, trial, false);
+  return recalled ? VS_NO : verdict;
 }
 
 static vs_verdict scene_covers(void *learnt, const vs_instance *instance) {
@@ -40,8 +52,7 @@ static vs_verdict scene_covers(void *learnt, const vs_instance *instance) {
 
 static bool scene_predict(void *learnt, const vs_instance *instance) {
   scene_case trial;
-  scene_open_case(learnt, instance, &trial);
-  bool whole = vs_align(trial.pair, VS_ALIGN_WHOLE).found;
+  bool whole = scene_open_case(learnt, instance, &trial);
   vs_pool_clear(&trial.pool);
   return whole;
 }
@@ -76,7 +87,7 @@ static void scene_explain(void *learnt, const vs_instance *instance, vs_buffer *
   vs_verdict verdict = scene_judge(model, instance, &trial);
   vs_put(buffer, verdict == VS_YES ? "Yes: " : verdict == VS_NO ? "No: " : "Undecided: ");
   if (trial.recalled)
-    vs_put(buffer, "it is one of the negative examples");
+    vs_putf(buffer, "it is one of the %s examples", verdict == VS_YES ? "positive" : "negative");
   else if (trial.pair)
     vs_say_alignment(buffer, &model->description, &trial.scene, trial.pair, verdict);
   else
