@@ -75,6 +75,8 @@ bool vs_source_blame_row(vs_source *source);
 sqlite3_stmt *vs_source_prepare(vs_source *source, char *sql);
 /* Reads an id as it is stored, so that text stays text. */
 void vs_source_read_id(vs_connection *connection, sqlite3_value *from, vs_value *id);
+/* The same, but text that SQLite can take for a number is that number. */
+vs_value vs_source_numeric_id(vs_connection *connection, sqlite3_value *from);
 /* Returns whether the step gave a row. */
 bool vs_source_step(vs_source *source, sqlite3_stmt *statement);
 

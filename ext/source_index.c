@@ -1,7 +1,5 @@
 #include "source_index.h"
 
-#include "language/numeral.h"
-
 typedef struct {
   size_t first, last;
 } source_chain;
@@ -12,23 +10,17 @@ struct vs_source_index {
   size_t *following;    /* by row: the next of its id, or SIZE_MAX */
   size_t chain_capacity, following_capacity;
   size_t next;
+  vs_value sought; /* as it was given; its text is the caller's */
 };
-
-/* A number is the same id as its plain numeral, as it is when SQLite compares with a column. */
-static vs_value source_index_key(vs_context *context, const vs_value *id) {
-  vs_value number;
-  char numeral[VS_NUMERAL_SIZE];
-  bool plain = id->type == VS_TEXT && vs_read_numeral(context, id->text, id->size, NULL, &number) &&
-               vs_format_number(context, &number, numeral) && strlen(numeral) == id->size &&
-               !memcmp(numeral, id->text, id->size);
-  return plain ? number : *id;
-}
 
 static void source_index_add(vs_source_index *index, vs_source *source) {
   if (source->id.type == VS_MISSING) return;
   vs_pool *pool = source->pool;
   size_t row = source->kept.count, known = index->ids.count;
-  vs_value key = source_index_key(pool->context, &source->id);
+  vs_value key = source->id;
+  if (key.type == VS_TEXT)
+    key = vs_source_numeric_id(source->connection,
+                               sqlite3_column_value(source->statement, (int)source->reading_count));
   uint32_t code = vs_dictionary_add(pool, &index->ids, &key);
   if (!vs_source_keep(source) ||
       !VS_RESERVE(pool, index->chains, index->chain_capacity, known + 1) ||
@@ -47,17 +39,20 @@ vs_source_index *vs_source_index_build(vs_source *source) {
 }
 
 bool vs_source_index_seek(vs_source_index *index, const vs_source *source, sqlite3_value *id) {
-  vs_value key;
-  vs_source_read_id(source->connection, id, &key);
-  key = source_index_key(source->pool->context, &key);
+  vs_source_read_id(source->connection, id, &index->sought);
+  vs_value key = vs_source_numeric_id(source->connection, id);
   uint32_t code = vs_dictionary_find(&index->ids, &key);
   index->next = code == VS_ABSENT ? SIZE_MAX : index->chains[code].first;
   return vs_ok(source->pool->context);
 }
 
 bool vs_source_index_next(vs_source_index *index, vs_source *source) {
-  if (index->next == SIZE_MAX) return false;
-  vs_source_recall(source, index->next);
-  index->next = index->following[index->next];
-  return true;
+  while (index->next != SIZE_MAX && vs_work(source->pool->context, 50)) {
+    vs_source_recall(source, index->next);
+    index->next = index->following[index->next];
+    /* '01' and '1' both equal the number 1, but not each other. */
+    if (source->id.type != index->sought.type || vs_value_equal(&source->id, &index->sought))
+      return true;
+  }
+  return false;
 }

@@ -17,11 +17,32 @@ static char *source_select(const vs_source *source) {
   for (size_t i = 0; i < source->reading_count; i++)
     sqlite3_str_appendf(sql, "\"%w\", ", source->header.names[source->reading[i]]);
   sqlite3_str_appendf(sql, "%s FROM %s", id, source->from);
-  if (source->looks_up) /* the first test can use an index of any collation */
-    sqlite3_str_appendf(sql, " WHERE %s = ?1 AND %s = ?1 COLLATE BINARY", id, id);
+  /* ?1 is the id unless it is a number, ?2 is the id as a number, and ?3 lets a number search the
+  ** text. Each case starts with a test that can use an index of any collation. */
+  if (source->looks_up)
+    sqlite3_str_appendf(sql,
+                        " WHERE %s = ?1 AND %s = ?1 COLLATE BINARY"
+                        " OR %s = ?2 AND typeof(%s) <> 'text'"
+                        " OR %s >= ?3 AND %s = CAST(?2 AS NUMERIC)",
+                        id, id, id, id, id, id);
   else if (source->has_rowid) /* so that inserting the results into the same table ends */
     sqlite3_str_appendf(sql, " WHERE %s <= (SELECT max(%s) FROM %s)", id, id, source->from);
   return sqlite3_str_finish(sql);
+}
+
+static bool source_bind(vs_source *source, sqlite3_value *id) {
+  sqlite3_stmt *statement = source->statement;
+  vs_value number = vs_source_numeric_id(source->connection, id);
+  int64_t integer;
+  sqlite3_clear_bindings(statement);
+  if (vs_value_integer(&number, &integer))
+    sqlite3_bind_int64(statement, 2, integer);
+  else if (number.type == VS_NUMBER)
+    sqlite3_bind_double(statement, 2, number.number);
+  if (number.type == VS_NUMBER && sqlite3_value_type(id) != SQLITE_TEXT)
+    return vs_check(source->connection, sqlite3_bind_text(statement, 3, "", 0, SQLITE_STATIC),
+                    NULL);
+  return vs_check(source->connection, sqlite3_bind_value(statement, 1, id), NULL);
 }
 
 static bool source_restart(vs_source *source, sqlite3_value *id) {
@@ -39,11 +60,9 @@ static bool source_restart(vs_source *source, sqlite3_value *id) {
     source->statement = vs_source_prepare(source, source_select(source));
     if (!source->statement) return false;
   }
-  if (looks_up)
-    return vs_check(source->connection, sqlite3_bind_value(source->statement, 1, id), NULL);
   if (!id) return true;
-  vs_value position;
-  vs_read_sql(source->connection, id, &position);
+  if (looks_up) return source_bind(source, id);
+  vs_value position = vs_source_numeric_id(source->connection, id);
   if (!vs_value_integer(&position, &source->sought) || !source->sought) source->sought = -1;
   return vs_ok(source->pool->context);
 }
@@ -75,6 +94,19 @@ void vs_source_read_id(vs_connection *connection, sqlite3_value *from, vs_value 
   const char *text = (const char *)sqlite3_value_text(from);
   if (!text) vs_stop(&connection->context, VS_NO_MEMORY);
   *id = text ? vs_text(text, (size_t)sqlite3_value_bytes(from)) : vs_missing();
+}
+
+vs_value vs_source_numeric_id(vs_connection *connection, sqlite3_value *from) {
+  vs_value id;
+  vs_source_read_id(connection, from, &id);
+  if (id.type != VS_TEXT || !id.size || (unsigned char)id.text[0] > '9') return id;
+  sqlite3_value *copy = sqlite3_value_dup(from); /* as the conversion is made in place */
+  if (!copy)
+    vs_stop(&connection->context, VS_NO_MEMORY);
+  else if (sqlite3_value_numeric_type(copy) != SQLITE_TEXT)
+    vs_read_sql(connection, copy, &id);
+  sqlite3_value_free(copy);
+  return id;
 }
 
 bool vs_source_next(vs_source *source) {

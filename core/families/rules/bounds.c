@@ -65,9 +65,9 @@ static void bounds_collect(vs_draft *draft, const vs_feature *feature,
   vs_bits_and(draft->spare, draft->spare, draft->rest, grid->words);
   VS_EACH_BIT(bit, draft->spare, grid->words) {
     size_t row = vs_grid_row(grid, bit);
-    uint32_t weight = vs_sample_weight(&grid->sample, row);
+    uint32_t weight = vs_training_weight(&grid->sample, row);
     bool right = (row >= grid->sample.negatives) == draft->sought;
-    bounds_add(profile, vs_sample_value(&grid->sample, feature->column, row),
+    bounds_add(profile, vs_training_value(&grid->sample, feature->column, row),
                (vs_hits){right * weight, !right * weight});
     if (!vs_grid_work(grid, 60)) return;
   }

@@ -14,7 +14,7 @@
 typedef enum { LEANS_NEGATIVE, LEANS_POSITIVE, LEANS_NEITHER } category_leaning;
 
 /* Lists the values with their weights, by code, and writes each row's code. */
-static vs_binned *category_count(vs_pool *scratch, const vs_sample *sample, size_t column,
+static vs_binned *category_count(vs_pool *scratch, const vs_training *sample, size_t column,
                                  uint32_t *codes, size_t *count) {
   const vs_example_column *cells = &sample->examples->columns[column];
   vs_dictionary numbers = {0};
@@ -36,7 +36,7 @@ static vs_binned *category_count(vs_pool *scratch, const vs_sample *sample, size
     values[code].code = (uint32_t)code;
   }
   for (size_t row = 0; row < sample->count; row++)
-    values[codes[row]].weight[row >= sample->negatives] += vs_sample_weight(sample, row);
+    values[codes[row]].weight[row >= sample->negatives] += vs_training_weight(sample, row);
   return values;
 }
 
@@ -47,7 +47,7 @@ static int category_by_value(const void *a, const void *b, const void *unused) {
 
 /* The heaviest first, with the two classes weighing the same. */
 static int category_by_share(const void *a, const void *b, const void *detail) {
-  const uint32_t *all = ((const vs_sample *)detail)->weight;
+  const uint32_t *all = ((const vs_training *)detail)->weight;
   const uint32_t *x = ((const vs_binned *)a)->weight, *y = ((const vs_binned *)b)->weight;
   int order = VS_ORDER((uint64_t)y[0] * all[1] + (uint64_t)y[1] * all[0],
                        (uint64_t)x[0] * all[1] + (uint64_t)x[1] * all[0]);
@@ -55,7 +55,7 @@ static int category_by_share(const void *a, const void *b, const void *detail) {
 }
 
 /* The class that a value leans to by more than `nats`. */
-static category_leaning category_leans(const vs_sample *sample, const vs_binned *value,
+static category_leaning category_leans(const vs_training *sample, const vs_binned *value,
                                        double nats) {
   vs_hits own = {value->weight[1], value->weight[0]};
   vs_hits rest = vs_hits_without((vs_hits){sample->weight[1], sample->weight[0]}, own);
@@ -64,7 +64,7 @@ static category_leaning category_leans(const vs_sample *sample, const vs_binned 
 }
 
 /* Moves the values that may be named to the front, and returns how many they are. */
-static size_t category_frequent(const vs_sample *sample, vs_binned *values, size_t count,
+static size_t category_frequent(const vs_training *sample, vs_binned *values, size_t count,
                                 vs_bins *bins, size_t *present) {
   for (size_t i = 0; i < count; i++) {
     bool occurs = values[i].weight[0] || values[i].weight[1];
@@ -83,7 +83,7 @@ static size_t category_frequent(const vs_sample *sample, vs_binned *values, size
 }
 
 /* Gives each of the `present` values its bin. The `frequent` ones come first, heaviest first. */
-static void category_assign(vs_context *context, const vs_sample *sample, vs_binned *values,
+static void category_assign(vs_context *context, const vs_training *sample, vs_binned *values,
                             size_t frequent, size_t present, vs_bins *bins) {
   unsigned shared[3] = {0};
   double nats = vs_ln((double)present + 1);
@@ -100,7 +100,7 @@ static void category_assign(vs_context *context, const vs_sample *sample, vs_bin
   bins->others = shared[LEANS_NEITHER];
 }
 
-bool vs_bin_categories(vs_pool *pool, vs_pool *scratch, const vs_sample *sample, size_t column,
+bool vs_bin_categories(vs_pool *pool, vs_pool *scratch, const vs_training *sample, size_t column,
                        vs_bins *bins, uint8_t *of_row) {
   vs_context *context = pool->context;
   size_t count = 0, present = 0, named = 0;

@@ -38,7 +38,7 @@ void vs_rules_encode(const vs_rules_concept *learnt, vs_buffer *buffer) {
     concept_put_number(buffer, rule->negatives);
   }
   vs_put_varint(buffer, learnt->group_count);
-  for (const vs_group *group = learnt->groups; group < learnt->groups + learnt->group_count;
+  for (const vs_rules_group *group = learnt->groups; group < learnt->groups + learnt->group_count;
        group++) {
     vs_put_varint(buffer, group->rule);
     vs_put_predicate(buffer, &group->part);
@@ -80,10 +80,10 @@ static bool concept_get_rules(vs_reader *reader, vs_pool *pool, vs_rules_concept
 ** one that agrees with the prediction. */
 static bool concept_get_groups(vs_reader *reader, vs_pool *pool, vs_rules_concept *learnt) {
   learnt->group_count = (size_t)vs_get_varint(reader, CONCEPT_MOST_GROUPS);
-  learnt->groups = VS_NEW(pool, vs_group, learnt->group_count);
+  learnt->groups = VS_NEW(pool, vs_rules_group, learnt->group_count);
   size_t rule = 0;
   for (size_t g = 0; g < learnt->group_count && vs_ok(reader->context); g++) {
-    vs_group *group = &learnt->groups[g];
+    vs_rules_group *group = &learnt->groups[g];
     group->rule = (size_t)vs_get_varint(reader, learnt->rule_count);
     group->part = concept_get_conjunction(reader, pool, learnt->schema, CONCEPT_MOST_TESTS);
     group->positives = concept_get_number(reader, CONCEPT_MOST_WEIGHT);
@@ -105,7 +105,7 @@ static bool concept_compile(vs_pool *pool, vs_rules_concept *learnt, bool *teste
   vs_predicate *conditions = learnt->conditions = VS_NEW(pool, vs_predicate, count + 1);
   if (!conditions) return false;
   for (size_t g = 0; g < count; g++) {
-    const vs_group *group = &learnt->groups[g];
+    const vs_rules_group *group = &learnt->groups[g];
     conditions[g] = group->part;
     if (group->rule == learnt->rule_count) continue;
     const vs_predicate *rule = &learnt->rules[group->rule].condition;
@@ -135,7 +135,7 @@ void *vs_rules_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reader,
   return sound && concept_compile(pool, learnt, tested) ? learnt : NULL;
 }
 
-const vs_group *vs_rules_group(vs_rules_concept *learnt, const vs_value *row, bool *familiar) {
+const vs_rules_group *vs_rules_group_of(vs_rules_concept *learnt, const vs_value *row, bool *familiar) {
   const uint64_t *matched = vs_matcher_run(learnt->matcher, row);
   *familiar = vs_bit(matched, learnt->group_count);
   return &learnt->groups[vs_next_bit(matched, vs_words(learnt->group_count), 0)];

@@ -18,7 +18,7 @@ typedef struct {
   double positives, negatives;
   double vote;
   bool sure; /* whether the prediction is also the verdict */
-} vs_group;
+} vs_rules_group;
 
 /* The pool that it was made in owns all arrays. */
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
   double confidence, positive_weight;
   vs_rule *rules; /* the most precise first */
   size_t rule_count;
-  vs_group *groups;
+  vs_rules_group *groups;
   size_t group_count;
   /* A conjunction that a row fails if it has a value unlike any that was learnt from. Such a row
   ** gets no verdict. */
@@ -38,11 +38,11 @@ typedef struct {
   vs_matcher *matcher;
 } vs_rules_concept;
 
-VS_INLINE bool vs_group_predicts(const vs_rules_concept *learnt, const vs_group *group) {
+VS_INLINE bool vs_group_predicts(const vs_rules_concept *learnt, const vs_rules_group *group) {
   return (group->rule < learnt->rule_count) == learnt->predicts;
 }
 
-VS_INLINE vs_verdict vs_group_verdict(const vs_rules_concept *learnt, const vs_group *group) {
+VS_INLINE vs_verdict vs_group_verdict(const vs_rules_concept *learnt, const vs_rules_group *group) {
   return !group->sure ? VS_UNDECIDED : vs_group_predicts(learnt, group) ? VS_YES : VS_NO;
 }
 
@@ -53,7 +53,7 @@ bool vs_rules_learn(vs_pool *pool, const vs_schema *schema, const vs_examples *e
 void vs_rules_encode(const vs_rules_concept *learnt, vs_buffer *buffer);
 
 /* A row's group in a decoded concept. Sets whether the row is familiar. */
-const vs_group *vs_rules_group(vs_rules_concept *learnt, const vs_value *row, bool *familiar);
+const vs_rules_group *vs_rules_group_of(vs_rules_concept *learnt, const vs_value *row, bool *familiar);
 
 /* Members of vs_family, whose comments they follow. */
 void *vs_rules_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reader, bool *tested);

@@ -47,7 +47,7 @@ void vs_condition_rows(vs_grid *grid, const vs_condition *condition, uint64_t *r
   vs_bits_and_not(rows, rows, spare, grid->words);
   vs_test test = condition_interval(grid, condition);
   VS_EACH_BIT(bit, spare, grid->words) {
-    vs_value value = vs_sample_value(&grid->sample, test.column, vs_grid_row(grid, bit));
+    vs_value value = vs_training_value(&grid->sample, test.column, vs_grid_row(grid, bit));
     if (vs_test_holds(&test, &value) != (condition->relation == VS_NOT_UNDER))
       vs_set_bit(rows, bit);
   }

@@ -37,7 +37,7 @@ typedef struct {
 typedef struct {
   vs_pool *pool;
   const vs_schema *schema;
-  vs_sample sample;
+  vs_training sample;
   size_t words, negative_words;
   uint64_t *all; /* the set of all rows */
   vs_feature *features;
@@ -67,7 +67,7 @@ VS_INLINE bool vs_grid_work(vs_grid *grid, uint64_t units) {
 /* Whether the rows are so few for the columns that some column explains any odd row. */
 VS_INLINE bool vs_grid_is_crowded(const vs_grid *grid) {
   return grid->feature_count >= 12 &&
-         vs_sample_size(&grid->sample) < 4 * (double)grid->feature_count;
+         vs_training_size(&grid->sample) < 4 * (double)grid->feature_count;
 }
 
 /* The row of the sample that a bit stands for. */

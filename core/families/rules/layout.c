@@ -9,7 +9,7 @@
 #define LAYOUT_CODE_VALUES 12
 
 /* Finds a divisor that brings the weights within 32 bits, exactly where that is possible. */
-static double layout_weight_divisor(const vs_examples *examples, vs_sample *sample) {
+static double layout_weight_divisor(const vs_examples *examples, vs_training *sample) {
   __extension__ unsigned __int128 total = 0;
   uint64_t common = 0, count = 0;
   for (size_t i = 0; i < examples->count; i++) {
@@ -27,11 +27,11 @@ static double layout_weight_divisor(const vs_examples *examples, vs_sample *samp
   return divisor;
 }
 
-static bool layout_sample(vs_pool *pool, const vs_examples *examples, vs_sample *sample) {
+static bool layout_sample(vs_pool *pool, const vs_examples *examples, vs_training *sample) {
   if (examples->count > LAYOUT_MAX_ROWS)
     return vs_fail(pool->context,
                    "rules are learnt from at most 1,000,000,000 rows; take a sample");
-  *sample = (vs_sample){.examples = examples,
+  *sample = (vs_training){.examples = examples,
                         .index = VS_NEW(pool, uint32_t, examples->count + 1),
                         .unit = 1,
                         .scale = 1};
@@ -117,11 +117,11 @@ static bool layout_planes(vs_grid *grid, vs_feature *feature, const uint8_t *of_
 
 /* Bins a column, and adds it as a feature unless all its rows are alike. `of_bit` gets the bins. */
 static bool layout_feature(vs_grid *grid, vs_pool *scratch, size_t column, uint8_t *of_bit) {
-  const vs_sample *sample = &grid->sample;
+  const vs_training *sample = &grid->sample;
   vs_feature *feature = &grid->features[grid->feature_count];
   vs_bins *bins = &feature->bins;
   vs_shape shape = vs_schema_shape(grid->schema, column);
-  double fitting = 2 * sqrt(vs_sample_size(sample));
+  double fitting = 2 * sqrt(vs_training_size(sample));
   unsigned wanted = shape == VS_SHAPE_NODE ? 240 : (unsigned)VS_MIN(VS_MAX(fitting, 64), 240);
   if (shape == VS_SHAPE_NODE || shape == VS_SHAPE_INTERVAL
           ? !vs_bin_numbers(grid->pool, scratch, sample, column, wanted, bins, of_bit)

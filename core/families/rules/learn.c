@@ -137,13 +137,13 @@ static double learn_hidden_mistakes(const learn_job *job, const learn_group *gro
   return cost * LEARN_OPTIMISM;
 }
 
-static vs_group learn_judge(const learn_job *job, const learn_group *found) {
+static vs_rules_group learn_judge(const learn_job *job, const learn_group *found) {
   vs_grid *grid = job->search->grid;
-  const vs_sample *sample = &grid->sample;
+  const vs_training *sample = &grid->sample;
   vs_hits hits = vs_grid_weigh(grid, found->rows, found->rows, true);
   double size = (hits.right + hits.wrong) / sample->unit;
   double doubt = 0.5 + learn_hidden_mistakes(job, found, size);
-  vs_group group = {found->rule, vs_conjunction_tests(grid, &found->part),
+  vs_rules_group group = {found->rule, vs_conjunction_tests(grid, &found->part),
                     hits.right * sample->scale, hits.wrong * sample->scale,
                     (hits.right / sample->unit + doubt) / (size + 2 * doubt)};
   bool yes = vs_group_predicts(job->learnt, &group);
@@ -158,7 +158,7 @@ static bool learn_write_groups(const learn_job *job) {
   vs_grid *grid = job->search->grid;
   vs_rules_concept *learnt = job->learnt;
   learnt->group_count = job->group_count;
-  learnt->groups = VS_NEW(grid->pool, vs_group, job->group_count);
+  learnt->groups = VS_NEW(grid->pool, vs_rules_group, job->group_count);
   for (size_t g = 0; learnt->groups && g < job->group_count; g++)
     learnt->groups[g] = learn_judge(job, &job->groups[g]);
   learnt->familiar = vs_node(grid->pool, VS_AND, grid->feature_count);

@@ -8,21 +8,21 @@ typedef struct {
 } __attribute__((packed)) keyed_row;
 
 /* Integers beyond 2^53 can share a double, so their columns are keyed by rank. */
-static bool rank_rows(vs_pool *scratch, const vs_sample *sample, size_t column, keyed_row *rows,
+static bool rank_rows(vs_pool *scratch, const vs_training *sample, size_t column, keyed_row *rows,
                       size_t count) {
   vs_value *values = VS_NEW(scratch, vs_value, count);
   if (!values) return false;
-  for (size_t i = 0; i < count; i++) values[i] = vs_sample_value(sample, column, rows[i].row);
+  for (size_t i = 0; i < count; i++) values[i] = vs_training_value(sample, column, rows[i].row);
   size_t distinct = vs_values_distinct(scratch->context, values, count);
   for (size_t i = 0; i < count && vs_work(scratch->context, 100); i++) {
-    vs_value value = vs_sample_value(sample, column, rows[i].row);
+    vs_value value = vs_training_value(sample, column, rows[i].row);
     rows[i].key = vs_values_below(values, distinct, &value);
   }
   return vs_ok(scratch->context);
 }
 
 /* Lists the rows that are not missing, and returns how many there are. */
-static size_t key_rows(vs_pool *scratch, const vs_sample *sample, size_t column, keyed_row *rows) {
+static size_t key_rows(vs_pool *scratch, const vs_training *sample, size_t column, keyed_row *rows) {
   const vs_example_column *cells = &sample->examples->columns[column];
   size_t count = 0;
   bool huge = false;
@@ -58,12 +58,12 @@ static const keyed_row *sort_keyed_rows(vs_context *context, keyed_row *rows, ke
 }
 
 /* The end of the run of equal keys at `start`. Adds up its weight by class. */
-VS_INLINE size_t keyed_run(const vs_sample *sample, const keyed_row *rows, size_t start,
+VS_INLINE size_t keyed_run(const vs_training *sample, const keyed_row *rows, size_t start,
                            size_t count, uint32_t weight[2]) {
   size_t end = start;
   uint32_t all = 0, positive = 0;
   for (; end < count && rows[end].key == rows[start].key; end++) {
-    uint32_t own = vs_sample_weight(sample, rows[end].row);
+    uint32_t own = vs_training_weight(sample, rows[end].row);
     all += own;
     positive += rows[end].row >= sample->negatives ? own : 0;
   }
@@ -73,7 +73,7 @@ VS_INLINE size_t keyed_run(const vs_sample *sample, const keyed_row *rows, size_
 }
 
 /* Closes a bin once it holds its share, and gives a value that alone does a bin to itself. */
-static void cut_keyed_rows(const vs_sample *sample, size_t column, const keyed_row *rows,
+static void cut_keyed_rows(const vs_training *sample, size_t column, const keyed_row *rows,
                            size_t count, double share, vs_bins *bins, uint8_t *of_row) {
   const double per_weight[2] = {0.5 / VS_MAX(sample->weight[0], 1U),
                                 0.5 / VS_MAX(sample->weight[1], 1U)};
@@ -83,21 +83,21 @@ static void cut_keyed_rows(const vs_sample *sample, size_t column, const keyed_r
     end = keyed_run(sample, rows, start, count, weight);
     double own = weight[0] * per_weight[0] + weight[1] * per_weight[1];
     if ((held >= share || own >= share) && bins->count < VS_MAX_BINS) {
-      if (start) bins->last[bins->count - 1] = vs_sample_value(sample, column, rows[start - 1].row);
-      bins->first[bins->count++] = vs_sample_value(sample, column, rows[start].row);
+      if (start) bins->last[bins->count - 1] = vs_training_value(sample, column, rows[start - 1].row);
+      bins->first[bins->count++] = vs_training_value(sample, column, rows[start].row);
       held = 0;
     }
     held += own;
     for (size_t i = start; i < end; i++) of_row[rows[i].row] = (uint8_t)(bins->count - 1);
     /* Beyond the first values the least distance hardly changes, and each costs a cache miss. */
-    double number = runs++ < 256 ? vs_sample_value(sample, column, rows[start].row).number : NAN;
+    double number = runs++ < 256 ? vs_training_value(sample, column, rows[start].row).number : NAN;
     if (number - previous < bins->resolution) bins->resolution = number - previous;
     previous = number;
   }
-  if (count) bins->last[bins->count - 1] = vs_sample_value(sample, column, rows[count - 1].row);
+  if (count) bins->last[bins->count - 1] = vs_training_value(sample, column, rows[count - 1].row);
 }
 
-bool vs_bin_numbers(vs_pool *pool, vs_pool *scratch, const vs_sample *sample, size_t column,
+bool vs_bin_numbers(vs_pool *pool, vs_pool *scratch, const vs_training *sample, size_t column,
                     unsigned wanted, vs_bins *bins, uint8_t *of_row) {
   keyed_row *room = vs_resize(scratch, NULL, 2 * sample->count + 1, sizeof *room);
   if (!room) return false;

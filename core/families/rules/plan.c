@@ -57,7 +57,7 @@ static void plan_load_nothing(plan_job *plan) {
 static double plan_fair_price(vs_search *search) {
   double mistakes = vs_search_mistakes(search) + 0.5;
   for (size_t r = 0; r < search->set.count; r++) mistakes += (double)search->set.rules[r].count;
-  double share = mistakes / vs_sample_size(&search->grid->sample);
+  double share = mistakes / vs_training_size(&search->grid->sample);
   return 0.65 * vs_exp(0.17 * vs_ln(mistakes) + 0.15 * vs_ln(10 * share + 0.05));
 }
 
@@ -91,7 +91,7 @@ static void plan_descend(plan_job *plan) {
 ** only if it says more than its length. */
 static void plan_look_further(plan_job *plan) {
   vs_search *search = plan->search;
-  double size = vs_sample_size(&search->grid->sample), most = vs_search_support(search, 1);
+  double size = vs_training_size(&search->grid->sample), most = vs_search_support(search, 1);
   bool idle = search->grid->work < PLAN_IDLE_WORK, leader = search->set.predicts;
   if (!idle && vs_search_mistakes(search) > PLAN_NEARLY_EXACT * size) return;
   vs_rule_set_copy(plan->pool, &plan->best, &search->set);
@@ -127,7 +127,7 @@ static void plan_fit(plan_job *plan, double positive_weight, bool boosted) {
   plan_descend(plan);
   if (!boosted) plan_look_further(plan);
   plan->signal |=
-      vs_sample_size(&search->grid->sample) < PLAN_FEW_ROWS && vs_search_mistakes(search) == 0;
+      vs_training_size(&search->grid->sample) < PLAN_FEW_ROWS && vs_search_mistakes(search) == 0;
   if (plan->signal) vs_search_finish(search, boosted ? 1 : PLAN_STRICTNESS);
   if (!plan->signal || !search->set.count) plan_load_nothing(plan);
 }

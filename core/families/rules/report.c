@@ -28,7 +28,7 @@ static size_t report_nearest_rule(const vs_rules_concept *learnt, const vs_value
   return nearest;
 }
 
-static void report_cause(const vs_rules_concept *learnt, const vs_group *group, const vs_value *row,
+static void report_cause(const vs_rules_concept *learnt, const vs_rules_group *group, const vs_value *row,
                          vs_buffer *buffer) {
   if (group->rule < learnt->rule_count) {
     vs_putf(buffer, " by rule %zu, because ", group->rule + 1);
@@ -55,7 +55,7 @@ static void report_strange_value(const vs_rules_concept *learnt, const vs_value 
 void vs_rules_explain(void *state, const vs_instance *instance, vs_buffer *buffer) {
   vs_rules_concept *learnt = state;
   bool familiar;
-  const vs_group *group = vs_rules_group(learnt, instance->values, &familiar);
+  const vs_rules_group *group = vs_rules_group_of(learnt, instance->values, &familiar);
   bool yes = vs_group_predicts(learnt, group);
   if (group->sure && familiar)
     vs_put(buffer, yes ? "Yes" : "No");
@@ -81,7 +81,7 @@ typedef struct {
 
 static report_totals report_add_up(const vs_rules_concept *learnt) {
   report_totals totals = {0};
-  for (const vs_group *group = learnt->groups; group < learnt->groups + learnt->group_count;
+  for (const vs_rules_group *group = learnt->groups; group < learnt->groups + learnt->group_count;
        group++) {
     totals.all += group->positives + group->negatives;
     totals.right += vs_group_predicts(learnt, group) ? group->positives : group->negatives;

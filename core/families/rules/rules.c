@@ -49,13 +49,13 @@ static vs_status rules_status(void *state) {
 
 static vs_verdict rules_covers(void *state, const vs_instance *instance) {
   bool familiar;
-  const vs_group *group = vs_rules_group(state, instance->values, &familiar);
+  const vs_rules_group *group = vs_rules_group_of(state, instance->values, &familiar);
   return familiar ? vs_group_verdict(state, group) : VS_UNDECIDED;
 }
 
 static double rules_vote(void *state, const vs_instance *instance) {
   bool familiar;
-  return vs_rules_group(state, instance->values, &familiar)->vote;
+  return vs_rules_group_of(state, instance->values, &familiar)->vote;
 }
 
 static vs_rule *rules_list(void *state, vs_pool *pool, size_t *count) {
