@@ -150,7 +150,7 @@ vs_naming vs_naming_of(const char *name) {
   if (vs_is_among(word, size, "id key pk uuid guid rowid ")) return VS_NAMED_AS_IDENTIFIER;
   if (measure) return VS_NAMED_AS_MEASURE;
   /* Data frames write their index under a blank name, or as "Unnamed: 0". */
-  bool counter = !words || vs_is_among(word, size, "no nr num number seq serial code ") ||
-                 (words == 1 && vs_is_among(word, size, "index idx row rownum rownames unnamed "));
-  return counter ? VS_NAMED_AS_COUNTER : VS_NAMED_PLAINLY;
+  bool counts = !words || vs_is_among(word, size, "no nr num number seq serial code ") ||
+                (words == 1 && vs_is_among(word, size, "index idx row rownum rownames unnamed "));
+  return counts ? VS_NAMED_AS_COUNTER : VS_NAMED_PLAINLY;
 }

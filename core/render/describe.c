@@ -13,7 +13,7 @@ typedef struct {
   vs_buffer draft; /* the paragraph being written */
   vs_model *model;
   vs_context *context;
-} description;
+} describer;
 
 /* Where a line that starts at `at` and has room for `room` characters ends. */
 static const char *describe_line_end(const char *at, const char *end, size_t room) {
@@ -28,7 +28,7 @@ static const char *describe_line_end(const char *at, const char *end, size_t roo
 
 /* Moves the draft to the report, wrapped, with `lead` before its first line and as many spaces
 ** before the others. */
-static void describe_flush(description *d, const char *lead) {
+static void describe_flush(describer *d, const char *lead) {
   const char *at = vs_buffer_text(&d->draft), *end = at + (*at ? d->draft.size : 0);
   int indent = (int)strlen(lead);
   if (d->report->size + d->draft.size > VS_MAX_OUTPUT_BYTES)
@@ -44,19 +44,19 @@ static void describe_flush(description *d, const char *lead) {
 }
 
 /* Ends a paragraph, with a blank line. */
-static void describe_break(description *d) {
+static void describe_break(describer *d) {
   describe_flush(d, "");
   vs_buffer *report = d->report;
   if (report->size >= 2 && report->bytes[report->size - 2] != '\n') vs_put(report, "\n");
 }
 
-static void describe_sentence(description *d, const char *sentence) {
+static void describe_sentence(describer *d, const char *sentence) {
   if (!sentence || !*sentence) return;
   if (d->draft.size) vs_put(&d->draft, " ");
   vs_put(&d->draft, sentence);
 }
 
-static void describe_examples(description *d) {
+static void describe_examples(describer *d) {
   const vs_schema *schema = &d->model->schema;
   const vs_origin *origin = &d->model->origin;
   vs_buffer *draft = &d->draft;
@@ -96,7 +96,7 @@ static void describe_amount(vs_buffer *draft, double amount, const char *after) 
 }
 
 /* One condition to a line, so that an "or" within one cannot be misread. */
-static void describe_conditions(description *d, const vs_predicate *predicate) {
+static void describe_conditions(describer *d, const vs_predicate *predicate) {
   bool split = predicate->op == VS_AND && predicate->count;
   for (size_t i = 0; i < (split ? predicate->count : 1); i++) {
     if (i) vs_put(&d->draft, "\nand ");
@@ -104,7 +104,7 @@ static void describe_conditions(description *d, const vs_predicate *predicate) {
   }
 }
 
-static void describe_rule(description *d, const vs_rule *rule, const char *lead) {
+static void describe_rule(describer *d, const vs_rule *rule, const char *lead) {
   vs_buffer *draft = &d->draft;
   describe_conditions(d, &rule->condition);
   double total = rule->positives + rule->negatives;
@@ -120,7 +120,7 @@ static void describe_rule(description *d, const vs_rule *rule, const char *lead)
   describe_flush(d, lead);
 }
 
-static void describe_rules(description *d) {
+static void describe_rules(describer *d) {
   vs_model *model = d->model;
   size_t count = 0;
   vs_rule *rules = model->family->rules(model->learnt, d->draft.pool, &count);
@@ -143,7 +143,7 @@ static void describe_rules(description *d) {
   vs_putf(&d->draft, "Otherwise it is %s.", rules->predicts ? "no" : "yes");
 }
 
-static void describe_collapse(description *d) {
+static void describe_collapse(describer *d) {
   vs_model *model = d->model;
   vs_putf(&d->draft, "It has collapsed, and so gives no answers: %s.", model->collapse);
   if (model->family->structure != VS_ROW) return;
@@ -157,7 +157,7 @@ static void describe_collapse(description *d) {
   describe_flush(d, "  ");
 }
 
-static void describe_size(description *d) {
+static void describe_size(describer *d) {
   vs_buffer *draft = &d->draft;
   vs_size size = vs_model_size(d->model);
   int64_t integer;
@@ -175,7 +175,7 @@ static void describe_size(description *d) {
   vs_putf(draft, " x 10^%d possible rules.", exponent);
 }
 
-static void describe_standing(description *d) {
+static void describe_standing(describer *d) {
   vs_model *model = d->model;
   vs_status status = vs_model_status(model);
   describe_sentence(d, model->origin.choice);
@@ -190,7 +190,7 @@ static void describe_standing(description *d) {
   describe_break(d);
 }
 
-static void describe_columns(description *d, bool used, const char *title) {
+static void describe_columns(describer *d, bool used, const char *title) {
   static const char *const kinds[] = {
       [VS_CATEGORY] = "category", [VS_NOCASE] = "category, in any case",
       [VS_SET] = "set of values", [VS_TREE] = "hierarchy",
@@ -210,16 +210,17 @@ static void describe_columns(description *d, bool used, const char *title) {
   describe_flush(d, "");
 }
 
-static void describe_origin(description *d) {
+static void describe_origin(describer *d) {
   const vs_origin *origin = &d->model->origin;
+  if (!origin->label) return;
   if (origin->left_out_count) vs_put(d->report, "Columns left out:\n");
   for (size_t i = 0; i < origin->left_out_count && vs_ok(d->context); i++) {
     vs_put_name(&d->draft, origin->left_out[i].name);
     vs_putf(&d->draft, ": %s.", origin->left_out[i].reason);
     describe_flush(d, "  - ");
   }
-  if (origin->label && *origin->notes) vs_put(d->report, "Notes:\n");
-  for (const char *note = origin->notes; note && *note && vs_ok(d->context);) {
+  if (*origin->notes) vs_put(d->report, "Notes:\n");
+  for (const char *note = origin->notes; *note && vs_ok(d->context);) {
     size_t size = strcspn(note, "\n");
     vs_put_bytes(&d->draft, note, size);
     describe_flush(d, "  - ");
@@ -228,7 +229,7 @@ static void describe_origin(description *d) {
 }
 
 void vs_put_description(vs_buffer *buffer, vs_model *model) {
-  description d = {buffer, vs_buffer_in(buffer->pool), model, buffer->pool->context};
+  describer d = {buffer, vs_buffer_in(buffer->pool), model, buffer->pool->context};
   describe_examples(&d);
   (model->collapse ? describe_collapse : describe_rules)(&d);
   describe_break(&d);

@@ -135,7 +135,8 @@ void *vs_rules_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reader,
   return sound && concept_compile(pool, learnt, tested) ? learnt : NULL;
 }
 
-const vs_rules_group *vs_rules_group_of(vs_rules_concept *learnt, const vs_value *row, bool *familiar) {
+const vs_rules_group *vs_rules_group_of(vs_rules_concept *learnt, const vs_value *row,
+                                        bool *familiar) {
   const uint64_t *matched = vs_matcher_run(learnt->matcher, row);
   *familiar = vs_bit(matched, learnt->group_count);
   return &learnt->groups[vs_next_bit(matched, vs_words(learnt->group_count), 0)];

@@ -53,7 +53,8 @@ bool vs_rules_learn(vs_pool *pool, const vs_schema *schema, const vs_examples *e
 void vs_rules_encode(const vs_rules_concept *learnt, vs_buffer *buffer);
 
 /* A row's group in a decoded concept. Sets whether the row is familiar. */
-const vs_rules_group *vs_rules_group_of(vs_rules_concept *learnt, const vs_value *row, bool *familiar);
+const vs_rules_group *vs_rules_group_of(vs_rules_concept *learnt, const vs_value *row,
+                                        bool *familiar);
 
 /* Members of vs_family, whose comments they follow. */
 void *vs_rules_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reader, bool *tested);

@@ -32,9 +32,9 @@ static bool layout_sample(vs_pool *pool, const vs_examples *examples, vs_trainin
     return vs_fail(pool->context,
                    "rules are learnt from at most 1,000,000,000 rows; take a sample");
   *sample = (vs_training){.examples = examples,
-                        .index = VS_NEW(pool, uint32_t, examples->count + 1),
-                        .unit = 1,
-                        .scale = 1};
+                          .index = VS_NEW(pool, uint32_t, examples->count + 1),
+                          .unit = 1,
+                          .scale = 1};
   if (examples->weighted) sample->weights = VS_NEW(pool, uint32_t, examples->count + 1);
   if (!vs_work(pool->context, 4 * examples->count)) return false;
   double divisor = sample->weights ? layout_weight_divisor(examples, sample) : 1;

@@ -144,8 +144,8 @@ static vs_rules_group learn_judge(const learn_job *job, const learn_group *found
   double size = (hits.right + hits.wrong) / sample->unit;
   double doubt = 0.5 + learn_hidden_mistakes(job, found, size);
   vs_rules_group group = {found->rule, vs_conjunction_tests(grid, &found->part),
-                    hits.right * sample->scale, hits.wrong * sample->scale,
-                    (hits.right / sample->unit + doubt) / (size + 2 * doubt)};
+                          hits.right * sample->scale, hits.wrong * sample->scale,
+                          (hits.right / sample->unit + doubt) / (size + 2 * doubt)};
   bool yes = vs_group_predicts(job->learnt, &group);
   double confidence = job->learnt->confidence;
   group.sure = size > 0 &&

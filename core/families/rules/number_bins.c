@@ -22,7 +22,8 @@ static bool rank_rows(vs_pool *scratch, const vs_training *sample, size_t column
 }
 
 /* Lists the rows that are not missing, and returns how many there are. */
-static size_t key_rows(vs_pool *scratch, const vs_training *sample, size_t column, keyed_row *rows) {
+static size_t key_rows(vs_pool *scratch, const vs_training *sample, size_t column,
+                       keyed_row *rows) {
   const vs_example_column *cells = &sample->examples->columns[column];
   size_t count = 0;
   bool huge = false;
@@ -83,7 +84,8 @@ static void cut_keyed_rows(const vs_training *sample, size_t column, const keyed
     end = keyed_run(sample, rows, start, count, weight);
     double own = weight[0] * per_weight[0] + weight[1] * per_weight[1];
     if ((held >= share || own >= share) && bins->count < VS_MAX_BINS) {
-      if (start) bins->last[bins->count - 1] = vs_training_value(sample, column, rows[start - 1].row);
+      if (start)
+        bins->last[bins->count - 1] = vs_training_value(sample, column, rows[start - 1].row);
       bins->first[bins->count++] = vs_training_value(sample, column, rows[start].row);
       held = 0;
     }

@@ -28,8 +28,8 @@ static size_t report_nearest_rule(const vs_rules_concept *learnt, const vs_value
   return nearest;
 }
 
-static void report_cause(const vs_rules_concept *learnt, const vs_rules_group *group, const vs_value *row,
-                         vs_buffer *buffer) {
+static void report_cause(const vs_rules_concept *learnt, const vs_rules_group *group,
+                         const vs_value *row, vs_buffer *buffer) {
   if (group->rule < learnt->rule_count) {
     vs_putf(buffer, " by rule %zu, because ", group->rule + 1);
     vs_say_passes(buffer, learnt->schema, &learnt->rules[group->rule].condition, row);
