@@ -47,19 +47,21 @@ static vs_model *current_encode(vs_table *table, vs_learner *learner) {
 /* Learns from all the rows with a blank learner's declaration. */
 static vs_model *current_relearn(vs_table *table, const vs_learner *blank) {
   vs_context *context = &table->connection->context;
-  if (!vs_batch_flush(table)) return NULL;
   vs_pool pool = vs_pool_for(context);
   vs_learner *learner = vs_learner_new(&pool, &blank->schema.declaration);
-  sqlite3_stmt *scan = vs_shadow_scan(table, VS_SHADOW_SCAN, NULL, NULL);
-  while (learner && vs_shadow_step(table, scan) &&
-         vs_record_load(context, scan, table->fields, table->width)) {
+  vs_scan scan = {INT64_MIN, INT64_MAX, .record = {VS_NEW(&pool, vs_field, table->width)}};
+  vs_scan_begin(table, &scan);
+  while (vs_ok(context) && vs_scan_next(table, &scan) &&
+         vs_record_decode(&scan.record, table->width)) {
+    for (size_t c = 0; c < table->width; c++)
+      vs_read_field(context, scan.record.fields[c], &table->row[c]);
     vs_example example;
     if (vs_table_read_example(table, learner, &example))
       vs_learner_add(learner, &example);
     else
       learner->schema.skipped++;
   }
-  vs_shadow_give_back(table, VS_SHADOW_SCAN, scan);
+  vs_scan_end(table, &scan);
   vs_model *model = current_encode(table, learner);
   vs_pool_clear(&pool);
   return model;
@@ -121,7 +123,7 @@ bool vs_current_expect_row(vs_table *table) {
   vs_pool *pool = &table->learner_pool;
   if (table->model && table->model->family == table->blank->family)
     table->learner = vs_learner_continue(pool, table->model);
-  else if (vs_batch_survey(table) && table->batch.table_is_empty)
+  else if (vs_bundle_survey(table) && table->bundle.table_is_empty)
     table->learner = vs_learner_new(pool, &table->blank->schema.declaration);
   if (!table->learner) current_drop_learner(table);
   return current_excuse(table);
@@ -148,27 +150,32 @@ void vs_current_take_back(vs_table *table) {
 ** only at powers of two keeps the cost of counting them in bounds too. */
 static bool current_is_worth_relearning(vs_table *table) {
   int64_t appends = table->appends;
-  return current_grows_in_place(table) && appends > 0 && !(appends & (appends - 1)) &&
-         !vs_shadow_has_row_at(table, appends * CURRENT_ROWS_PER_APPEND);
+  if (!current_grows_in_place(table) || appends <= 0 || (appends & (appends - 1))) return false;
+  int64_t allowance = appends * CURRENT_ROWS_PER_APPEND;
+  vs_scan scan = {INT64_MIN, INT64_MAX};
+  vs_scan_begin(table, &scan);
+  while (allowance >= 0 && vs_scan_next(table, &scan)) allowance--;
+  vs_scan_end(table, &scan);
+  return allowance >= 0;
 }
 
 bool vs_current_save(vs_table *table) {
   if (!table->writing) return true;
-  if (!vs_batch_flush(table)) return false;
+  if (!vs_bundle_flush(table)) return false;
   table->appends++;
   if (!table->model && table->learner)
     current_set_model(table, current_encode(table, table->learner));
   else if (!table->model && current_is_worth_relearning(table))
     current_set_model(table, current_relearn(table, table->blank));
   current_drop_learner(table);
-  vs_batch_forget(&table->batch);
+  vs_bundle_forget(table);
   table->writing = false;
   return current_excuse(table) && vs_shadow_write_state(table, table->model);
 }
 
 void vs_current_forget(vs_table *table) {
   vs_current_take_back(table);
-  vs_batch_forget(&table->batch);
+  vs_bundle_forget(table);
   table->loaded = table->writing = table->undone = false;
 }
 

@@ -6,9 +6,7 @@ enum { CURSOR_EQUAL = 1, CURSOR_LOW = 2, CURSOR_HIGH = 4, CURSOR_BACKWARDS = 8 }
 
 typedef struct {
   sqlite3_vtab_cursor base;
-  vs_shadow_query query;
-  sqlite3_stmt *scan; /* NULL at the end */
-  bool loaded;        /* whether the fields are those of its row */
+  vs_scan scan;
   vs_field fields[];
 } table_cursor;
 
@@ -46,62 +44,60 @@ int vs_table_best_index(sqlite3_vtab *base, sqlite3_index_info *plan) {
 }
 
 int vs_table_open(sqlite3_vtab *base, sqlite3_vtab_cursor **cursor) {
-  table_cursor *opened =
-      sqlite3_malloc64(sizeof *opened + ((vs_table *)base)->width * sizeof(vs_field));
+  vs_table *table = (vs_table *)base;
+  table_cursor *opened = sqlite3_malloc64(sizeof *opened + table->width * sizeof(vs_field));
   if (!opened) return SQLITE_NOMEM;
-  *opened = (table_cursor){0};
+  *opened = (table_cursor){.scan.record.fields = opened->fields};
   *cursor = &opened->base;
   return SQLITE_OK;
 }
 
-static void cursor_end_scan(table_cursor *cursor) {
-  vs_shadow_give_back((vs_table *)cursor->base.pVtab, cursor->query, cursor->scan);
-  cursor->scan = NULL;
-  cursor->loaded = false;
-}
-
 int vs_table_close(sqlite3_vtab_cursor *base) {
-  cursor_end_scan((table_cursor *)base);
+  vs_scan_end((vs_table *)base->pVtab, &((table_cursor *)base)->scan);
   sqlite3_free(base);
   return SQLITE_OK;
+}
+
+/* Rounding towards zero loses no rowid on either side. Text is above them all. */
+static int64_t cursor_bound(sqlite3_value *value) {
+  int type = sqlite3_value_numeric_type(value);
+  return type == SQLITE_INTEGER || type == SQLITE_FLOAT ? sqlite3_value_int64(value) : INT64_MAX;
 }
 
 int vs_table_filter(sqlite3_vtab_cursor *base, int plan, const char *unused, int count,
                     sqlite3_value **values) {
   (void)unused;
-  table_cursor *cursor = (table_cursor *)base;
+  vs_scan *scan = &((table_cursor *)base)->scan;
   vs_table *table = (vs_table *)base->pVtab;
-  cursor_end_scan(cursor);
-  cursor->query = plan & CURSOR_BACKWARDS ? VS_SHADOW_SCAN_BACKWARDS : VS_SHADOW_SCAN;
-  if (vs_table_enter(table) && (table->loaded || vs_current_load(table)) && vs_batch_flush(table))
-    cursor->scan =
-        vs_shadow_scan(table, cursor->query, plan & (CURSOR_EQUAL | CURSOR_LOW) ? values[0] : NULL,
-                       plan & (CURSOR_EQUAL | CURSOR_HIGH) ? values[count - 1] : NULL);
-  if (!vs_shadow_step(table, cursor->scan)) cursor_end_scan(cursor);
+  vs_scan_end(table, scan);
+  scan->low = plan & (CURSOR_EQUAL | CURSOR_LOW) ? cursor_bound(values[0]) : INT64_MIN;
+  scan->high = plan & (CURSOR_EQUAL | CURSOR_HIGH) ? cursor_bound(values[count - 1]) : INT64_MAX;
+  scan->backwards = plan & CURSOR_BACKWARDS;
+  if (vs_table_enter(table) && (table->loaded || vs_current_load(table))) {
+    vs_scan_begin(table, scan);
+    if (!vs_scan_next(table, scan)) vs_scan_end(table, scan);
+  }
   return vs_table_leave(table);
 }
 
 int vs_table_next(sqlite3_vtab_cursor *base) {
-  table_cursor *cursor = (table_cursor *)base;
+  vs_scan *scan = &((table_cursor *)base)->scan;
   vs_table *table = (vs_table *)base->pVtab;
-  cursor->loaded = false;
-  if (!vs_table_enter(table) || !vs_shadow_step(table, cursor->scan)) cursor_end_scan(cursor);
+  if (!vs_table_enter(table) || !vs_scan_next(table, scan)) vs_scan_end(table, scan);
   return vs_table_leave(table);
 }
 
 int vs_table_eof(sqlite3_vtab_cursor *base) {
-  return !((table_cursor *)base)->scan;
+  return !((table_cursor *)base)->scan.statement;
 }
 
 int vs_table_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int column) {
   vs_table *table = (vs_table *)base->pVtab;
-  table_cursor *cursor = (table_cursor *)base;
+  vs_record *record = &((table_cursor *)base)->scan.record;
   if ((size_t)column < table->width) {
-    if (!cursor->loaded &&
-        !vs_record_load(&table->connection->context, cursor->scan, cursor->fields, table->width))
+    if (record->decoded <= (size_t)column && !vs_record_decode(record, (size_t)column + 1))
       return vs_leave(table->connection, table->name, &table->base.zErrMsg);
-    cursor->loaded = true;
-    vs_result_field(result, &cursor->fields[column]);
+    vs_result_field(result, &record->fields[column]);
     return SQLITE_OK;
   }
   /* An UPDATE would otherwise learn again for each row that it changes. */
@@ -115,6 +111,6 @@ int vs_table_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int colu
 }
 
 int vs_table_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid) {
-  *rowid = sqlite3_column_int64(((table_cursor *)base)->scan, 0);
+  *rowid = ((table_cursor *)base)->scan.record.rowid;
   return SQLITE_OK;
 }

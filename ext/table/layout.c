@@ -72,13 +72,11 @@ bool vs_table_lay_out(vs_table *table, const char *const *arguments, size_t coun
       !layout_choose_families(table, declaration))
     return false;
 
-  /* Columns have no type, so that values stay as they are given, which is how vs_learn sees them.
-   */
+  /* Columns have no type, so that values stay as they are given, as vs_learn sees them. */
   text.size = 0;
   vs_put(&text, "CREATE TABLE x(label, ");
   layout_put_columns(table, &text);
   vs_put(&text, "vs_model HIDDEN)");
-  table->fields = VS_NEW(&table->pool, vs_field, table->width);
   table->row = VS_NEW(&table->pool, vs_value, table->width);
   bytes = vs_buffer_text(&text);
   return vs_ok(&connection->context) &&
@@ -91,8 +89,6 @@ bool vs_table_read_example(vs_table *table, const vs_learner *learner, vs_exampl
   vs_value *row = table->row;
   const size_t count = table->width - 1;
   if (scratch->used) vs_pool_reset(scratch);
-  for (size_t c = 0; c <= count; c++)
-    vs_read_field(&connection->context, &table->fields[c], &row[c]);
   int positive = vs_read_label(&connection->context, row++);
   if (positive < 0 || !vs_ok(&connection->context)) return false;
   *example = (vs_example){{row, count}, positive, VS_WEIGHT_ONE};

@@ -65,7 +65,7 @@ static int module_open(vs_table_list *list, int count, const char *const *argume
                       .learner_pool = empty,
                       .written_level = MODULE_NOTHING_WRITTEN};
   list->tables = table;
-  table->batch.records = vs_buffer_in(&table->pool);
+  table->record = table->bundle.entries = vs_buffer_in(&table->pool);
   table->database = vs_copy(&table->pool, arguments[1], strlen(arguments[1]));
   table->name = vs_copy(&table->pool, arguments[2], strlen(arguments[2]));
   if (vs_ok(&connection->context) && vs_table_lay_out(table, arguments + 3, (size_t)count - 3)) {
@@ -131,8 +131,8 @@ static int module_savepoint(sqlite3_vtab *base, int level) {
   vs_table *table = (vs_table *)base;
   if (table->depth) return SQLITE_OK;
   table->written_level = VS_MIN(table->written_level, level);
-  if (!table->batch.count) return SQLITE_OK;
-  if (vs_table_enter(table)) vs_batch_flush(table);
+  if (!table->bundle.open) return SQLITE_OK;
+  if (vs_table_enter(table)) vs_bundle_flush(table);
   return vs_table_leave(table);
 }
 

@@ -4,87 +4,141 @@ enum { RECORD_NULL, RECORD_INTEGER, RECORD_REAL, RECORD_TEXT, RECORD_BLOB };
 
 /* Of a code and a number. */
 #define RECORD_LONGEST_HEAD 11
+#define RECORD_LONGEST_VARINT 10
+/* A draft starts with room for the two numbers of an entry. */
+#define RECORD_DRAFT_START ((size_t)2 * RECORD_LONGEST_VARINT)
 
-size_t vs_fields_from_sql(vs_context *context, sqlite3_value **values, size_t count,
-                          vs_field *fields) {
-  size_t bound = count * RECORD_LONGEST_HEAD;
+VS_INLINE char *record_store_integer(char *at, int64_t integer) {
+  return vs_store_varint(at, (uint64_t)integer << 1 ^ -(uint64_t)(integer < 0));
+}
+
+/* Most text is short, and a call of memcpy() would cost more than all else that is done with it. */
+VS_INLINE void record_copy(char *to, const char *from, size_t size) {
+  if (size > 16) {
+    memcpy(to, from, size);
+  } else if (size >= 8) {
+    memcpy(to, from, 8);
+    memcpy(to + size - 8, from + size - 8, 8);
+  } else if (size >= 4) {
+    memcpy(to, from, 4);
+    memcpy(to + size - 4, from + size - 4, 4);
+  } else if (size) {
+    to[0] = from[0];
+    to[size / 2] = from[size / 2];
+    to[size - 1] = from[size - 1];
+  }
+}
+
+VS_INLINE char *record_store_field(char *at, vs_field field) {
+  if (field.type == SQLITE_INTEGER) {
+    *at = RECORD_INTEGER;
+    return record_store_integer(at + 1, field.integer);
+  }
+  if (field.type == SQLITE_FLOAT) {
+    *at = RECORD_REAL;
+    memcpy(at + 1, &field.real, sizeof field.real);
+    return at + 1 + sizeof field.real;
+  }
+  if (field.type == SQLITE_NULL) {
+    *at = RECORD_NULL;
+    return at + 1;
+  }
+  uint64_t code = field.type == SQLITE_TEXT ? RECORD_TEXT : RECORD_BLOB;
+  at = vs_store_varint(at, code + 2 * (uint64_t)field.size);
+  record_copy(at, field.bytes, field.size);
+  return at + field.size;
+}
+
+bool vs_record_from_sql(sqlite3_value **values, size_t count, vs_buffer *draft, vs_value *row) {
+  vs_context *context = draft->pool->context;
+  const size_t heads = count * RECORD_LONGEST_HEAD;
+  draft->size = RECORD_DRAFT_START;
+  char *at = vs_buffer_room(draft, heads);
+  if (!at) return false;
+  size_t spare = draft->capacity - draft->size - heads; /* for text and blobs */
   for (size_t c = 0; c < count; c++) {
-    sqlite3_value *value = values[c];
-    vs_field *field = &fields[c];
-    field->type = sqlite3_value_type(value);
-    if (field->type == SQLITE_INTEGER) {
-      field->integer = sqlite3_value_int64(value);
-    } else if (field->type == SQLITE_FLOAT) {
-      field->real = sqlite3_value_double(value);
-    } else if (field->type != SQLITE_NULL) {
-      bool text = field->type == SQLITE_TEXT;
-      field->bytes = text ? (const char *)sqlite3_value_text(value) : sqlite3_value_blob(value);
-      field->size = (uint32_t)sqlite3_value_bytes(value);
-      field->origin = value;
-      bound += field->size;
-      if (field->bytes) continue;
-      if (text || sqlite3_value_type(value) != SQLITE_BLOB || field->size)
-        return vs_stop(context, VS_NO_MEMORY);
-      field->bytes = "";
+    vs_field field = vs_field_from_sql(context, values[c]);
+    if (VS_RARELY(field.size > spare)) {
+      draft->size = (size_t)(at - draft->bytes);
+      at = vs_buffer_room(draft, heads + field.size);
+      if (!at) return false;
+      spare = draft->capacity - draft->size - heads;
     }
+    spare -= field.size;
+    at = record_store_field(at, field);
+    vs_read_field(context, field, &row[c]);
   }
-  return bound;
+  draft->size = (size_t)(at - draft->bytes);
+  return vs_ok(context);
 }
 
-size_t vs_record_store(char *room, const vs_field *fields, size_t count) {
-  char *at = room;
-  for (const vs_field *field = fields; field < fields + count; field++) {
-    if (field->type == SQLITE_INTEGER) {
-      *at = RECORD_INTEGER;
-      at = vs_store_varint(at + 1, (uint64_t)field->integer << 1 ^ -(uint64_t)(field->integer < 0));
-    } else if (field->type == SQLITE_FLOAT) {
-      *at = RECORD_REAL;
-      memcpy(at + 1, &field->real, sizeof field->real);
-      at += 1 + sizeof field->real;
-    } else if (field->type == SQLITE_NULL) {
-      *at++ = RECORD_NULL;
-    } else {
-      uint64_t code = field->type == SQLITE_TEXT ? RECORD_TEXT : RECORD_BLOB;
-      at = vs_store_varint(at, code + 2 * (uint64_t)field->size);
-      memcpy(at, field->bytes, field->size);
-      at += field->size;
-    }
-  }
-  return (size_t)(at - room);
+const char *vs_record_entry(const vs_buffer *draft, int64_t rowid, size_t *size) {
+  char head[RECORD_DRAFT_START];
+  const size_t record_size = draft->size - RECORD_DRAFT_START;
+  size_t head_size =
+      (size_t)(vs_store_varint(record_store_integer(head, rowid), record_size) - head);
+  char *entry = draft->bytes + RECORD_DRAFT_START - head_size;
+  record_copy(entry, head, head_size);
+  *size = head_size + record_size;
+  return entry;
 }
 
-static vs_field record_get_cell(vs_reader *reader) {
-  uint64_t code = vs_get_varint(reader, UINT32_MAX);
+/* The end of a varint that starts at `at`, or NULL if it is cut short or too long. */
+VS_INLINE const char *record_skip_varint(const char *at, const char *end) {
+  for (int i = 0; i < RECORD_LONGEST_VARINT && at < end; i++)
+    if (!(*at++ & 0x80)) return at;
+  return NULL;
+}
+
+bool vs_entries_are_sound(vs_entries entries, int64_t last) {
+  int64_t previous = 0;
+  for (const char *at = entries.at; at < entries.end;) {
+    const char *after_rowid = record_skip_varint(at, entries.end);
+    if (!after_rowid || !record_skip_varint(after_rowid, entries.end)) return false;
+    uint64_t zigzag, size;
+    const char *record = vs_load_varint(vs_load_varint(at, &zigzag), &size);
+    int64_t rowid = vs_unzigzag(zigzag);
+    if (size > (size_t)(entries.end - record) || (at > entries.at && rowid <= previous))
+      return false;
+    previous = rowid;
+    at = record + size;
+  }
+  return entries.at < entries.end && previous == last;
+}
+
+VS_INLINE uint64_t record_get_varint(vs_reader *reader, uint64_t limit) {
+  bool brief = reader->at < reader->end && !(*reader->at & 0x80);
+  return brief ? (uint64_t)*reader->at++ : vs_get_varint(reader, limit);
+}
+
+VS_INLINE vs_field record_get_field(vs_reader *reader) {
+  uint64_t code = record_get_varint(reader, UINT32_MAX);
   if (code == RECORD_NULL) return (vs_field){SQLITE_NULL};
-  if (code == RECORD_INTEGER) {
-    uint64_t zigzag = vs_get_varint(reader, UINT64_MAX);
-    return (vs_field){SQLITE_INTEGER, .integer = (int64_t)(zigzag >> 1 ^ -(zigzag & 1))};
-  }
-  if (code == RECORD_REAL) {
-    vs_field field = {SQLITE_FLOAT, .real = 0};
-    const char *bytes = vs_get_bytes(reader, sizeof field.real);
-    if (bytes) memcpy(&field.real, bytes, sizeof field.real);
-    vs_require(reader, !isnan(field.real));
-    return field;
-  }
-  uint32_t size = (uint32_t)(code - RECORD_TEXT) / 2;
-  return (vs_field){code % 2 ? SQLITE_TEXT : SQLITE_BLOB, size,
-                    .bytes = vs_get_bytes(reader, size)};
+  if (code == RECORD_INTEGER)
+    return (vs_field){SQLITE_INTEGER,
+                      .integer = vs_unzigzag(record_get_varint(reader, UINT64_MAX))};
+  uint32_t size = code == RECORD_REAL ? sizeof(double) : (uint32_t)(code - RECORD_TEXT) / 2;
+  if (!vs_require(reader, size <= vs_reader_left(reader))) return (vs_field){SQLITE_NULL};
+  const char *bytes = reader->at;
+  reader->at += size;
+  if (code != RECORD_REAL)
+    return (vs_field){code % 2 ? SQLITE_TEXT : SQLITE_BLOB, size, .bytes = bytes};
+  vs_field field = {SQLITE_FLOAT};
+  memcpy(&field.real, bytes, sizeof field.real);
+  vs_require(reader, !isnan(field.real));
+  return field;
 }
 
-bool vs_record_load(vs_context *context, sqlite3_stmt *scan, vs_field *fields, size_t count) {
-  const char *bytes = sqlite3_column_blob(scan, 1);
-  if (!bytes && sqlite3_errcode(sqlite3_db_handle(scan)) == SQLITE_NOMEM)
-    return vs_stop(context, VS_NO_MEMORY);
-  if (bytes) {
-    vs_reader reader = {context, bytes, bytes + sqlite3_column_bytes(scan, 1)};
-    for (size_t c = 0; c < count; c++) fields[c] = record_get_cell(&reader);
-    if (vs_require(&reader, !vs_reader_left(&reader))) return true;
-  }
+bool vs_record_decode(vs_record *record, size_t count) {
+  vs_reader *reader = &record->reader;
+  vs_context *context = reader->context;
+  while (record->decoded < count) record->fields[record->decoded++] = record_get_field(reader);
+  if (vs_require(reader, count < record->width || !vs_reader_left(reader))) return true;
+  record->decoded = 0;
   /* The reader's own message is about models. */
   if (context->code == VS_ERROR) context->code = VS_OK;
   return vs_fail(context, "the stored row with rowid %lld is damaged; delete it",
-                 sqlite3_column_int64(scan, 0));
+                 (long long)record->rowid);
 }
 
 void vs_result_field(sqlite3_context *result, const vs_field *field) {

@@ -1,49 +1,65 @@
-/* A row of a `vs` table as one blob. Binding each value of a row by itself would cost more than a
-** plain table's whole INSERT.
+/* Rows of a `vs` table as bytes. This is part of the stored form; see shadow.c.
 **
-** The blob is the label and then each column, as a varint code and what that announces:
+** A *record* is the label and then each column, as a varint code and what that announces:
 **
 **     0        NULL                               3 + 2n   n bytes of UTF-8 text
 **     1        an integer, as a zigzag varint     4 + 2n   a blob of n bytes
 **     2        a real, in 8 little-endian bytes
 **
-** This is part of the stored form; see shadow.c. */
+** An *entry* is a rowid as a zigzag varint, the size of its record as a varint, and the record.
+** A *bundle* is one or more entries, in the order of their rowids. */
 #ifndef VS_EXT_TABLE_RECORD_H
 #define VS_EXT_TABLE_RECORD_H
 
-#include "connection.h"
+#include "field.h"
 
-/* A value just as it was given. Its bytes are borrowed. */
+/* Reads SQL values into `row`, raw, and drafts their record in the buffer. */
+bool vs_record_from_sql(sqlite3_value **values, size_t count, vs_buffer *draft, vs_value *row);
+/* Makes an entry of a draft, in place. */
+const char *vs_record_entry(const vs_buffer *draft, int64_t rowid, size_t *size);
+
+/* Entries of a bundle. The bytes are borrowed. */
 typedef struct {
-  int type; /* SQLite's */
-  uint32_t size;
-  union {
-    int64_t integer;
-    double real;
-    const char *bytes;
-  };
-  sqlite3_value *origin; /* or NULL */
-} vs_field;
+  const char *at, *end;
+} vs_entries;
 
-/* Reads SQL values. Returns a bound on the size of their record, or zero on failure. */
-size_t vs_fields_from_sql(vs_context *context, sqlite3_value **values, size_t count,
-                          vs_field *fields);
-/* Writes a record where there is room for it, and returns its size. */
-size_t vs_record_store(char *room, const vs_field *fields, size_t count);
-/* Validates the record in the second column of a scan, and points the fields into it. */
-bool vs_record_load(vs_context *context, sqlite3_stmt *scan, vs_field *fields, size_t count);
+typedef struct {
+  int64_t rowid;
+  const char *record, *end;
+} vs_entry;
+
+/* Whether bytes are a bundle that ends with the rowid `last`. Records are not looked into. */
+bool vs_entries_are_sound(vs_entries entries, int64_t last);
+
+VS_INLINE int64_t vs_unzigzag(uint64_t zigzag) {
+  return (int64_t)(zigzag >> 1 ^ -(zigzag & 1));
+}
+
+/* Reads an entry that is known to be sound. */
+VS_INLINE vs_entry vs_entry_at(const char *at) {
+  uint64_t rowid, size;
+  at = vs_load_varint(vs_load_varint(at, &rowid), &size);
+  return (vs_entry){vs_unzigzag(rowid), at, at + size};
+}
+
+/* A record, which is decoded only as far as it is needed. */
+typedef struct {
+  vs_field *fields; /* the owner's, with room for `width` */
+  size_t width, decoded;
+  int64_t rowid;
+  vs_reader reader;
+} vs_record;
+
+VS_INLINE void vs_record_begin(vs_record *record, vs_entry entry) {
+  record->rowid = entry.rowid;
+  record->decoded = 0;
+  record->reader.at = entry.record;
+  record->reader.end = entry.end;
+}
+
+/* Validates and decodes the first `count` fields, which point into the entry. */
+bool vs_record_decode(vs_record *record, size_t count);
 
 void vs_result_field(sqlite3_context *result, const vs_field *field);
-
-/* The raw value that vs_read_sql() would give. */
-VS_INLINE void vs_read_field(vs_context *context, const vs_field *field, vs_value *value) {
-  switch (field->type) {
-  case SQLITE_TEXT: vs_read_text(context, field->bytes, field->size, field->origin, value); break;
-  case SQLITE_INTEGER: *value = vs_integer(field->integer); break;
-  case SQLITE_FLOAT: *value = vs_real(field->real); break;
-  case SQLITE_BLOB: *value = vs_blob(field->bytes, field->size); break;
-  default: *value = vs_missing();
-  }
-}
 
 #endif

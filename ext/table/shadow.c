@@ -1,9 +1,10 @@
 /* The stored form of a `vs` table T, format 1. Later releases must go on reading it.
 **
-**     T_examples(id INTEGER PRIMARY KEY, record)                           as in record.h
+**     T_examples(id INTEGER PRIMARY KEY, bundle)                           as in record.h
 **     T_state(id INTEGER PRIMARY KEY, format, stamp, appends, model)       one row, with id 1
 **
-** The examples are the truth, and hold the values as they were given. `model` is a model of all of
+** The examples are the truth, and hold the values as they were given. A bundle's id is its last
+** rowid, and all its rowids are above the id before it. `model` is a model of all of
 ** them, or NULL. `stamp` is a random number that changes with every transaction that changes them,
 ** so that other connections can tell. `appends` counts the transactions since the last one that
 ** took an example back. docs/living-models.md describes it for users. */
@@ -16,19 +17,16 @@
 static const char *const shadow_suffixes[] = {"examples", "state"};
 
 /* No statement may abort, since SQLite would then open a savepoint in the middle of our call.
-** $E and $S are the two tables, and $B the parameters of a batch. */
+** $E and $S are the two tables. */
 static const char *const shadow_queries[VS_SHADOW_COUNT] = {
     [VS_SHADOW_READ_STATE] = "SELECT format, stamp, appends, model FROM $S WHERE id = 1",
     [VS_SHADOW_WRITE_STATE] = "UPDATE $S SET stamp = ?, appends = ?, model = ? WHERE id = 1",
     [VS_SHADOW_LARGEST_ROWID] = "SELECT id FROM $E ORDER BY id DESC LIMIT 1",
-    [VS_SHADOW_HAS_ROW_AT] = "SELECT 1 FROM $E LIMIT 1 OFFSET ?",
-    [VS_SHADOW_INSERT] = "INSERT OR REPLACE INTO $E VALUES (?, ?)",
-    [VS_SHADOW_INSERT_BATCH] = "INSERT OR FAIL INTO $E VALUES $B",
-    [VS_SHADOW_UPDATE] = "UPDATE OR REPLACE $E SET id = ?, record = ? WHERE id = ?",
+    [VS_SHADOW_PUT] = "INSERT OR REPLACE INTO $E VALUES (?, ?)",
     [VS_SHADOW_DELETE] = "DELETE FROM $E WHERE id = ?",
-    [VS_SHADOW_SCAN] = "SELECT id, record FROM $E WHERE id BETWEEN ? AND ? ORDER BY 1",
-    [VS_SHADOW_SCAN_BACKWARDS] =
-        "SELECT id, record FROM $E WHERE id BETWEEN ? AND ? ORDER BY 1 DESC",
+    [VS_SHADOW_FORWARDS] = "SELECT id, bundle FROM $E WHERE id >= ? ORDER BY 1",
+    [VS_SHADOW_BACKWARDS] = "SELECT id, bundle FROM $E WHERE id <= ifnull((SELECT min(id) FROM $E "
+                            "WHERE id >= ?1), ?1) ORDER BY 1 DESC",
 };
 
 int vs_shadow_is_suffix(const char *suffix) {
@@ -47,9 +45,6 @@ static char *shadow_spell(vs_table *table, const char *form, const char *renamed
                           shadow_suffixes[letter == 'S']);
     else if (letter == 'e' || letter == 's')
       sqlite3_str_appendf(sql, "\"%w_%s\"", renamed, shadow_suffixes[letter == 's']);
-    else if (letter == 'B')
-      for (int row = 0; row < VS_BATCH_ROWS; row++)
-        sqlite3_str_appendall(sql, row ? ", (?, ?)" : "(?, ?)");
     else
       sqlite3_str_appendchar(sql, 1, *form);
   }
@@ -71,7 +66,7 @@ static bool shadow_execute(vs_table *table, const char *form, const char *rename
 bool vs_shadow_create(vs_table *table) {
   _Static_assert(SHADOW_FORMAT == 1, "the row below states the format");
   return shadow_execute(table,
-                        "CREATE TABLE $E(id INTEGER PRIMARY KEY, record);"
+                        "CREATE TABLE $E(id INTEGER PRIMARY KEY, bundle);"
                         "CREATE TABLE $S(id INTEGER PRIMARY KEY, format, stamp, appends, model);"
                         "INSERT INTO $S VALUES (1, 1, 0, 0, NULL)",
                         NULL);
@@ -101,6 +96,12 @@ sqlite3_stmt *vs_shadow_take(vs_table *table, vs_shadow_query query) {
   return statement;
 }
 
+sqlite3_stmt *vs_shadow_take_for(vs_table *table, vs_shadow_query query, int64_t rowid) {
+  sqlite3_stmt *statement = vs_shadow_take(table, query);
+  if (statement) sqlite3_bind_int64(statement, 1, rowid);
+  return statement;
+}
+
 void vs_shadow_give_back(vs_table *table, vs_shadow_query query, sqlite3_stmt *statement) {
   if (!statement) return;
   sqlite3_reset(statement);
@@ -124,41 +125,29 @@ bool vs_shadow_step(vs_table *table, sqlite3_stmt *statement) {
   return code == SQLITE_ROW;
 }
 
-bool vs_shadow_write(vs_table *table, vs_shadow_query query, sqlite3_stmt *statement,
-                     int64_t *rowid) {
+bool vs_shadow_write(vs_table *table, vs_shadow_query query, sqlite3_stmt *statement) {
   sqlite3 *db = table->connection->db;
   int64_t last = sqlite3_last_insert_rowid(db);
   vs_shadow_step(table, statement);
-  if (rowid) *rowid = sqlite3_last_insert_rowid(db);
   sqlite3_set_last_insert_rowid(db, last);
   vs_shadow_give_back(table, query, statement);
   return vs_ok(&table->connection->context);
 }
 
-bool vs_shadow_has_row_at(vs_table *table, int64_t position) {
-  sqlite3_stmt *statement = vs_shadow_take(table, VS_SHADOW_HAS_ROW_AT);
-  if (statement) sqlite3_bind_int64(statement, 1, position);
-  bool found = vs_shadow_step(table, statement);
-  vs_shadow_give_back(table, VS_SHADOW_HAS_ROW_AT, statement);
-  return found;
-}
-
-sqlite3_stmt *vs_shadow_scan(vs_table *table, vs_shadow_query query, sqlite3_value *low,
-                             sqlite3_value *high) {
-  sqlite3_stmt *scan = vs_shadow_take(table, query);
-  if (!scan) return NULL;
-  vs_check(table->connection,
-           low ? sqlite3_bind_value(scan, 1, low) : sqlite3_bind_int64(scan, 1, INT64_MIN), NULL);
-  vs_check(table->connection,
-           high ? sqlite3_bind_value(scan, 2, high) : sqlite3_bind_int64(scan, 2, INT64_MAX), NULL);
-  return scan;
-}
-
-bool vs_shadow_has_rowid(vs_table *table, sqlite3_value *rowid) {
-  sqlite3_stmt *scan = vs_shadow_scan(table, VS_SHADOW_SCAN, rowid, rowid);
-  bool found = vs_shadow_step(table, scan);
-  vs_shadow_give_back(table, VS_SHADOW_SCAN, scan);
-  return found;
+bool vs_shadow_next_bundle(vs_table *table, sqlite3_stmt *statement, vs_entries *entries) {
+  vs_context *context = &table->connection->context;
+  *entries = (vs_entries){0};
+  if (!vs_shadow_step(table, statement)) return false;
+  int64_t id = sqlite3_column_int64(statement, 0);
+  vs_field bundle = vs_field_from_sql(context, sqlite3_column_value(statement, 1));
+  if (bundle.type != SQLITE_BLOB ||
+      !vs_entries_are_sound((vs_entries){bundle.bytes, bundle.bytes + bundle.size}, id))
+    return vs_fail(context,
+                   "the stored rows with id %lld in %.100s_examples are damaged; restore them from "
+                   "a backup or delete them there, then insert 'rebuild' into the column vs_model",
+                   (long long)id, table->name);
+  *entries = (vs_entries){bundle.bytes, bundle.bytes + bundle.size};
+  return true;
 }
 
 sqlite3_stmt *vs_shadow_read_state(vs_table *table) {
@@ -189,5 +178,5 @@ bool vs_shadow_write_state(vs_table *table, const vs_model *model) {
   sqlite3_bind_blob64(statement, 3, kept ? model->bytes : NULL, kept ? model->size : 0,
                       SQLITE_STATIC);
   table->written_level = INT_MAX;
-  return vs_shadow_write(table, VS_SHADOW_WRITE_STATE, statement, NULL);
+  return vs_shadow_write(table, VS_SHADOW_WRITE_STATE, statement);
 }

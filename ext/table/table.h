@@ -1,9 +1,10 @@
 /* The `vs` virtual table: examples in a shadow table, and a model that follows them.
 **
 **     module.c    creating, dropping and transactions     layout.c   declaration to columns
-**     cursor.c    reading                                 shadow.c   the stored form
-**     write.c     INSERT, UPDATE and DELETE               batch.c    rows on their way to it
-**     current.c   keeping the model current               record.c   a row as a blob
+**     cursor.c    SELECT                                  scan.c     reading stored rows
+**     write.c     INSERT, UPDATE and DELETE               bundle.c   changing them
+**     current.c   keeping the model current               shadow.c   the stored form
+**     record.c    rows as bytes
 **
 ** The database is consistent by itself at every moment: its stored model is that of its rows, or
 ** NULL. A transaction's first change sets it to NULL, and the commit puts a model back. So a
@@ -22,32 +23,35 @@ typedef enum {
   VS_SHADOW_READ_STATE,
   VS_SHADOW_WRITE_STATE,
   VS_SHADOW_LARGEST_ROWID,
-  VS_SHADOW_HAS_ROW_AT,
-  VS_SHADOW_INSERT,
-  VS_SHADOW_INSERT_BATCH,
-  VS_SHADOW_UPDATE,
+  /* The first parameter of the rest is a rowid. */
+  VS_SHADOW_PUT,
   VS_SHADOW_DELETE,
-  VS_SHADOW_SCAN, /* the rowid and the record, between two rowids */
-  VS_SHADOW_SCAN_BACKWARDS,
+  VS_SHADOW_FORWARDS, /* bundles, from the one that would hold the rowid */
+  VS_SHADOW_BACKWARDS,
   VS_SHADOW_COUNT,
 } vs_shadow_query;
 
-#define VS_BATCH_ROWS 64
-
+/* The bundle that is being changed, and what is known about the table's end. */
 typedef struct {
-  int64_t rowid;
-  bool follows;        /* its rowid is the one that SQLite would choose */
-  size_t offset, size; /* of its record */
-} vs_batch_row;
-
-/* Appended rows that are not in the shadow table yet. */
-typedef struct {
-  vs_batch_row rows[VS_BATCH_ROWS];
-  vs_buffer records;   /* in the table's pool */
-  size_t first, count; /* the rows before `first` have been written */
+  bool open;
+  bool changed;      /* the shadow table is behind it */
+  bool supersedes;   /* it takes the place of the stored bundle whose id is `high` */
+  int64_t low, high; /* any row in this range belongs in it */
+  vs_buffer entries; /* in the table's pool */
+  int64_t last;      /* their largest rowid */
   bool knows_largest, table_is_empty;
   int64_t largest; /* of all rowids, or zero if there are none */
-} vs_batch;
+} vs_bundle;
+
+/* Its owner sets the first three members, and `record.fields` if it decodes any. */
+typedef struct {
+  int64_t low, high;
+  bool backwards;
+  bool spent;
+  sqlite3_stmt *statement; /* NULL once it has ended */
+  vs_entries entries;
+  vs_record record; /* of the current row */
+} vs_scan;
 
 typedef struct vs_table vs_table;
 
@@ -68,12 +72,12 @@ struct vs_table {
   size_t width;         /* the label and the declared columns; vs_model comes after them */
   vs_learner *blank;    /* of no examples: it has the declaration and the family */
   vs_learner *fallback; /* the same for the rules of family=auto; otherwise NULL */
-  vs_field *fields;     /* the row at hand, as it was given */
-  vs_value *row;        /* and as the model reads it */
+  vs_value *row;        /* the row at hand */
+  vs_buffer record;     /* and, if it is being written, its draft */
   vs_pool row_pool;     /* scratch for one row, which lasts across statements */
 
   sqlite3_stmt *idle[VS_SHADOW_COUNT];
-  vs_batch batch;
+  vs_bundle bundle;
 
   bool loaded;         /* whether `stamp` is one that the database has had */
   int64_t stamp;       /* names the set of rows that `model` is about */
@@ -94,7 +98,7 @@ int vs_table_leave(vs_table *table);
 
 /* layout.c. Reads the arguments of CREATE VIRTUAL TABLE, and declares the columns to SQLite. */
 bool vs_table_lay_out(vs_table *table, const char *const *arguments, size_t count);
-/* Reads the row in `fields`. Returns whether it is an example: a row without a label is none,
+/* Reads the raw values in `row`. Returns whether it is an example: a row without a label is none,
 ** and neither is one that fails. The example lasts until the next call. */
 bool vs_table_read_example(vs_table *table, const vs_learner *learner, vs_example *example);
 
@@ -105,35 +109,39 @@ bool vs_shadow_drop(vs_table *table);
 int vs_shadow_is_suffix(const char *suffix);
 /* A statement that the caller owns until giving it back, or NULL. Giving back accepts NULL. */
 sqlite3_stmt *vs_shadow_take(vs_table *table, vs_shadow_query query);
+/* The same, with its first parameter bound. */
+sqlite3_stmt *vs_shadow_take_for(vs_table *table, vs_shadow_query query, int64_t rowid);
 void vs_shadow_give_back(vs_table *table, vs_shadow_query query, sqlite3_stmt *statement);
 void vs_shadow_finalize(vs_table *table);
 /* Steps a statement, unless something has failed. Returns whether it has a row. */
 bool vs_shadow_step(vs_table *table, sqlite3_stmt *statement);
-/* Runs a statement that writes, and gives it back. last_insert_rowid() stays as it was, and
-** `rowid`, if given, gets what it would have become. */
-bool vs_shadow_write(vs_table *table, vs_shadow_query query, sqlite3_stmt *statement,
-                     int64_t *rowid);
-/* Whether there is a row at a position, counted from zero, or with a rowid. */
-bool vs_shadow_has_row_at(vs_table *table, int64_t position);
-bool vs_shadow_has_rowid(vs_table *table, sqlite3_value *rowid);
-/* A scan of the rowids from `low` to `high`, either of which may be NULL. */
-sqlite3_stmt *vs_shadow_scan(vs_table *table, vs_shadow_query query, sqlite3_value *low,
-                             sqlite3_value *high);
+/* Runs a statement that writes, and gives it back. last_insert_rowid() stays as it was. */
+bool vs_shadow_write(vs_table *table, vs_shadow_query query, sqlite3_stmt *statement);
+/* Steps a statement that selects bundles. The entries are sound, and last until its next step. */
+bool vs_shadow_next_bundle(vs_table *table, sqlite3_stmt *statement, vs_entries *entries);
 enum { VS_STATE_FORMAT, VS_STATE_STAMP, VS_STATE_APPENDS, VS_STATE_MODEL };
 /* VS_SHADOW_READ_STATE, on its row, which has those columns. NULL on failure. */
 sqlite3_stmt *vs_shadow_read_state(vs_table *table);
 /* Stores a model, which may be NULL, under a new stamp. */
 bool vs_shadow_write_state(vs_table *table, const vs_model *model);
 
-/* batch.c */
+/* bundle.c */
 /* Makes sure of `largest` and `table_is_empty`. */
-bool vs_batch_survey(vs_table *table);
-/* Takes the row in `fields`, whose record is at most `bound` bytes, if it goes at the end of the
-** table, and sets `rowid`. Returns false if the row is not for a batch, or on failure. */
-bool vs_batch_append(vs_table *table, sqlite3_value *given_rowid, size_t bound, int64_t *rowid);
-bool vs_batch_flush(vs_table *table);
-/* Drops the rows, and what is known about the table's end. */
-void vs_batch_forget(vs_batch *batch);
+bool vs_bundle_survey(vs_table *table);
+bool vs_bundle_has(vs_table *table, int64_t rowid);
+/* Stores the row at hand, in place of any that has the rowid. */
+bool vs_bundle_put(vs_table *table, int64_t rowid);
+void vs_bundle_remove(vs_table *table, int64_t rowid);
+/* Brings the shadow table up to date. */
+bool vs_bundle_flush(vs_table *table);
+/* Drops all that is in memory. */
+void vs_bundle_forget(vs_table *table);
+
+/* scan.c. A scan has to be ended, even after a failure. */
+void vs_scan_begin(vs_table *table, vs_scan *scan);
+/* Moves to the next row, and returns whether there is one. */
+bool vs_scan_next(vs_table *table, vs_scan *scan);
+void vs_scan_end(vs_table *table, vs_scan *scan);
 
 /* current.c */
 /* Checks the stored form, and brings `model` into line with it. */
