@@ -9,6 +9,8 @@ XXHASH_HEADER = $(shell $(COMPILE) -M core/base/hash.c | tr ' ' '\n' | grep '/xx
 
 DIST = $(BUILD)/dist
 AMALGAMATION = $(BUILD)/sqlite-vs-amalgamation-$(VERSION)
+# In one file, any file's types are in scope for all that follow.
+AMALGAMATION_FLAGS = -std=c11 $(WARNINGS) -Wno-shadow
 NOTICE = $(BUILD)/NOTICE
 DIST_PACKAGES = $(BUILD_PACKAGES) git python3-build python3-setuptools python3-wheel nodejs
 
@@ -81,7 +83,7 @@ cross-windows:
 
 $(BUILD)/windows/vs.dll: $(AMALGAMATION)/sqlite-vs.c
 	@mkdir -p $(@D)
-	x86_64-w64-mingw32-gcc -std=c11 $(WARNINGS) $(CFLAGS) -idirafter /usr/include -shared \
+	x86_64-w64-mingw32-gcc $(AMALGAMATION_FLAGS) $(CFLAGS) -idirafter /usr/include -shared \
 		-static-libgcc -o $@ $<
 
 # Programs that Debian lacks, or has too old, come from conda-forge.
@@ -98,7 +100,7 @@ $(CONDA)/%:
 
 # Names that clash between files show only in the amalgamation.
 lint-amalgamation: $(AMALGAMATION)/sqlite-vs.c
-	$(CC) -std=c11 $(WARNINGS) -Werror -fsyntax-only $<
+	$(CC) $(AMALGAMATION_FLAGS) -Werror -fsyntax-only $<
 
 # The recipe imports PySpark, and the plugins their hosts, none of which need be installed.
 lint-python:

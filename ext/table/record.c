@@ -8,8 +8,8 @@ enum { RECORD_NULL, RECORD_INTEGER, RECORD_REAL, RECORD_TEXT, RECORD_BLOB };
 /* A draft starts with room for the two numbers of an entry. */
 #define RECORD_DRAFT_START ((size_t)2 * RECORD_LONGEST_VARINT)
 
-VS_INLINE char *record_store_integer(char *at, int64_t integer) {
-  return vs_store_varint(at, (uint64_t)integer << 1 ^ -(uint64_t)(integer < 0));
+VS_INLINE uint64_t record_zigzag(int64_t integer) {
+  return (uint64_t)integer << 1 ^ -(uint64_t)(integer < 0);
 }
 
 /* Most text is short, and a call of memcpy() would cost more than all else that is done with it. */
@@ -32,7 +32,7 @@ VS_INLINE void record_copy(char *to, const char *from, size_t size) {
 VS_INLINE char *record_store_field(char *at, vs_field field) {
   if (field.type == SQLITE_INTEGER) {
     *at = RECORD_INTEGER;
-    return record_store_integer(at + 1, field.integer);
+    return vs_store_varint(at + 1, record_zigzag(field.integer));
   }
   if (field.type == SQLITE_FLOAT) {
     *at = RECORD_REAL;
@@ -72,14 +72,15 @@ bool vs_record_from_sql(sqlite3_value **values, size_t count, vs_buffer *draft, 
   return vs_ok(context);
 }
 
+VS_INLINE size_t record_varint_size(uint64_t number) {
+  return (size_t)(70 - __builtin_clzll(number | 1)) / 7;
+}
+
 const char *vs_record_entry(const vs_buffer *draft, int64_t rowid, size_t *size) {
-  char head[RECORD_DRAFT_START];
-  const size_t record_size = draft->size - RECORD_DRAFT_START;
-  size_t head_size =
-      (size_t)(vs_store_varint(record_store_integer(head, rowid), record_size) - head);
-  char *entry = draft->bytes + RECORD_DRAFT_START - head_size;
-  record_copy(entry, head, head_size);
-  *size = head_size + record_size;
+  const uint64_t zigzag = record_zigzag(rowid), record_size = draft->size - RECORD_DRAFT_START;
+  *size = record_varint_size(zigzag) + record_varint_size(record_size) + record_size;
+  char *entry = draft->bytes + draft->size - *size;
+  vs_store_varint(vs_store_varint(entry, zigzag), record_size);
   return entry;
 }
 
