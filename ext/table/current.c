@@ -49,9 +49,9 @@ static vs_model *current_relearn(vs_table *table, const vs_learner *blank) {
   vs_context *context = &table->connection->context;
   vs_pool pool = vs_pool_for(context);
   vs_learner *learner = vs_learner_new(&pool, &blank->schema.declaration);
-  vs_scan scan = {INT64_MIN, INT64_MAX, .record = {VS_NEW(&pool, vs_field, table->width)}};
-  vs_scan_begin(table, &scan);
-  while (vs_ok(context) && vs_scan_next(table, &scan) &&
+  vs_table_scan scan = {INT64_MIN, INT64_MAX, .record = {VS_NEW(&pool, vs_field, table->width)}};
+  vs_table_scan_begin(table, &scan);
+  while (vs_ok(context) && vs_table_scan_next(table, &scan) &&
          vs_record_decode(&scan.record, table->width)) {
     for (size_t c = 0; c < table->width; c++)
       vs_read_field(context, scan.record.fields[c], &table->row[c]);
@@ -61,7 +61,7 @@ static vs_model *current_relearn(vs_table *table, const vs_learner *blank) {
     else
       learner->schema.skipped++;
   }
-  vs_scan_end(table, &scan);
+  vs_table_scan_end(table, &scan);
   vs_model *model = current_encode(table, learner);
   vs_pool_clear(&pool);
   return model;
@@ -152,10 +152,10 @@ static bool current_is_worth_relearning(vs_table *table) {
   int64_t appends = table->appends;
   if (!current_grows_in_place(table) || appends <= 0 || (appends & (appends - 1))) return false;
   int64_t allowance = appends * CURRENT_ROWS_PER_APPEND;
-  vs_scan scan = {INT64_MIN, INT64_MAX};
-  vs_scan_begin(table, &scan);
-  while (allowance >= 0 && vs_scan_next(table, &scan)) allowance--;
-  vs_scan_end(table, &scan);
+  vs_table_scan scan = {INT64_MIN, INT64_MAX};
+  vs_table_scan_begin(table, &scan);
+  while (allowance >= 0 && vs_table_scan_next(table, &scan)) allowance--;
+  vs_table_scan_end(table, &scan);
   return allowance >= 0;
 }
 

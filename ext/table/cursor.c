@@ -6,7 +6,7 @@ enum { CURSOR_EQUAL = 1, CURSOR_LOW = 2, CURSOR_HIGH = 4, CURSOR_BACKWARDS = 8 }
 
 typedef struct {
   sqlite3_vtab_cursor base;
-  vs_scan scan;
+  vs_table_scan scan;
   vs_field fields[];
 } table_cursor;
 
@@ -53,7 +53,7 @@ int vs_table_open(sqlite3_vtab *base, sqlite3_vtab_cursor **cursor) {
 }
 
 int vs_table_close(sqlite3_vtab_cursor *base) {
-  vs_scan_end((vs_table *)base->pVtab, &((table_cursor *)base)->scan);
+  vs_table_scan_end((vs_table *)base->pVtab, &((table_cursor *)base)->scan);
   sqlite3_free(base);
   return SQLITE_OK;
 }
@@ -67,23 +67,23 @@ static int64_t cursor_bound(sqlite3_value *value) {
 int vs_table_filter(sqlite3_vtab_cursor *base, int plan, const char *unused, int count,
                     sqlite3_value **values) {
   (void)unused;
-  vs_scan *scan = &((table_cursor *)base)->scan;
+  vs_table_scan *scan = &((table_cursor *)base)->scan;
   vs_table *table = (vs_table *)base->pVtab;
-  vs_scan_end(table, scan);
+  vs_table_scan_end(table, scan);
   scan->low = plan & (CURSOR_EQUAL | CURSOR_LOW) ? cursor_bound(values[0]) : INT64_MIN;
   scan->high = plan & (CURSOR_EQUAL | CURSOR_HIGH) ? cursor_bound(values[count - 1]) : INT64_MAX;
   scan->backwards = plan & CURSOR_BACKWARDS;
   if (vs_table_enter(table) && (table->loaded || vs_current_load(table))) {
-    vs_scan_begin(table, scan);
-    if (!vs_scan_next(table, scan)) vs_scan_end(table, scan);
+    vs_table_scan_begin(table, scan);
+    if (!vs_table_scan_next(table, scan)) vs_table_scan_end(table, scan);
   }
   return vs_table_leave(table);
 }
 
 int vs_table_next(sqlite3_vtab_cursor *base) {
-  vs_scan *scan = &((table_cursor *)base)->scan;
+  vs_table_scan *scan = &((table_cursor *)base)->scan;
   vs_table *table = (vs_table *)base->pVtab;
-  if (!vs_table_enter(table) || !vs_scan_next(table, scan)) vs_scan_end(table, scan);
+  if (!vs_table_enter(table) || !vs_table_scan_next(table, scan)) vs_table_scan_end(table, scan);
   return vs_table_leave(table);
 }
 

@@ -3,11 +3,11 @@
 ** The range shrinks past each row, so none comes twice, however its bundle is changed meanwhile. */
 #include "table.h"
 
-static vs_shadow_query scan_query(const vs_scan *scan) {
+static vs_shadow_query scan_query(const vs_table_scan *scan) {
   return scan->backwards ? VS_SHADOW_BACKWARDS : VS_SHADOW_FORWARDS;
 }
 
-void vs_scan_begin(vs_table *table, vs_scan *scan) {
+void vs_table_scan_begin(vs_table *table, vs_table_scan *scan) {
   scan->entries = (vs_entries){0};
   scan->spent = scan->low > scan->high;
   scan->record.width = table->width;
@@ -17,13 +17,13 @@ void vs_scan_begin(vs_table *table, vs_scan *scan) {
       vs_shadow_take_for(table, scan_query(scan), scan->backwards ? scan->high : scan->low);
 }
 
-void vs_scan_end(vs_table *table, vs_scan *scan) {
+void vs_table_scan_end(vs_table *table, vs_table_scan *scan) {
   vs_shadow_give_back(table, scan_query(scan), scan->statement);
   scan->statement = NULL;
 }
 
 /* The bundle's first entry from `low` on, if it has one. */
-static bool scan_forwards(vs_scan *scan, vs_entry *entry) {
+static bool scan_forwards(vs_table_scan *scan, vs_entry *entry) {
   while (scan->entries.at < scan->entries.end) {
     *entry = vs_entry_at(scan->entries.at);
     scan->entries.at = entry->end;
@@ -33,7 +33,7 @@ static bool scan_forwards(vs_scan *scan, vs_entry *entry) {
 }
 
 /* Its last entry up to `high`. */
-static bool scan_backwards(const vs_scan *scan, vs_entry *entry) {
+static bool scan_backwards(const vs_table_scan *scan, vs_entry *entry) {
   const char *at = scan->entries.at;
   for (vs_entry next; at < scan->entries.end && (next = vs_entry_at(at)).rowid <= scan->high;
        at = next.end)
@@ -41,7 +41,7 @@ static bool scan_backwards(const vs_scan *scan, vs_entry *entry) {
   return at != scan->entries.at;
 }
 
-bool vs_scan_next(vs_table *table, vs_scan *scan) {
+bool vs_table_scan_next(vs_table *table, vs_table_scan *scan) {
   vs_entry entry = {0};
   if (scan->spent) return false;
   while (!(scan->backwards ? scan_backwards(scan, &entry) : scan_forwards(scan, &entry)))

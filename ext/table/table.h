@@ -51,7 +51,7 @@ typedef struct {
   sqlite3_stmt *statement; /* NULL once it has ended */
   vs_entries entries;
   vs_record record; /* of the current row */
-} vs_scan;
+} vs_table_scan;
 
 typedef struct vs_table vs_table;
 
@@ -138,10 +138,10 @@ bool vs_bundle_flush(vs_table *table);
 void vs_bundle_forget(vs_table *table);
 
 /* scan.c. A scan has to be ended, even after a failure. */
-void vs_scan_begin(vs_table *table, vs_scan *scan);
+void vs_table_scan_begin(vs_table *table, vs_table_scan *scan);
 /* Moves to the next row, and returns whether there is one. */
-bool vs_scan_next(vs_table *table, vs_scan *scan);
-void vs_scan_end(vs_table *table, vs_scan *scan);
+bool vs_table_scan_next(vs_table *table, vs_table_scan *scan);
+void vs_table_scan_end(vs_table *table, vs_table_scan *scan);
 
 /* current.c */
 /* Checks the stored form, and brings `model` into line with it. */
