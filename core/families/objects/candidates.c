@@ -167,13 +167,20 @@ size_t vs_candidates_covering(vs_candidates *list, vs_bag bag, size_t enough, bo
   return walk.found;
 }
 
-void vs_candidates_shared(const vs_candidates *list, const vs_candidates *other, bool *flags) {
+/* Writes a hypothesis of one list in the numbers of another. */
+static void candidate_translate(const vs_candidates *list, size_t index, const vs_candidates *other,
+                                uint16_t *row) {
   size_t width = list->vocabulary->width, wanted = list->vocabulary->wanted;
+  for (size_t level = 0; level < wanted; level++)
+    row[level] = candidate_find_description(other, list->descriptions +
+                                                       list->rows[index * wanted + level] * width);
+}
+
+void vs_candidates_shared(const vs_candidates *list, const vs_candidates *other, bool *flags) {
+  size_t wanted = list->vocabulary->wanted;
   uint16_t row[VS_MAX_WANTED_OBJECTS];
   for (size_t i = 0; i < list->count && vs_work(list->pool->context, 50 * wanted); i++) {
-    for (size_t level = 0; level < wanted; level++)
-      row[level] = candidate_find_description(other, list->descriptions +
-                                                         list->rows[i * wanted + level] * width);
+    candidate_translate(list, i, other, row);
     flags[i] = candidate_find_row(other, row) != SIZE_MAX;
   }
 }
@@ -193,24 +200,65 @@ static uint16_t *candidates_parents(const vs_candidates *list, vs_pool *pool) {
   return parents;
 }
 
+/* Writes the row that is one step more general at a level and a column.
+** Returns false if there is none, or if the level before gives the same one. */
+VS_INLINE bool candidate_parent(const vs_candidates *list, const uint16_t *parents,
+                                const uint16_t *row, size_t level, size_t c, uint16_t *above) {
+  size_t wanted = list->vocabulary->wanted;
+  uint16_t parent = parents[row[level] * list->vocabulary->width + c];
+  if (parent == NO_DESCRIPTION || (level && row[level] == row[level - 1])) return false;
+  memcpy(above, row, wanted * sizeof *row);
+  above[level] = parent;
+  candidate_sort_row(above, wanted);
+  return true;
+}
+
 /* Flags the members one step above a row, and returns whether there are any. */
 static bool candidate_flag_parents(const vs_candidates *list, const uint16_t *parents, size_t index,
                                    bool *flags) {
   size_t width = list->vocabulary->width, wanted = list->vocabulary->wanted;
-  const uint16_t *row = list->rows + index * wanted;
   uint16_t above[VS_MAX_WANTED_OBJECTS];
   bool any = false;
   for (size_t level = 0; level < wanted; level++)
     for (size_t c = 0; c < width; c++) {
-      uint16_t parent = parents[row[level] * width + c];
-      if (parent == NO_DESCRIPTION) continue;
-      memcpy(above, row, wanted * sizeof *row);
-      above[level] = parent;
-      candidate_sort_row(above, wanted);
+      if (!candidate_parent(list, parents, list->rows + index * wanted, level, c, above)) continue;
       size_t at = candidate_find_row(list, above);
       if (at != SIZE_MAX) any = flags[at] = true;
     }
   return any;
+}
+
+/* Goes up from S a step at a time, and no further where nothing in G is above. */
+bool vs_candidates_climb(vs_candidates *list, const vs_candidates *specific,
+                         vs_candidates *general) {
+  size_t width = list->vocabulary->width, wanted = list->vocabulary->wanted, capacity = 0, next = 0;
+  vs_pool pool = vs_pool_for(list->pool->context);
+  const uint16_t *parents = candidates_parents(list, &pool);
+  uint16_t above[VS_MAX_WANTED_OBJECTS] = {0};
+  const vs_value key = vs_blob(above, wanted * sizeof *above);
+  vs_term terms[VS_MAX_WANTED_OBJECTS * VS_MAX_OBJECT_COLUMNS];
+  vs_dictionary met = {0};
+  for (size_t i = 0; i < specific->count && vs_work(pool.context, 50 * wanted); i++) {
+    candidate_translate(specific, i, list, above);
+    vs_dictionary_add(&pool, &met, &key);
+  }
+  for (;
+       next < met.count && next < VS_MAX_CANDIDATES && vs_work(pool.context, 50 * wanted * width) &&
+       VS_RESERVE(list->pool, list->rows, capacity, (list->count + 1) * wanted);
+       next++) {
+    const uint16_t *row =
+        memcpy(list->rows + list->count * wanted, met.values[next].text, key.size);
+    if (!vs_candidates_covering(general, vs_candidate(list, list->count, terms), 1, NULL)) continue;
+    list->count++;
+    for (size_t level = 0; level < wanted; level++)
+      for (size_t c = 0; c < width; c++)
+        if (candidate_parent(list, parents, row, level, c, above))
+          vs_dictionary_add(&pool, &met, &key);
+  }
+  vs_pool_clear(&pool);
+  return next == met.count &&
+         vs_sort(pool.context, list->rows, list->count, key.size, candidate_row_order, &wanted) &&
+         vs_candidates_keep(list, NULL, true);
 }
 
 static void candidate_append_to(vs_bags *bags, const vs_candidates *list, size_t index) {

@@ -57,6 +57,11 @@ size_t vs_candidates_covering(vs_candidates *list, vs_bag bag, size_t enough, bo
 /* Sets the flags of the hypotheses that are also in `other`, which has the same vocabulary. */
 void vs_candidates_shared(const vs_candidates *list, const vs_candidates *other, bool *flags);
 
+/* Gives a list that has only its descriptions, which are those of `specific` and all above them,
+** the hypotheses between two boundaries. Returns false if they are too many, or on failure. */
+bool vs_candidates_climb(vs_candidates *list, const vs_candidates *specific,
+                         vs_candidates *general);
+
 /* Appends the most specific and the most general members of a version space. */
 bool vs_candidates_boundaries(const vs_candidates *list, vs_bags *specific, vs_bags *general);
 

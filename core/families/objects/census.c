@@ -25,8 +25,9 @@ static uint64_t census_signature(const vs_vocabulary *vocabulary, vs_bag bag) {
 }
 
 bool vs_census_begin(vs_pool *pool, const vs_vocabulary *vocabulary, const vs_bags *negatives,
-                     vs_census *census) {
-  *census = (vs_census){pool, vocabulary, negatives, VS_NEW(pool, uint64_t, negatives->count)};
+                     vs_objects_census *census) {
+  *census =
+      (vs_objects_census){pool, vocabulary, negatives, VS_NEW(pool, uint64_t, negatives->count)};
   for (size_t i = 0; census->signatures && i < negatives->count; i++) {
     vs_bag negative = vs_bags_at(negatives, vocabulary->width, i);
     if (!vs_work(pool->context, 5 * negative.count * vocabulary->width)) return false;
@@ -35,7 +36,7 @@ bool vs_census_begin(vs_pool *pool, const vs_vocabulary *vocabulary, const vs_ba
   return vs_ok(pool->context);
 }
 
-static bool census_covers_a_negative(const vs_census *census, vs_bag hypothesis) {
+static bool census_covers_a_negative(const vs_objects_census *census, vs_bag hypothesis) {
   vs_context *context = census->pool->context;
   const vs_vocabulary *vocabulary = census->vocabulary;
   uint64_t signature = census_signature(vocabulary, hypothesis);
@@ -51,10 +52,9 @@ static bool census_covers_a_negative(const vs_census *census, vs_bag hypothesis)
 
 /* The most specific hypotheses that cover a bag are the choices of Q of its objects. If each
 ** covers a negative example, so does all that is above it. */
-bool vs_census_excludes(vs_census *census, vs_bag bag) {
+bool vs_census_excludes(vs_objects_census *census, vs_bag bag) {
   size_t width = census->vocabulary->width, wanted = census->vocabulary->wanted;
-  for (size_t i = 0; i < bag.count * width; i++)
-    if (bag.terms[i] == VS_WILDCARD) return false;
+  if (vs_bag_conditions(bag, width) < bag.count * width) return false;
   size_t chosen[VS_MAX_WANTED_OBJECTS] = {0};
   vs_term terms[VS_MAX_WANTED_OBJECTS * VS_MAX_OBJECT_COLUMNS];
   for (size_t tries = 0, level = 0; tries < CENSUS_MAX_CHOICES; tries++) {
@@ -98,7 +98,7 @@ static void census_description(const vs_vocabulary *vocabulary, uint64_t number,
 
 /* Counts the hypotheses that cover a bag and are not gone, and if asked strikes them off. Adds all
 ** that cover it to `visited`. SIZE_MAX if they are too many to list. */
-static size_t census_visit(vs_census *census, vs_bag bag, bool strike, size_t *visited) {
+static size_t census_visit(vs_objects_census *census, vs_bag bag, bool strike, size_t *visited) {
   const vs_vocabulary *vocabulary = census->vocabulary;
   size_t wanted = vocabulary->wanted;
   vs_pool pool = vs_pool_for(census->pool->context);
@@ -125,7 +125,7 @@ static size_t census_visit(vs_census *census, vs_bag bag, bool strike, size_t *v
 }
 
 /* Sets the size of the language itself. */
-static void census_count_language(vs_census *census) {
+static void census_count_language(vs_objects_census *census) {
   const vs_vocabulary *vocabulary = census->vocabulary;
   double descriptions = 1, hypotheses = 1;
   census->size = -1;
@@ -143,7 +143,7 @@ static void census_count_language(vs_census *census) {
   census->count = census_multisets(census->descriptions, vocabulary->wanted);
 }
 
-static bool census_strike_negatives(vs_census *census) {
+static bool census_strike_negatives(vs_objects_census *census) {
   if (!census->descriptions || census->count > CENSUS_MAX_BITS) return false;
   size_t words = vs_words((size_t)census->count), visited = 0;
   census->gone = vs_resize(census->pool, NULL, words, sizeof *census->gone);
@@ -158,7 +158,7 @@ static bool census_strike_negatives(vs_census *census) {
   return true;
 }
 
-static void census_take(vs_census *census) {
+static void census_take(vs_objects_census *census) {
   census_count_language(census);
   if (census->negatives->count && !census_strike_negatives(census)) {
     vs_drop(census->pool, census->gone);
@@ -169,13 +169,13 @@ static void census_take(vs_census *census) {
   census->taken = vs_ok(census->pool->context);
 }
 
-vs_size vs_census_size(vs_census *census) {
+vs_size vs_census_size(vs_objects_census *census) {
   if (!census->taken) census_take(census);
   if (census->descriptions) return (vs_size){VS_SIZE_EXACT, (long double)census->count};
   return (vs_size){census->size < 0 ? VS_SIZE_UNDEFINED : VS_SIZE_EXACT, census->size};
 }
 
-double vs_census_vote(vs_census *census, vs_bag bag) {
+double vs_census_vote(vs_objects_census *census, vs_bag bag) {
   vs_size size = vs_census_size(census);
   size_t visited = 0, left = size.certainty ? census_visit(census, bag, false, &visited) : 0;
   /* Where there is no share to give, Laplace's rule of succession. */
@@ -186,7 +186,7 @@ double vs_census_vote(vs_census *census, vs_bag bag) {
 
 typedef struct {
   vs_listing listing;
-  const vs_census *census;
+  const vs_objects_census *census;
   bool only_general, ended;
   uint64_t number;                     /* of the next hypothesis */
   uint64_t row[VS_MAX_WANTED_OBJECTS]; /* its descriptions, ascending */
@@ -251,7 +251,7 @@ static bool census_next(vs_listing *listing, vs_pool *pool, vs_member *member) {
   return vs_ok(pool->context);
 }
 
-vs_listing *vs_census_list(vs_census *census, vs_pool *pool, bool only_general) {
+vs_listing *vs_census_list(vs_objects_census *census, vs_pool *pool, bool only_general) {
   vs_census_size(census);
   if (!census->descriptions && (census->negatives->count || !only_general)) {
     vs_fail(pool->context,

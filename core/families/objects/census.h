@@ -20,22 +20,22 @@ typedef struct {
   uint64_t descriptions; /* in the language; zero unless its hypotheses can be numbered */
   uint64_t count;        /* the size to the last digit, if they can */
   uint64_t *gone;        /* by hypothesis; NULL if there is no negative, or no size */
-} vs_census;
+} vs_objects_census;
 
 bool vs_census_begin(vs_pool *pool, const vs_vocabulary *vocabulary, const vs_bags *negatives,
-                     vs_census *census);
+                     vs_objects_census *census);
 
 /* Whether it can be shown, within a budget, that no hypothesis left covers a bag of Q objects or
 ** more. */
-bool vs_census_excludes(vs_census *census, vs_bag bag);
+bool vs_census_excludes(vs_objects_census *census, vs_bag bag);
 
 /* Undefined unless the language is finite and small enough to count. */
-vs_size vs_census_size(vs_census *census);
+vs_size vs_census_size(vs_objects_census *census);
 
 /* The vote of a bag that is not excluded, strictly between 0 and 1. */
-double vs_census_vote(vs_census *census, vs_bag bag);
+double vs_census_vote(vs_objects_census *census, vs_bag bag);
 
 /* Lists the space, or only G. Fails where there is no size. */
-vs_listing *vs_census_list(vs_census *census, vs_pool *pool, bool only_general);
+vs_listing *vs_census_list(vs_objects_census *census, vs_pool *pool, bool only_general);
 
 #endif

@@ -10,9 +10,8 @@ static vs_bag objects_best_rule(const vs_objects_concept *model) {
   const vs_bags *boundary = general ? &model->stored.general : &model->stored.specific;
   for (size_t b = 0; b < boundary->count; b++) {
     vs_bag member = vs_bags_at(boundary, width, b);
-    size_t score = 0;
-    for (size_t i = 0; i < member.count * width; i++)
-      score += (member.terms[i] == VS_WILDCARD) == general;
+    size_t conditions = vs_bag_conditions(member, width);
+    size_t score = general ? member.count * width - conditions : conditions;
     if (score <= best_score) continue;
     best = b;
     best_score = score;
@@ -60,8 +59,8 @@ vs_bag vs_objects_read(vs_objects_concept *model, const vs_instance *instance) {
 }
 
 vs_candidates *vs_objects_space(vs_objects_concept *model) {
-  bool listed = model->space.count ||
-                vs_list_between(&model->space, &model->stored.specific, &model->general);
+  bool listed =
+      model->space.count || vs_list_between(&model->space, &model->specific, &model->general);
   return listed ? &model->space : NULL;
 }
 

@@ -14,10 +14,10 @@ typedef struct {
   vs_stored_objects stored;
   const bool *tested;
   vs_candidates specific, general;
-  vs_candidates space; /* empty until it is needed */
-  vs_bag best;         /* the best rule */
-  vs_census census;    /* with no positive example */
-  vs_bags instance;    /* scratch */
+  vs_candidates space;      /* empty until it is needed */
+  vs_bag best;              /* the best rule */
+  vs_objects_census census; /* with no positive example */
+  vs_bags instance;         /* scratch */
 } vs_objects_concept;
 
 /* vs_family's decode(). */

@@ -9,13 +9,13 @@
 typedef struct {
   vs_candidates *list;
   const vs_bags *bags;
-  bool every; /* whether to cover every bag, or at least one */
   size_t limit;
   vs_pool pool; /* scratch */
   size_t description_capacity, row_capacity;
   vs_term description[VS_MAX_OBJECT_COLUMNS];
   uint16_t row[VS_MAX_WANTED_OBJECTS];
-  vs_pairing *pairings; /* by bag */
+  vs_pairing *pairings; /* by bag, for as many as there is room for */
+  size_t pairing_count;
 } generalization;
 
 /* An object, and a term that covers it in the column at hand. */
@@ -63,7 +63,7 @@ static bool generalize_describe(generalization *job, size_t c, const covered_obj
     for (end = start + 1; end < size && covered[end].term == covered[start].term; end++)
       bags += covered[end].bag != covered[end - 1].bag;
     job->description[c] = covered[start].term;
-    if (!job->every || bags == job->bags->count)
+    if (bags == job->bags->count)
       going = generalize_describe(job, c + 1, covered + start, end - start);
   }
   vs_drop(&job->pool, covered);
@@ -81,25 +81,11 @@ static bool generalize_descriptions(generalization *job) {
   return objects && generalize_describe(job, 0, objects, count);
 }
 
-/* What is left open at one level of the search. Each array is followed by room for the next
-** level's. */
-typedef struct {
-  uint16_t *descriptions;
-  size_t description_count;
-  uint32_t *bags; /* those that the earlier levels cover */
-  size_t bag_count;
-} open_choices;
-
-static bool generalize_admits(generalization *job, size_t level, const open_choices *choices,
-                              uint16_t description) {
+static bool generalize_admits(generalization *job, size_t level, uint16_t description) {
   size_t i = 0;
-  for (; i < choices->bag_count; i++) {
-    vs_pairing *pairing = &job->pairings[choices->bags[i]];
-    bool paired = vs_pair(pairing, level, description);
-    if (paired) vs_unpair(pairing, level);
-    if (paired != job->every) break;
-  }
-  return vs_work(job->pool.context, 10 + 10 * i) && (i == choices->bag_count) == job->every;
+  for (; i < job->pairing_count && vs_pair(&job->pairings[i], level, description); i++)
+    vs_unpair(&job->pairings[i], level);
+  return vs_work(job->pool.context, 10 + 10 * i) && i == job->pairing_count;
 }
 
 static bool generalize_add_row(generalization *job) {
@@ -112,27 +98,25 @@ static bool generalize_add_row(generalization *job) {
   return true;
 }
 
-/* Completes the row from `level` on, in every way. */
-static bool generalize_combine(generalization *job, size_t level, const open_choices *choices) {
-  uint16_t *admitted = choices->descriptions + choices->description_count;
+/* Completes the row from `level` on, in every way. `open` are the descriptions left to choose
+** from, and are followed by room for those of the later levels. */
+static bool generalize_combine(generalization *job, size_t level, uint16_t *open,
+                               size_t open_count) {
+  uint16_t *admitted = open + open_count;
   size_t count = 0;
-  for (size_t i = 0; i < choices->description_count; i++)
-    if (generalize_admits(job, level, choices, choices->descriptions[i]))
-      admitted[count++] = choices->descriptions[i];
+  for (size_t i = 0; i < open_count; i++)
+    if (generalize_admits(job, level, open[i])) admitted[count++] = open[i];
   for (size_t i = 0; i < count; i++) {
     job->row[level] = admitted[i];
     if (level + 1 == job->list->vocabulary->wanted) {
       if (!generalize_add_row(job)) return false;
       continue;
     }
-    open_choices next = {admitted + i, count - i, choices->bags + choices->bag_count, 0};
-    for (size_t b = 0; b < choices->bag_count; b++)
-      if (vs_pair(&job->pairings[choices->bags[b]], level, admitted[i]))
-        next.bags[next.bag_count++] = choices->bags[b];
-    if (!vs_work(job->pool.context, 10 * choices->bag_count) ||
-        !generalize_combine(job, level + 1, &next))
+    for (size_t b = 0; b < job->pairing_count; b++) vs_pair(&job->pairings[b], level, admitted[i]);
+    if (!vs_work(job->pool.context, 10 * job->pairing_count) ||
+        !generalize_combine(job, level + 1, admitted + i, count - i))
       return false;
-    for (size_t b = 0; b < next.bag_count; b++) vs_unpair(&job->pairings[next.bags[b]], level);
+    for (size_t b = 0; b < job->pairing_count; b++) vs_unpair(&job->pairings[b], level);
   }
   return vs_ok(job->pool.context);
 }
@@ -140,50 +124,41 @@ static bool generalize_combine(generalization *job, size_t level, const open_cho
 static bool generalize_rows(generalization *job) {
   const vs_vocabulary *vocabulary = job->list->vocabulary;
   vs_bag descriptions = vs_candidate_descriptions(job->list);
-  size_t levels = vocabulary->wanted + 1, spent = 0;
-  open_choices all = {VS_NEW(&job->pool, uint16_t, levels * descriptions.count), 0,
-                      VS_NEW(&job->pool, uint32_t, levels * job->bags->count), 0};
+  uint16_t *open = VS_NEW(&job->pool, uint16_t, (vocabulary->wanted + 1) * descriptions.count);
   job->pairings = VS_NEW(&job->pool, vs_pairing, job->bags->count);
-  if (!all.descriptions || !all.bags || !job->pairings) return false;
-  for (uint16_t d = 0; d < (uint16_t)descriptions.count; d++)
-    all.descriptions[all.description_count++] = d;
-  for (uint32_t b = 0; b < job->bags->count; b++) {
-    vs_bag bag = vs_bags_at(job->bags, vocabulary->width, b);
+  if (!open || !job->pairings) return false;
+  for (size_t d = 0; d < descriptions.count; d++) open[d] = (uint16_t)d;
+  for (size_t spent = 0; job->pairing_count < job->bags->count; job->pairing_count++) {
+    vs_bag bag = vs_bags_at(job->bags, vocabulary->width, job->pairing_count);
     size_t words = vs_pairing_room(descriptions, bag);
     spent += words;
-    if (spent > GENERALIZE_MAX_ROOM) return job->every && generalize_combine(job, 0, &all);
+    if (spent > GENERALIZE_MAX_ROOM) break;
     uint64_t *room = VS_NEW(&job->pool, uint64_t, words);
     if (!room || !vs_pairing_begin(job->pool.context, vocabulary, descriptions, bag, room,
-                                   &job->pairings[b]))
+                                   &job->pairings[job->pairing_count]))
       return false;
-    all.bags[all.bag_count++] = b;
   }
-  return generalize_combine(job, 0, &all);
+  return generalize_combine(job, 0, open, descriptions.count);
 }
 
-static bool generalize_bags(vs_candidates *list, const vs_bags *bags, bool every, size_t limit) {
-  generalization job = {list, bags, every, limit, vs_pool_for(list->pool->context)};
+bool vs_list_generalizations(vs_candidates *list, const vs_bags *bags, size_t limit) {
+  generalization job = {list, bags, limit, vs_pool_for(list->pool->context)};
   bool complete = generalize_descriptions(&job) && generalize_rows(&job);
   vs_pool_clear(&job.pool);
   if (!complete) vs_candidates_clear(list);
   return complete;
 }
 
-bool vs_list_generalizations(vs_candidates *list, const vs_bags *bags, size_t limit) {
-  return generalize_bags(list, bags, true, limit);
-}
-
-bool vs_list_between(vs_candidates *list, const vs_bags *specific, vs_candidates *general) {
+bool vs_list_between(vs_candidates *list, const vs_candidates *specific, vs_candidates *general) {
   vs_context *context = list->pool->context;
-  if (!generalize_bags(list, specific, false, VS_MAX_CANDIDATES))
-    return vs_refuse_long_list(context);
-  vs_term terms[VS_MAX_WANTED_OBJECTS * VS_MAX_OBJECT_COLUMNS];
-  bool *below = vs_resize(list->pool, NULL, list->count, sizeof *below);
-  for (size_t i = 0; below && i < list->count && vs_ok(context); i++)
-    below[i] = vs_candidates_covering(general, vs_candidate(list, i, terms), 1, NULL) > 0;
-  if (vs_ok(context) && vs_candidates_keep(list, below, true) && !list->count)
+  size_t count = specific->description_count;
+  const vs_bags one = {.terms = specific->descriptions, .ends = &count, .count = 1};
+  generalization job = {list, &one, VS_MAX_CANDIDATES, vs_pool_for(context)};
+  if (!generalize_descriptions(&job) || !vs_candidates_climb(list, specific, general))
+    vs_refuse_long_list(context);
+  else if (!list->count)
     vs_fail_damaged(context);
-  vs_drop(list->pool, below);
+  vs_pool_clear(&job.pool);
   if (!vs_ok(context)) vs_candidates_clear(list);
   return vs_ok(context);
 }

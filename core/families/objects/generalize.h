@@ -13,7 +13,7 @@
 bool vs_list_generalizations(vs_candidates *list, const vs_bags *bags, size_t limit);
 
 /* Fills an empty list with the version space that has these boundaries, ready for use. */
-bool vs_list_between(vs_candidates *list, const vs_bags *specific, vs_candidates *general);
+bool vs_list_between(vs_candidates *list, const vs_candidates *specific, vs_candidates *general);
 
 /* Fails because a list would pass its limits. Returns false. */
 bool vs_refuse_long_list(vs_context *context);

@@ -158,11 +158,13 @@ static void objects_translate(objects_learner *learner, const vs_vocabulary *the
 static void objects_intersect(objects_learner *learner, vs_pool *scratch,
                               const vs_stored_objects *stored) {
   vs_candidates general = vs_no_candidates(scratch, &learner->vocabulary), theirs = general;
-  if (!vs_candidates_from(&general, &stored->general)) return;
+  vs_candidates specific = general;
+  if (!vs_candidates_from(&specific, &stored->specific) ||
+      !vs_candidates_from(&general, &stored->general))
+    return;
   if (!learner->listed) {
-    if (vs_list_between(&learner->list, &stored->specific, &general))
-      objects_start_eliminating(learner);
-  } else if (vs_list_between(&theirs, &stored->specific, &general)) {
+    if (vs_list_between(&learner->list, &specific, &general)) objects_start_eliminating(learner);
+  } else if (vs_list_between(&theirs, &specific, &general)) {
     objects_sweep(learner, false);
     vs_candidates_shared(&learner->list, &theirs, learner->flags);
     objects_sweep(learner, true);

@@ -81,8 +81,10 @@ static void objects_explain(void *learnt, const vs_instance *instance, vs_buffer
   } else {
     const vs_stored_objects *stored = &model->stored;
     const vs_bags *met = verdict == VS_YES ? &stored->specific : &stored->general;
-    vs_put(buffer, "it has ");
-    objects_say(buffer, model, objects_witness(model, met, bag, true));
+    vs_bag witness = objects_witness(model, met, bag, true);
+    bool telling = verdict == VS_YES || vs_bag_conditions(witness, model->vocabulary.width);
+    vs_put(buffer, telling ? "it has " : "no negative example rules it out");
+    if (telling) objects_say(buffer, model, witness);
     if (verdict == VS_UNDECIDED) {
       vs_put(buffer, ", but unlike the positive examples ");
       objects_say_lack(buffer, model, objects_witness(model, &stored->specific, bag, false), bag);

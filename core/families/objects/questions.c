@@ -55,7 +55,8 @@ typedef struct {
 typedef struct {
   vs_term *terms;
   double vote;
-  size_t repeats; /* objects that equal an earlier one, which a deck of cards could not supply */
+  /* What may be hard to supply: missing values, and objects that equal an earlier one. */
+  size_t oddities;
 } object_question;
 
 /* A known value below a term. Each child is as likely as its siblings, however few its leaves. */
@@ -79,15 +80,18 @@ static vs_term inquiry_draw(object_inquiry *job, size_t c, vs_term top) {
 static void inquiry_assess(object_inquiry *job, object_question *question) {
   size_t width = job->model->vocabulary.width;
   question->vote = vs_objects_vote(job->model, (vs_bag){question->terms, job->cells / width});
-  question->repeats = 0;
+  question->oddities = 0;
+  for (size_t i = 0; i < job->cells; i++)
+    question->oddities +=
+        !vs_term_value(&job->model->vocabulary, i % width, question->terms[i]).type;
   for (size_t a = 0; a < job->cells; a += width)
     for (size_t b = 0; b < a; b += width)
-      question->repeats += !vs_terms_order(question->terms + a, question->terms + b, &width);
+      question->oddities += !vs_terms_order(question->terms + a, question->terms + b, &width);
 }
 
 static int inquiry_merit_order(const object_question *a, const object_question *b) {
   int order = VS_ORDER(VS_MIN(b->vote, 1 - b->vote), VS_MIN(a->vote, 1 - a->vote));
-  return order ? order : VS_ORDER(a->repeats, b->repeats);
+  return order ? order : VS_ORDER(a->oddities, b->oddities);
 }
 
 static int inquiry_order(const void *a, const void *b, const void *cells) {

@@ -55,6 +55,12 @@ int vs_bag_order(const void *a, const void *b, const void *width) {
   return vs_terms_order(left->terms, right->terms, &count);
 }
 
+size_t vs_bag_conditions(vs_bag bag, size_t width) {
+  size_t count = 0;
+  for (size_t i = 0; i < bag.count * width; i++) count += bag.terms[i] != VS_WILDCARD;
+  return count;
+}
+
 vs_term *vs_bags_append(vs_bags *bags, size_t width, size_t objects) {
   size_t start = bags->count ? bags->ends[bags->count - 1] : 0;
   if (!VS_RESERVE(bags->pool, bags->terms, bags->term_capacity, (start + objects) * width) ||

@@ -85,6 +85,9 @@ int vs_terms_order(const void *a, const void *b, const void *count);
 /* Compares two vs_bag whose objects are sorted and have `*(size_t *)width` terms. */
 int vs_bag_order(const void *a, const void *b, const void *width);
 
+/* How many of a bag's terms are not the wildcard. */
+size_t vs_bag_conditions(vs_bag bag, size_t width);
+
 /* Appends a bag of `objects` objects and returns its terms to fill in, or NULL. */
 vs_term *vs_bags_append(vs_bags *bags, size_t width, size_t objects);
 

@@ -115,6 +115,7 @@ void *vs_scene_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reader,
   for (size_t i = 0; model->verdicts && i < model->scene_counts[false]; i++) {
     vs_require(reader, (unsigned char)model->verdicts[i] <= VS_UNDECIDED);
     model->unexcluded += model->verdicts[i] != VS_NO;
+    model->lets_in |= model->verdicts[i] == VS_YES;
   }
   for (size_t i = 0; i < model->description.condition_count; i++) {
     const vs_column *column = model->description.conditions[i].column;

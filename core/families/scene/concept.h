@@ -20,6 +20,7 @@ typedef struct {
   size_t scene_counts[2];
   const char *verdicts; /* by negative scene: the description's vs_verdict */
   size_t unexcluded;    /* how many of them are not VS_NO */
+  bool lets_in;         /* whether one is VS_YES */
 } vs_scene_concept;
 
 /* What a description says about the scene that it is compared with, given their alignment for

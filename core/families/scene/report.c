@@ -16,10 +16,12 @@ typedef struct {
 static void scene_say_part(vs_buffer *buffer, part_naming naming, unsigned part) {
   if (part == VS_OTHER_PART)
     vs_put(buffer, "another part");
-  else if (naming.scene && naming.alignment->image[part] != VS_NO_PART)
-    vs_put_word(buffer, &naming.scene->names[naming.alignment->image[part]]);
-  else
+  else if (!naming.scene)
     vs_putf(buffer, "part%u", part + 1);
+  else if (naming.alignment->image[part] == VS_NO_PART)
+    vs_put(buffer, "a further part");
+  else
+    vs_put_word(buffer, &naming.scene->names[naming.alignment->image[part]]);
 }
 
 /* A property reads "part1 is standing". */

@@ -92,6 +92,8 @@ static void scene_explain(void *learnt, const vs_instance *instance, vs_buffer *
     vs_say_alignment(buffer, &model->description, &trial.scene, trial.pair, verdict);
   else
     vs_put(buffer, "there is no positive example yet");
+  if (verdict == VS_YES && model->lets_in)
+    vs_put(buffer, "; but a near miss matches the description too, as vs_describe shows");
   vs_put(buffer, ".");
   vs_pool_clear(&trial.pool);
 }
@@ -126,9 +128,8 @@ static vs_predicate scene_predicate(void *learnt, vs_pool *pool, vs_form form) {
 static vs_rule *scene_rules(void *learnt, vs_pool *pool, size_t *count) {
   const vs_scene_concept *model = learnt;
   /* Repeats of a scene are not kept, so negative rows that match cannot be counted. */
-  bool lets_in = memchr(model->verdicts, VS_YES, model->scene_counts[false]);
   vs_rule rule = {scene_predicate(learnt, pool, VS_FORM_RULE), true,
-                  (double)model->schema->positives, lets_in ? -1 : 0};
+                  (double)model->schema->positives, model->lets_in ? -1 : 0};
   vs_rule *rules = vs_copy(pool, &rule, sizeof rule);
   *count = rules && model->scene_counts[true];
   return rules;

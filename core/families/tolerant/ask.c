@@ -180,7 +180,8 @@ static double ask_try(ask_state *state, size_t column, uint32_t from, uint32_t *
 }
 
 /* Votes fall away on both sides of `peak`, so bisection finds where they pass a half. */
-static void ask_bisect(ask_state *state, size_t column, int64_t peak, int64_t end, uint32_t *best) {
+static void ask_bisect_places(ask_state *state, size_t column, int64_t peak, int64_t end,
+                              uint32_t *best) {
   while (peak - end > 1 || end - peak > 1) {
     int64_t middle = (peak + end) / 2;
     *(ask_try(state, column, (uint32_t)middle, best) > 0.5 ? &peak : &end) = middle;
@@ -194,8 +195,8 @@ static void ask_vary(ask_state *state, size_t column) {
   if (axis->shape == VS_SHAPE_INTERVAL && model->anchors.count) {
     vs_run run = vs_axis_run(axis, model->anchors.list[model->anchors.count / 2].levels);
     int64_t middle = (int64_t)run.from + run.to;
-    ask_bisect(state, column, middle, -1, &best);
-    ask_bisect(state, column, middle, 2 * (int64_t)axis->count + 1, &best);
+    ask_bisect_places(state, column, middle, -1, &best);
+    ask_bisect_places(state, column, middle, 2 * (int64_t)axis->count + 1, &best);
   }
   for (uint32_t i = 0, stride = count / ASK_TRIALS_PER_COLUMN + 1; i < count; i += stride)
     ask_try(state, column, i, &best);

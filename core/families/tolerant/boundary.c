@@ -126,7 +126,7 @@ static bool boundary_is_specific(const vs_tolerant *model, size_t index) {
   return true;
 }
 
-static bool boundary_next(vs_listing *listing, vs_pool *pool, vs_member *member) {
+static bool boundary_next_member(vs_listing *listing, vs_pool *pool, vs_member *member) {
   boundary_walk *walk = (boundary_walk *)listing;
   vs_tolerant *model = walk->model;
   bool hollow = vs_tolerant_is_hollow(model);
@@ -158,7 +158,7 @@ vs_listing *vs_tolerant_boundary(vs_tolerant *model, vs_pool *pool) {
   }
   boundary_walk *walk = VS_NEW(pool, boundary_walk, 1);
   if (!walk || !boundary_begin(model, pool, walk)) return NULL;
-  walk->listing.next = boundary_next;
+  walk->listing.next = boundary_next_member;
   return &walk->listing;
 }
 
@@ -235,7 +235,7 @@ static vs_predicate boundary_beyond_general(boundary_walk *walk) {
   size_t capacity = 0;
   for (const vs_level *levels; (levels = boundary_next_general(walk));)
     boundary_append(walk, &any, &capacity,
-                    vs_levels_predicate(pool, walk->search.lattice, levels, VS_WIDEST));
+                    vs_levels_predicate(pool, walk->search.lattice, levels, VS_POSSIBLY));
   return vs_not(pool, any);
 }
 

@@ -92,7 +92,7 @@ static void census_thin(census_job *job, census_list *list, size_t most) {
 }
 
 /* Narrows a region, and files it as a cell, or files its halves as open. */
-static void census_visit(census_job *job, vs_level *region, vs_volume weight) {
+static void census_file_region(census_job *job, vs_level *region, vs_volume weight) {
   vs_region_search *search = &job->search;
   if (!vs_region_narrow(search, region)) return;
   vs_volume volume = vs_ruler_volume(job->ruler, region);
@@ -124,7 +124,7 @@ static bool census_run(census_job *job, bool sampling) {
   vs_level *root = vs_new_levels(search->pool, lattice, 2);
   if (!root) return false;
   vs_copy_levels(lattice, root + lattice->chain_count, lattice->ceiling);
-  census_visit(job, root, 1);
+  census_file_region(job, root, 1);
   while (job->next.regions.count && vs_ok(search->pool->context)) {
     census_list emptied = job->open;
     job->open = job->next;
@@ -134,7 +134,8 @@ static bool census_run(census_job *job, bool sampling) {
     for (size_t i = 0; i < job->open.regions.count; i++) {
       bool crowded = !sampling && job->cells.regions.count + job->next.regions.count > most;
       if (crowded || search->spent >= deadline) return false;
-      census_visit(job, vs_region_at(lattice, &job->open.regions, i), job->open.counts[i].weight);
+      census_file_region(job, vs_region_at(lattice, &job->open.regions, i),
+                         job->open.counts[i].weight);
     }
     if (!sampling) continue;
     /* Leaves enough of the budget for a cut or two more of every chain. */

@@ -192,8 +192,8 @@ static vs_test axis_interval_test(const vs_code_axis *axis, const vs_level *leve
                                   vs_extent extent) {
   vs_run run = vs_axis_run(axis, levels);
   vs_test test = {.missing = axis->has_missing ? levels[axis->chain + VS_MISSING_BIT] != 0
-                                               : extent == VS_WIDEST};
-  if (extent != VS_WIDEST) {
+                                               : extent == VS_POSSIBLY};
+  if (extent < VS_WIDEST) {
     test.is_interval = run.from < run.to;
     if (test.is_interval) test.low.value = axis->values[run.from];
     if (test.is_interval) test.high.value = axis->values[run.to - 1];
@@ -214,7 +214,7 @@ static vs_test axis_set_test(vs_pool *pool, const vs_code_axis *axis, const vs_l
   for (uint32_t i = 0; i < axis->count; i++) accepted += members[i];
   vs_test test = {.negated = axis->column->listed.count ? accepted == axis->count
                                                         : members[axis->codes - 1],
-                  .missing = axis->has_missing ? members[axis->count] != 0 : extent == VS_WIDEST,
+                  .missing = axis->has_missing ? members[axis->count] != 0 : extent == VS_POSSIBLY,
                   .values = values};
   for (uint32_t i = 0; values && i < axis->count; i++)
     if (members[i] != test.negated) values[test.count++] = axis->values[i];
@@ -243,7 +243,7 @@ vs_test vs_axis_test(vs_pool *pool, const vs_code_lattice *lattice, uint32_t col
 
 vs_predicate vs_levels_predicate(vs_pool *pool, const vs_code_lattice *lattice,
                                  const vs_level *levels, vs_extent extent) {
-  if (extent != VS_WIDEST && vs_levels_are_empty(lattice, levels))
+  if (extent < VS_WIDEST && vs_levels_are_empty(lattice, levels))
     return (vs_predicate){.op = VS_OR};
   vs_predicate conjunction = vs_node(pool, VS_AND, lattice->width);
   for (uint32_t c = 0; c < lattice->width; c++) {

@@ -145,8 +145,9 @@ void vs_levels_join(const vs_code_lattice *lattice, vs_level *to, const vs_level
 /* Which of the hypotheses that share their levels is meant. */
 typedef enum {
   VS_NARROWEST, /* bounds at the values inside */
-  VS_SURELY,    /* the same, and no missing value passes where none was seen */
+  VS_SURELY,    /* the same, and even a column with no bounds refuses an unseen missing value */
   VS_WIDEST,    /* bounds next to the values outside */
+  VS_POSSIBLY,  /* the same, and a missing value passes where none was seen */
 } vs_extent;
 
 vs_test vs_axis_test(vs_pool *pool, const vs_code_lattice *lattice, uint32_t column,

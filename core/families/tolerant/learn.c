@@ -48,6 +48,14 @@ static bool tolerant_is_exact(const vs_tolerant *model) {
   return true;
 }
 
+/* The schema as the exact family needs it: with the counts that relabelling has left. */
+static vs_schema *tolerant_exact_schema(const vs_tolerant *model) {
+  vs_schema *schema = vs_copy(model->pool, model->lattice->schema, sizeof *schema);
+  if (schema && !model->totals[0]) schema->negatives = 0;
+  if (schema && !model->totals[1]) schema->positives = 0;
+  return schema;
+}
+
 /* Writes the exact model of the rows that agree with `covered`, or of all if that is NULL. */
 static void tolerant_encode_exact(const vs_tolerant *model, const bool *covered,
                                   vs_buffer *buffer) {
@@ -103,9 +111,10 @@ static void tolerant_choose_rule(vs_tolerant *model, const vs_level *levels) {
   vs_buffer bytes = vs_buffer_in(pool);
   bool *tested = VS_NEW(pool, bool, model->lattice->width);
   tolerant_encode_exact(model, covered, &bytes);
+  const vs_schema *schema = tolerant_exact_schema(model);
   if (!vs_ok(pool->context)) return;
   vs_reader reader = {pool->context, bytes.bytes, bytes.bytes + bytes.size};
-  void *exact = vs_exact_family.decode(pool, model->lattice->schema, &reader, tested);
+  void *exact = vs_exact_family.decode(pool, schema, &reader, tested);
   if (!vs_ok(pool->context)) return;
   model->rule = vs_exact_family.predicate(exact, pool, VS_FORM_RULE);
   covered = tolerant_rows_covered(model, &model->rule);
@@ -197,7 +206,8 @@ void *vs_tolerant_decode(vs_pool *pool, const vs_schema *schema, vs_reader *read
   if (!vs_get_ledger(reader, pool, schema, &model->ledger) || !tolerant_relabel(model)) return NULL;
   model->allowance = (int64_t)vs_get_varint(reader, VS_MAX_TOTAL_WEIGHT);
   if (vs_get_varint(reader, 1)) {
-    model->exact = vs_exact_family.decode(pool, schema, reader, tested);
+    schema = tolerant_exact_schema(model);
+    if (vs_ok(pool->context)) model->exact = vs_exact_family.decode(pool, schema, reader, tested);
     return model->exact ? model : NULL;
   }
   model->rule = vs_get_predicate(reader, pool, schema);

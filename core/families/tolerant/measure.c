@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "families/exact/scale.h"
 #include "families/tolerant/region.h"
 
 /* Without a step: how many positions measure length, for each that a value adds. */
@@ -45,8 +46,9 @@ static void ruler_find_bounds(const vs_code_axis *axis, ruler_axis *scale) {
   if (from < to && isinf(axis->values[from].number)) from++;
   if (from < to && isinf(axis->values[to - 1].number)) to--;
   if (from == to) return;
-  scale->low = axis->values[from].number / 2;
-  scale->high = axis->values[to - 1].number / 2;
+  double low = axis->values[from].number / 2, high = axis->values[to - 1].number / 2;
+  scale->low = VS_MAX(low - VS_MARGIN * (high - low), -DBL_MAX / 2);
+  scale->high = VS_MIN(high + VS_MARGIN * (high - low), DBL_MAX / 2);
 }
 
 vs_ruler *vs_ruler_new(vs_pool *pool, const vs_code_lattice *lattice) {

@@ -84,7 +84,7 @@ static vs_test members_interval_test(const members_walk *walk, uint32_t column) 
   return test;
 }
 
-static bool members_next(vs_listing *listing, vs_pool *pool, vs_member *member) {
+static bool members_next_hypothesis(vs_listing *listing, vs_pool *pool, vs_member *member) {
   members_walk *walk = (members_walk *)listing;
   const vs_code_lattice *lattice = walk->search.lattice;
   walk->started = (walk->started && members_turn_dials(walk)) || members_next_levels(walk);
@@ -111,7 +111,7 @@ vs_listing *vs_tolerant_hypotheses(vs_tolerant *model, vs_pool *pool) {
   }
   members_walk *walk = VS_NEW(pool, members_walk, 1);
   if (!walk || !vs_tolerant_search(model, pool, &walk->search)) return NULL;
-  walk->listing.next = members_next;
+  walk->listing.next = members_next_hypothesis;
   walk->ruler = vs_ruler_new(pool, model->lattice);
   walk->region = vs_new_levels(pool, model->lattice, 2);
   walk->dials = VS_NEW(pool, members_dial, model->lattice->width);

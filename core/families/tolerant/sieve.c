@@ -51,6 +51,7 @@ static void sieve_slice_weights(vs_pool *pool, vs_sieve *sieve) {
   sieve->unit = vs_weights_unit(sieve->weights, sieve->count);
   int64_t heaviest = sieve->unit;
   for (size_t i = 0; i < sieve->count; i++) heaviest = VS_MAX(heaviest, sieve->weights[i]);
+  sieve->heaviest = heaviest;
   sieve->plane_count = 64 - (size_t)__builtin_clzll((uint64_t)(heaviest / sieve->unit));
   sieve->planes = VS_NEW(pool, uint64_t, sieve->plane_count * sieve->words);
   for (size_t i = 0; i < sieve->count && vs_work(pool->context, sieve->plane_count); i++)
@@ -101,9 +102,15 @@ static void sieve_flip_rows(vs_sieve *sieve, const uint32_t *order, size_t from,
   sieve->work += to - from;
 }
 
-static void sieve_flip_prefix(vs_sieve *sieve, const vs_sieve_column *column, size_t length) {
-  size_t r = 0, words = sieve->words;
+/* The longest rung of at most `length` rows. */
+static size_t sieve_rung_within(const vs_sieve_column *column, size_t length) {
+  size_t r = 0;
   while (r + 1 < column->rung_count && column->lengths[r + 1] <= length) r++;
+  return r;
+}
+
+static void sieve_flip_prefix(vs_sieve *sieve, const vs_sieve_column *column, size_t length) {
+  size_t r = sieve_rung_within(column, length), words = sieve->words;
   uint64_t *mask = sieve->mask;
   const uint64_t *rung = column->rungs + r * words;
   for (size_t w = 0; r && w < words; w++) mask[w] ^= rung[w];
@@ -214,4 +221,31 @@ int64_t vs_sieve_cover(vs_sieve *sieve, const vs_level *levels, size_t but, uint
         !vs_bits_and(rows, rows, vs_sieve_passing(sieve, levels, c), sieve->words))
       return 0;
   return vs_sieve_weigh(sieve, rows);
+}
+
+/* Whether the rungs just outside the bounds of the intervals hold few enough rows already. */
+static bool sieve_is_plainly_within(vs_sieve *sieve, const vs_level *levels, int64_t limit,
+                                    uint64_t *rows) {
+  const vs_code_lattice *lattice = &sieve->ledger->lattice;
+  size_t words = sieve->words, count = sieve->count, most = (size_t)(limit / sieve->heaviest);
+  vs_bits_fill(rows, count);
+  for (size_t c = 0; c < lattice->width && count > most; c++) {
+    const vs_code_axis *axis = &lattice->axes[c];
+    const vs_sieve_column *column = &sieve->columns[c];
+    if (axis->shape != VS_SHAPE_INTERVAL) continue;
+    vs_run run = vs_axis_run(axis, levels);
+    size_t from = column->start[run.from], to = column->start[run.to];
+    if (levels[axis->chain + VS_MISSING_BIT]) to = sieve->count;
+    size_t below = sieve_rung_within(column, from), above = sieve_rung_within(column, to) + 1;
+    if (below) count = vs_bits_and_not(rows, rows, column->rungs + below * words, words);
+    if (above < column->rung_count)
+      count = vs_bits_and(rows, rows, column->rungs + above * words, words);
+    sieve->work += SIEVE_CALL_WORK + words;
+  }
+  return count <= most;
+}
+
+bool vs_sieve_is_within(vs_sieve *sieve, const vs_level *levels, int64_t limit, uint64_t *rows) {
+  return limit >= 0 && (sieve_is_plainly_within(sieve, levels, limit, rows) ||
+                        vs_sieve_cover(sieve, levels, SIZE_MAX, rows) <= limit);
 }

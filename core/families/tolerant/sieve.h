@@ -24,7 +24,7 @@ typedef struct {
   size_t count, words;
   uint32_t *rows;   /* in the ledger */
   int64_t *weights; /* all above zero */
-  int64_t total, unit;
+  int64_t total, unit, heaviest;
   uint64_t *planes;
   size_t plane_count;
   vs_sieve_column *columns;
@@ -56,5 +56,8 @@ const uint64_t *vs_sieve_passing(vs_sieve *sieve, const vs_level *levels, size_t
 /* Sets `rows` to those that a hypothesis covers if column `but` is left out, which may be
 ** SIZE_MAX. Returns their weight. */
 int64_t vs_sieve_cover(vs_sieve *sieve, const vs_level *levels, size_t but, uint64_t *rows);
+
+/* Whether the rows that a hypothesis covers weigh at most `limit`. `rows` is scratch. */
+bool vs_sieve_is_within(vs_sieve *sieve, const vs_level *levels, int64_t limit, uint64_t *rows);
 
 #endif

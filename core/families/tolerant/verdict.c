@@ -64,7 +64,7 @@ static void judge_compile_bounds(vs_tolerant *model, vs_tolerant_judge *judge) {
   vs_pool *pool = model->pool;
   const vs_code_lattice *lattice = model->lattice;
   judge->bounds[JUDGE_SURE] = vs_levels_predicate(pool, lattice, model->core, VS_SURELY);
-  judge->bounds[JUDGE_POSSIBLE] = vs_levels_predicate(pool, lattice, judge->reach, VS_WIDEST);
+  judge->bounds[JUDGE_POSSIBLE] = vs_levels_predicate(pool, lattice, judge->reach, VS_POSSIBLY);
   for (size_t i = 0; i < VS_COUNT(judge->bounds) && vs_ok(pool->context); i++)
     if (judge->bounds[i].op == VS_AND)
       judge->matchers[i] = vs_matcher_new(pool, &judge->bounds[i], 1, lattice->width);
@@ -102,9 +102,9 @@ VS_INLINE vs_tolerant_judge *judge_of(vs_tolerant *model) {
 static bool judge_has_room(vs_tolerant *model, const vs_level *levels, int64_t lost) {
   vs_tolerant_judge *judge = model->judge;
   judge->negatives.work = 0;
-  int64_t covered = vs_sieve_cover(&judge->negatives, levels, SIZE_MAX, judge->covered);
-  return vs_work(model->pool->context, model->lattice->chain_count + judge->negatives.work) &&
-         lost + covered <= judge->allowance;
+  bool room =
+      vs_sieve_is_within(&judge->negatives, levels, judge->allowance - lost, judge->covered);
+  return vs_work(model->pool->context, model->lattice->chain_count + judge->negatives.work) && room;
 }
 
 static bool judge_any_has_room(vs_tolerant *model, const vs_anchor *node, size_t count,
