@@ -1,8 +1,10 @@
 #include "connection.h"
 
+#include <sys/time.h>
+
 /* A progress handler is commonly set to every 1,000 instructions of one statement, and a poll runs
-** about five. So now and then one runs enough for the handler to be called at once. */
-#define CONNECTION_POLLS_PER_BURST 64
+** about five. So every few milliseconds one runs enough for the handler to be called at once. */
+#define CONNECTION_MICROSECONDS_PER_BURST 8000
 #define CONNECTION_RUNS_PER_BURST 256
 
 static void *connection_reallocate(void *block, size_t size) {
@@ -13,6 +15,15 @@ static void connection_free(void *block) {
   sqlite3_free(block);
 }
 
+static bool connection_burst_is_due(vs_connection *connection) {
+  struct timeval now;
+  gettimeofday(&now, NULL);
+  int64_t period = ((int64_t)now.tv_sec * 1000000 + now.tv_usec) / CONNECTION_MICROSECONDS_PER_BURST;
+  bool due = connection->poll_period && period != connection->poll_period;
+  connection->poll_period = period;
+  return due;
+}
+
 /* Stepping a statement is the one way to notice both sqlite3_interrupt() and the progress
 ** handler. Other failures, such as an authorizer's refusal, are no reason to stop. */
 static void connection_poll(vs_context *context) {
@@ -20,7 +31,7 @@ static void connection_poll(vs_context *context) {
   int code = SQLITE_OK;
   if (!connection->poll)
     code = sqlite3_prepare_v2(connection->db, "SELECT 1", -1, &connection->poll, NULL);
-  int runs = ++connection->polls % CONNECTION_POLLS_PER_BURST ? 1 : CONNECTION_RUNS_PER_BURST;
+  int runs = connection_burst_is_due(connection) ? CONNECTION_RUNS_PER_BURST : 1;
   while (code == SQLITE_OK && runs--) {
     while (sqlite3_step(connection->poll) == SQLITE_ROW) continue;
     code = sqlite3_reset(connection->poll);

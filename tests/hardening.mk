@@ -29,7 +29,7 @@ fuzz:
 		|| exit; done
 
 $(FUZZERS:%=build/fuzz/%): build/fuzz/%: tests/fuzz/%.c tests/fuzz/host.c $(OBJECTS)
-	$(COMPILE) -fsanitize=fuzzer -o $@ $^ -lsqlite3 -lm
+	$(COMPILE) -fsanitize=fuzzer -Wl,--wrap=gettimeofday -o $@ $^ -lsqlite3 -lm
 
 # Prints the share of lines that the suite runs, and lists the others in build/coverage/missed.txt.
 coverage:

@@ -3,12 +3,34 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+/* The size of the well-formed UTF-8 character that starts a C string, or zero. */
+static int context_character_size(const unsigned char *at) {
+  if (*at < 0x80) return 1;
+  if (*at < 0xc2 || *at > 0xf4) return 0;
+  int size = *at < 0xe0 ? 2 : *at < 0xf0 ? 3 : 4;
+  unsigned least = *at == 0xe0 ? 0xa0 : *at == 0xf0 ? 0x90 : 0x80;
+  unsigned most = *at == 0xed ? 0x9f : *at == 0xf4 ? 0x8f : 0xbf;
+  for (int i = 1; i < size; i++, least = 0x80, most = 0xbf)
+    if (at[i] < least || at[i] > most) return 0;
+  return size;
+}
+
+/* Messages quote users' text and cut it short, and a host such as Python cannot show one that is
+** not UTF-8. */
+static void context_mend_message(char *message) {
+  for (int size; *message; message += VS_MAX(size, 1)) {
+    size = context_character_size((const unsigned char *)message);
+    if (!size) *message = '?';
+  }
+}
+
 bool vs_fail(vs_context *context, const char *format, ...) {
   if (!vs_ok(context)) return false;
   va_list arguments;
   va_start(arguments, format);
   (void)vsnprintf(context->message, sizeof context->message, format, arguments);
   va_end(arguments);
+  context_mend_message(context->message);
   return vs_stop(context, VS_ERROR);
 }
 

@@ -61,6 +61,7 @@ static bool date_clock(date_cursor *cursor, double *time) {
       for (; scale < 1e15 && date_field(cursor, 1, 9, &digit); scale *= 10)
         fraction = fraction * 10 + digit;
       if (scale == 1) return false;
+      while (date_field(cursor, 1, 9, &digit)) continue;
     }
   }
   *time += (hours * 60 + minutes) * 60000.0 + floor((seconds + fraction / scale) * 1000 + 0.5);

@@ -3,6 +3,7 @@
 #include "language/numeral.h"
 
 #define EXCERPT_BYTES 60
+_Static_assert(sizeof(vs_excerpt) > 3 * EXCERPT_BYTES + 6, "an excerpt of NULs fits");
 
 static bool literal_is_letter(char c) {
   return (vs_lower(c) >= 'a' && vs_lower(c) <= 'z') || c == '_' || (c & 0x80);
@@ -34,13 +35,30 @@ static bool literal_needs_quotes(const vs_value *text) {
   return vs_same_letters(text->text, text->size, "missing", 7);
 }
 
+/* Most programs stop showing text at a NUL, so it is written as its symbol, U+2400. */
+static void literal_put_visibly(vs_buffer *buffer, const vs_value *value) {
+  if (value->type != VS_TEXT || !memchr(value->text, 0, value->size)) {
+    vs_put_literal(buffer, value);
+    return;
+  }
+  vs_put(buffer, "'");
+  for (size_t i = 0; i < value->size && vs_work(buffer->pool->context, 5); i++) {
+    if (value->text[i] == '\'') vs_put(buffer, "'");
+    if (value->text[i])
+      vs_put_bytes(buffer, &value->text[i], 1);
+    else
+      vs_put(buffer, "\xe2\x90\x80");
+  }
+  vs_put(buffer, "'");
+}
+
 void vs_put_word(vs_buffer *buffer, const vs_value *value) {
   if (value->type == VS_MISSING)
     vs_put(buffer, "missing");
   else if (value->type == VS_TEXT && !literal_needs_quotes(value))
     vs_put_bytes(buffer, value->text, value->size);
   else
-    vs_put_literal(buffer, value);
+    literal_put_visibly(buffer, value);
 }
 
 void vs_put_name(vs_buffer *buffer, const char *name) {
@@ -59,11 +77,10 @@ vs_excerpt vs_quote(vs_context *context, const vs_value *value) {
 
   vs_pool pool = vs_pool_for(context);
   vs_buffer buffer = vs_buffer_in(&pool);
-  vs_put_literal(&buffer, &shown);
+  literal_put_visibly(&buffer, &shown);
   if (cut) vs_put(&buffer, "...");
   vs_excerpt excerpt = {""};
-  for (size_t i = 0; i < buffer.size; i++)
-    excerpt.text[i] = (char)(buffer.bytes[i] ? buffer.bytes[i] : ' ');
+  if (buffer.size) memcpy(excerpt.text, buffer.bytes, buffer.size);
   vs_pool_clear(&pool);
   return excerpt;
 }

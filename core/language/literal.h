@@ -17,7 +17,7 @@ void vs_put_word(vs_buffer *buffer, const vs_value *value);
 void vs_put_name(vs_buffer *buffer, const char *name);
 
 typedef struct {
-  char text[136];
+  char text[192];
 } vs_excerpt;
 
 /* A literal for an error message, cut short if it is long. */

@@ -20,6 +20,7 @@ typedef struct {
   const char *token; /* where the last word or sign starts */
   bool quoted;       /* whether the last word was */
   size_t parent_capacity, last_capacity;
+  unsigned options_given; /* a bit for each */
 } parser;
 
 /* Fails with a message that shows where the last token stands. */
@@ -139,9 +140,10 @@ static bool parser_range(parser *p, vs_column *entry) {
     if (!parser_value(p, &numbers[count])) return false;
     if (numbers[count].type != VS_NUMBER || fabs(numbers[count].number) > 1e300)
       return parser_fail(p, "a finite number is needed", form);
+    if (count == 1 && vs_below(&numbers[1], &numbers[0]))
+      return parser_fail(p, "the bounds are reversed", form);
   } while (++count < 3 && parser_accept(p, ','));
   if (count < 2) return parser_fail(p, "the high bound is missing", form);
-  if (vs_below(&numbers[1], &numbers[0])) return parser_fail(p, "the bounds are reversed", form);
   if (count == 3 && numbers[2].number < 1e-300)
     return parser_fail(p, "the step must be above zero", form);
   if (count == 3 && (numbers[1].number - numbers[0].number) / numbers[2].number > 0x1p64)
@@ -174,8 +176,6 @@ static bool parser_kind(parser *p, vs_column *entry) {
 static bool parser_entry(parser *p, const vs_value *name, vs_column *entry) {
   *entry = (vs_column){.name = vs_copy(p->pool, name->text, name->size)};
   if (!entry->name) return false;
-  if (strlen(entry->name) != name->size)
-    return parser_fail(p, "a name holds a NUL character", "remove it");
   int next = parser_peek(p);
   if (next < 0 || next == ',') return true;
   if (!parser_kind(p, entry)) return false;
@@ -204,7 +204,8 @@ static bool parser_option(parser *p, const char *start, const vs_value *name, vs
     return parser_fail(p, "unknown option",
                        "use family, errors, rough, objects, scene, max_rules, max_conditions, "
                        "confidence or positive_weight");
-  if (options[which].given) return parser_fail(p, "an option is given twice", "keep one");
+  if (p->options_given >> which & 1) return parser_fail(p, "an option is given twice", "keep one");
+  p->options_given |= 1U << which;
 
   vs_value word;
   if (!parser_word(p, "an option's value is missing", &word)) return false;
@@ -228,12 +229,14 @@ bool vs_declaration_parse(vs_pool *pool, const char *text, size_t size, vs_spell
   if (size > VS_MAX_DECLARATION_BYTES)
     return vs_fail(pool->context, "the declaration is longer than the limit of 16 MiB; shorten "
                                   "its lists, or leave them out");
-  parser p = {pool, pool->context, spelling, text, text, text + size, text, false, 0, 0};
+  parser p = {pool, pool->context, spelling, text, text, text + size, text};
   size_t capacity = 0;
   while (parser_peek(&p) >= 0 && declaration->entry_count <= VS_MAX_COLUMNS) {
     vs_value name;
     const char *start = p.token;
     if (!parser_word(&p, "a name is missing", &name)) return false;
+    if (memchr(name.text, 0, name.size))
+      return parser_fail(&p, "a name holds a NUL character", "remove it");
     if (parser_accept(&p, '=')) {
       if (!parser_option(&p, start, &name, declaration->options)) return false;
     } else if (!VS_RESERVE(pool, declaration->entries, capacity,

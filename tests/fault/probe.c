@@ -23,6 +23,7 @@
 #include "seal.h"
 
 #define MOST_THREADS 16
+#define MOST_WATCHED_SECONDS 10 /* and then longest_silence interrupts */
 
 typedef enum {
   NO_TROUBLE,
@@ -169,7 +170,7 @@ static Tcl_Obj *memory_peak(Tcl_Interp *tcl, Tcl_Obj *const *words) {
 }
 
 typedef struct {
-  double last, longest;
+  double first, last, longest;
 } silence;
 
 static int silence_end(void *pointer) {
@@ -177,14 +178,15 @@ static int silence_end(void *pointer) {
   struct timespec time;
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
   double now = (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-  if (watch->last > 0 && now - watch->last > watch->longest) watch->longest = now - watch->last;
+  if (watch->first == 0) watch->first = watch->last = now;
+  if (now - watch->last > watch->longest) watch->longest = now - watch->last;
   watch->last = now;
-  return 0;
+  return now - watch->first > MOST_WATCHED_SECONDS;
 }
 
 static Tcl_Obj *longest_silence(Tcl_Interp *tcl, Tcl_Obj *const *words) {
   sqlite3 *db = connection_of(tcl, words[0]);
-  silence watch = {0, 0};
+  silence watch = {0};
   sqlite3_progress_handler(db, 1000, silence_end, &watch);
   silence_end(&watch);
   int code = run_script(db, Tcl_GetString(words[1]), words[2], NULL);

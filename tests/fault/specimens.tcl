@@ -5,6 +5,8 @@ load [file normalize [file join [file dirname [info script]] ../../build/probe.s
 watch_heap
 source [file join [file dirname [info script]] ../harness.tcl]
 
+testConstraint uninstrumented [expr {[file tail $build] ni {coverage sanitized}}]
+
 set specimens_sql [read_file $root/tests/fault/specimens.sql]
 sql $specimens_sql
 foreach {name structure learning} [sql {SELECT * FROM specimens}] {

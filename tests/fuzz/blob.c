@@ -16,6 +16,26 @@ static void use_instance(const uint8_t *bytes, size_t size) {
   }
 }
 
+size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed);
+
+/* Most changes to a model's declaration only make it fail to parse, so most leave it alone, and
+** the rest keep its stated length right. */
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed) {
+  enum { LENGTH_AT = 16, DECLARATION_AT = 20 };
+  uint32_t length = UINT32_MAX;
+  if (size > DECLARATION_AT && bytes[2] == 'M') memcpy(&length, bytes + LENGTH_AT, sizeof length);
+  size_t rest_at = DECLARATION_AT + (size_t)length;
+  if (rest_at >= size || size >= room || !length) return LLVMFuzzerMutate(bytes, size, room);
+  size_t rest = size - rest_at;
+  if (seed % 8) return rest_at + LLVMFuzzerMutate(bytes + rest_at, rest, room - rest_at);
+  memmove(bytes + room - rest, bytes + rest_at, rest);
+  length = (uint32_t)LLVMFuzzerMutate(bytes + DECLARATION_AT, length, room - rest - DECLARATION_AT);
+  memcpy(bytes + LENGTH_AT, &length, sizeof length);
+  memmove(bytes + DECLARATION_AT + length, bytes + room - rest, rest);
+  return DECLARATION_AT + length + rest;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   host_begin(bytes, size);
   if (size < 3 || bytes[2] != 'M') {

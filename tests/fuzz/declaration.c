@@ -4,8 +4,7 @@
 
 static void learn_from(const uint8_t *bytes, size_t size) {
   static const char *const learnings[] = {
-      "SELECT vs_learn(?1, length < 6, wood, shape, length, grade, size, made) FROM parts WHERE id "
-      "< 9",
+      "SELECT vs_learn(?1, clean, wood, shape, length, grade, size, made) FROM parts WHERE id < 9",
       "SELECT vs_learn(?1, grade > 1, length, grade) FROM parts WHERE id < 9",
       "SELECT vs_learn_rules(?1, either, wood, shape, length, grade, size, made) FROM parts",
       "SELECT vs_learn(?1, label, instance) FROM groups WHERE id < 4",

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 
 #include "base/hash.h"
 
@@ -19,6 +20,15 @@ void host_expect(int holds, const char *what) {
   if (holds) return;
   (void)fprintf(stderr, "expected that %s; last error: %s\n", what, sqlite3_errmsg(db));
   abort();
+}
+
+/* Time stands still for the extension, so that an input is always stopped at the same point. */
+int host_time_of_day(struct timeval *now, void *zone) __asm__("__wrap_gettimeofday");
+
+int host_time_of_day(struct timeval *now, void *zone) {
+  (void)zone;
+  *now = (struct timeval){0};
+  return 0;
 }
 
 static int host_progress(void *unused) {
