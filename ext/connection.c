@@ -18,7 +18,8 @@ static void connection_free(void *block) {
 static bool connection_burst_is_due(vs_connection *connection) {
   struct timeval now;
   gettimeofday(&now, NULL);
-  int64_t period = ((int64_t)now.tv_sec * 1000000 + now.tv_usec) / CONNECTION_MICROSECONDS_PER_BURST;
+  int64_t period =
+      ((int64_t)now.tv_sec * 1000000 + now.tv_usec) / CONNECTION_MICROSECONDS_PER_BURST;
   bool due = connection->poll_period && period != connection->poll_period;
   connection->poll_period = period;
   return due;

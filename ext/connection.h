@@ -20,9 +20,9 @@ typedef struct {
   vs_value row[VS_MAX_COLUMNS]; /* likewise */
   vs_cache cache;
   sqlite3_stmt *poll, *parse; /* finalised on leaving, or they would keep the connection open */
-  int64_t poll_period; /* when the last poll was, coarsely; zero before the first */
-  int error_code;   /* SQLite's own, if it caused the failure */
-  int source_depth; /* how many sources are being read within each other */
+  int64_t poll_period;        /* when the last poll was, coarsely; zero before the first */
+  int error_code;             /* SQLite's own, if it caused the failure */
+  int source_depth;           /* how many sources are being read within each other */
 } vs_connection;
 
 /* A connection with one reference, or NULL. Each function and module holds another. */

@@ -93,7 +93,7 @@ bool vs_model_refuse_collapsed(vs_model *model) {
 
 bool vs_model_lacks(vs_model *model, const char *what) {
   return vs_fail(model->pool.context,
-                 "a model of the %s family has no %s; vs_describe and vs_rules show what it holds",
+                 "a model of the %s family has no %s; vs_describe shows what it holds",
                  model->family->name, what);
 }
 

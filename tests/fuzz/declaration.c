@@ -4,6 +4,7 @@
 
 static void learn_from(const uint8_t *bytes, size_t size) {
   static const char *const learnings[] = {
+      "SELECT vs_space(?1)",
       "SELECT vs_learn(?1, clean, wood, shape, length, grade, size, made) FROM parts WHERE id < 9",
       "SELECT vs_learn(?1, grade > 1, length, grade) FROM parts WHERE id < 9",
       "SELECT vs_learn_rules(?1, either, wood, shape, length, grade, size, made) FROM parts",
@@ -11,11 +12,11 @@ static void learn_from(const uint8_t *bytes, size_t size) {
       "SELECT vs_learn(?1, label, instance) FROM groups WHERE structure = 'scene'",
       "SELECT vs_fit('SELECT * FROM parts WHERE id < 15', 'either', 1, ?1)",
   };
-  for (size_t i = 0; i < sizeof learnings / sizeof *learnings; i++) {
-    sqlite3_value *model = host_value(learnings[i], SQLITE_TEXT, bytes, size);
-    if (model) host_read_model(sqlite3_value_blob(model), (size_t)sqlite3_value_bytes(model));
-    sqlite3_value_free(model);
-  }
+  /* Reading a model costs far more than parsing, so each input gets one, by its size. */
+  const char *learning = learnings[size % (sizeof learnings / sizeof *learnings)];
+  sqlite3_value *model = host_value(learning, SQLITE_TEXT, bytes, size);
+  if (model) host_read_model(sqlite3_value_blob(model), (size_t)sqlite3_value_bytes(model));
+  sqlite3_value_free(model);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
@@ -28,7 +29,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   if (!space) return 0;
   sqlite3_value *same = host_value(check, SQLITE_TEXT, bytes, size);
   host_expect(same ? sqlite3_value_int(same) : host_was_stopped(), "the declaration reads back");
-  host_read_model(sqlite3_value_blob(space), (size_t)sqlite3_value_bytes(space));
   learn_from(bytes, size);
   sqlite3_value_free(same);
   sqlite3_value_free(space);
