@@ -3,6 +3,8 @@
 TEST_PACKAGES += locales
 
 test-plain test-sanitized bench: build/probe.so
+# The portable kernels of the sanitized build are compared with the vector ones of this.
+test-sanitized: $(BUILD)/vs.so
 
 build/probe.so: tests/fault/probe.c tests/fault/seal.h
 	@mkdir -p $(@D)
