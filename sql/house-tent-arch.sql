@@ -1,5 +1,4 @@
 -- Winston's blocks world: learn what a house, a tent and an arch are from examples and near misses.
--- Run from the checkout:  sqlite3 < sql/house-tent-arch.sql
 .load build/vs
 .mode box
 

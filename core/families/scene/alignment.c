@@ -8,7 +8,7 @@
 /* Above the sum of all other costs. The cost of what must not fail. */
 #define ALIGNMENT_BARRED ((int64_t)1 << 20)
 
-enum { COST_NEAR_VALUE = 1, COST_VALUE = 2, COST_RELATION = 5 };
+enum { COST_NEAR_VALUE = 1, COST_VALUE = 2, COST_RELATION = 5, COST_FAILURE = 100 };
 enum { PULL_ABSENT = 16, PULL_PRESENT = 64, PULL_DEMAND = 4096 };
 
 /* The links of the scene that a condition is about. Sets of parts are bits. */
@@ -316,6 +316,8 @@ static void alignment_price(vs_comparing *pair) {
     const vs_scene_condition *condition = &description->conditions[i];
     bool counts = condition->role != VS_SUSPECT_LINK && pair->goal != VS_ALIGN_POSSIBLE;
     pair->compared[i].cost = !extending ? counts : condition->column ? COST_VALUE : COST_RELATION;
+    if (counts && pair->goal == VS_ALIGN_NEAREST)
+      pair->compared[i].cost = COST_FAILURE + (condition->role == VS_PRESENT);
   }
   for (size_t d = 0; d < description->demand_count && alignment_heeds_demands(pair); d++)
     if (description->demands[d].count == 1)

@@ -10,7 +10,7 @@
 
 typedef enum {
   VS_ALIGN_WHOLE,     /* no condition fails */
-  VS_ALIGN_NEAREST,   /* the fewest fail */
+  VS_ALIGN_NEAREST,   /* the fewest fail; of equals, the one that lacks the fewest links */
   VS_ALIGN_ALLOWED,   /* the fewest fail, and every demand is met */
   VS_ALIGN_POSSIBLE,  /* every demand is met */
   VS_ALIGN_TO_EXTEND, /* relations count most, and a value counts for less if a tree has one near */

@@ -1,5 +1,6 @@
 #include "families/scene/restrict.h"
 
+#include "base/bitset.h"
 #include "base/sort.h"
 #include "families/scene/alignment.h"
 
@@ -22,6 +23,8 @@ typedef struct {
   positive_match *matches; /* by positive */
   size_t refuter;          /* the positive that refuted a link last, and so is tried first */
   int64_t budget;
+  uint64_t
+      structure; /* the parts of the description that relations join, or all if there are none */
   vs_description refuted; /* links that some positive cannot do without */
   vs_pool scratch, trial; /* for one near miss, and for one positive */
   const vs_scene *scene;  /* the near miss at hand */
@@ -138,8 +141,23 @@ static bool restrict_is_stand_in(const restriction *job, size_t missing,
   return false;
 }
 
-/* Notes the extra links of a near miss that have `strangers` ends outside the description, where
-** an attribute or a property of such a part counts as two. */
+static uint64_t restrict_structure(const vs_description *description) {
+  uint64_t joined = 0;
+  for (size_t i = 0; i < description->condition_count; i++) {
+    const vs_scene_condition *link = &description->conditions[i];
+    if (link->object == VS_NO_PART) continue;
+    vs_set_bit(&joined, link->subject);
+    vs_set_bit(&joined, link->object);
+  }
+  return joined ? joined : ~(uint64_t)0;
+}
+
+static bool restrict_is_stranger(const restriction *job, unsigned part) {
+  return part == VS_OTHER_PART || !vs_bit(&job->structure, part);
+}
+
+/* Notes the extra links of a near miss that have `strangers` ends outside the structure, where an
+** attribute or a property of such a part counts as two. */
 static void restrict_note_extras(restriction *job, size_t missing, int strangers) {
   const vs_scene *scene = job->scene;
   const vs_alignment *alignment = &job->alignment;
@@ -150,7 +168,7 @@ static void restrict_note_extras(restriction *job, size_t missing, int strangers
     if (link.object != VS_NO_PART)
       link.object = vs_role_of(job->description, alignment, link.object);
     unsigned far_end = link.object == VS_NO_PART ? link.subject : link.object;
-    if ((link.subject == VS_OTHER_PART) + (far_end == VS_OTHER_PART) == strangers &&
+    if (restrict_is_stranger(job, link.subject) + restrict_is_stranger(job, far_end) == strangers &&
         !restrict_is_stand_in(job, missing, &link))
       restrict_forbid(job, link, missing ? VS_SUSPECT_LINK : VS_ABSENT_LINK);
   }
@@ -294,6 +312,7 @@ bool vs_restrict_description(const vs_scene_language *language, vs_scenes positi
   vs_pool pool = vs_pool_for(context);
   restriction job = {language,           description,     positives,
                      .refuted = {&pool}, .scratch = pool, .trial = pool};
+  job.structure = restrict_structure(description);
   job.matches = VS_NEW(&pool, positive_match, positives.count);
   job.differences = VS_NEW(&pool, uint16_t, description->condition_count + VS_MAX_LINKS + 1);
   near_miss *misses = VS_NEW(&pool, near_miss, negatives.count);
