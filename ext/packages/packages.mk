@@ -63,7 +63,8 @@ dist-amalgamation: amalgamation | $(DIST)
 		$(notdir $(AMALGAMATION))
 
 dist-wheel: | $(DIST)
-	$(PYTHON) -m build --wheel --no-isolation --outdir $(DIST) ext/packages/python > $(BUILD)/wheel.log
+	$(PYTHON) -m build --wheel --no-isolation --outdir $(DIST) ext/packages/python \
+		> $(BUILD)/wheel.log 2>&1 || { cat $(BUILD)/wheel.log; exit 1; }
 
 dist-npm: $(BUILD)/vs.so $(NOTICE) | $(DIST)
 	rm -rf $(BUILD)/npm
@@ -109,9 +110,11 @@ lint-python:
 	$(PYTHON) -m mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy \
 		ext/packages/python/sqlite_vs sql/spark.py
 
-test-packages: dist $(CONDA)/plugins
+PACKAGES = c python npm
+
+test-packages: dist $(if $(filter python,$(PACKAGES)),$(CONDA)/plugins)
 	@$(NEED) $(TEST_PACKAGES) g++ pkg-config python3-venv python3-wheel-whl
-	@$(MAKE) -s test-plain TESTS='packages/c packages/python packages/npm'
+	@$(MAKE) -s test-plain TESTS='$(PACKAGES:%=packages/%)'
 
 engines: $(CONDA)/engines
 	@$(NEED) $(BUILD_PACKAGES) postgresql
