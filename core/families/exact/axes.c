@@ -46,10 +46,21 @@ vs_axis *vs_locate_in_tree(const vs_schema *schema, const vs_constraint *constra
   return join == node ? NULL : constraint->axis;
 }
 
+/* As vs_values_below(), for numbers that have no residue, and without a branch on their order. */
+static size_t axes_numbers_below(const vs_value *values, size_t count, double number) {
+  size_t low = 0;
+  for (size_t half; (half = count / 2); count -= half)
+    low += half & -(size_t)(values[low + half].number < number);
+  return low + (values[low].number < number);
+}
+
 uint32_t vs_axis_level(const vs_axis *axis, const vs_value *value) {
   size_t count = axis->level_count;
   if (!vs_axis_has_values(axis) || !count) return (uint32_t)count;
-  size_t below = vs_values_below(axis->values, count, value);
+  bool plain = axis->direction != VS_AXIS_KEYED && value->type == VS_NUMBER &&
+               fabs(value->number) < VS_EXACT_BELOW;
+  size_t below = plain ? axes_numbers_below(axis->values, count, value->number)
+                       : vs_values_below(axis->values, count, value);
   if (vs_axis_descends(axis)) return (uint32_t)(count - below);
   bool found = below < count && vs_value_equal(&axis->values[below], value);
   return axis->direction == VS_AXIS_KEYED && !found ? 0 : (uint32_t)below + found;

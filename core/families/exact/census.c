@@ -11,8 +11,7 @@ static size_t census_root(size_t *parents, size_t f) {
   return f;
 }
 
-/* Joins the factors that share a miss. Returns a parent for each, or SIZE_MAX if none asks of it.
- */
+/* Joins the factors that share a miss. Gives each a parent, or SIZE_MAX if none asks of it. */
 static size_t *census_connect(const vs_product *product, vs_pool *scratch, size_t **first_asked) {
   size_t *parents = VS_NEW(scratch, size_t, product->factor_count);
   size_t *first = *first_asked = VS_NEW(scratch, size_t, product->miss_count);
@@ -38,6 +37,7 @@ static void census_adopt(vs_census *census, size_t f, const size_t *renumbered) 
   if (!component->factors) {
     component->words = vs_words(component->miss_count);
     component->factors = VS_NEW(census->pool, vs_factor, component->factor_count);
+    entry->part->entries = VS_NEW(census->pool, vs_census_entry *, component->factor_count);
     entry->part->weights = VS_NEW(census->pool, double *, component->factor_count);
   }
   vs_factor to = *from;
@@ -51,6 +51,7 @@ static void census_adopt(vs_census *census, size_t f, const size_t *renumbered) 
   }
   for (size_t j = 0; j < from->option_count; j++) weights[j] = from->options[j].weight;
   component->factors[entry->index] = to;
+  entry->part->entries[entry->index] = entry;
   entry->part->weights[entry->index] = weights;
 }
 
@@ -92,21 +93,6 @@ static bool census_build(vs_census *census, vs_space *space) {
   return done;
 }
 
-static void census_estimate(vs_census *census, vs_census_part *part, int64_t budget) {
-  const vs_component *component = &part->component;
-  part->total = vs_count_roughly(census->pool, component, budget, &part->draws);
-  part->at_least = VS_NEW(census->pool, double *, component->factor_count);
-  size_t count = part->draws.count;
-  for (size_t f = 0; f < component->factor_count && vs_work(census->pool->context, count); f++) {
-    size_t options = component->factors[f].option_count;
-    double *shares = part->at_least[f] = VS_NEW(census->pool, double, options + 1);
-    if (!shares) return;
-    for (size_t d = 0; d < count; d++)
-      shares[part->draws.options[f * count + d]] += 1 / (double)count;
-    for (size_t j = options; j--;) shares[j] += shares[j + 1];
-  }
-}
-
 /* With no positive, a set can be empty. All members of the product that have one are consistent,
 ** and are the same empty concept. */
 static long double census_empty_members(const vs_census *census) {
@@ -130,16 +116,15 @@ static bool census_count(vs_census *census) {
   for (size_t p = 0; p < census->part_count && vs_ok(context); p++) {
     vs_census_part *part = &census->parts[p];
     int64_t given = VS_MAX(exact_left, EXACT_LEAST_BUDGET), left = given;
-    part->total = vs_count_exactly(context, &part->component, part->weights, &left);
-    part->cost = given - left;
-    exact_left -= part->cost;
-    part->estimated = part->total < 0;
-    if (part->estimated && vs_ok(context)) {
-      census_estimate(census, part, VS_MAX(estimate_left, ESTIMATE_LEAST_BUDGET));
+    long double count = vs_count_exactly(context, &part->component, part->weights, &left);
+    exact_left -= given - left;
+    if (count < 0 && vs_ok(context)) {
+      count = vs_count_roughly(census->pool, &part->component,
+                               VS_MAX(estimate_left, ESTIMATE_LEAST_BUDGET), NULL);
       estimate_left /= 2;
       census->estimated = true;
     }
-    total *= part->total;
+    total *= count;
   }
   for (size_t f = 0; f < census->product.factor_count; f++)
     if (!census->entries[f].part) total *= census->entries[f].tail[0];

@@ -6,22 +6,22 @@
 #include "families/exact/count.h"
 #include "families/exact/product.h"
 
+typedef struct vs_census_entry vs_census_entry;
+typedef struct vs_poll vs_poll;
+
 typedef struct {
   vs_component component;
+  vs_census_entry **entries; /* by factor */
   double **weights; /* by factor and option: their own, except while a vote is being counted */
-  bool estimated;
-  long double total;
-  vs_draws draws;    /* if estimated */
-  int64_t cost;      /* of counting it, if not */
-  double **at_least; /* if estimated, by factor and option: the share of draws there or above */
+  vs_poll *poll;    /* NULL until a vote needs it */
 } vs_census_part;
 
 /* Where a factor of the product is counted. */
-typedef struct {
+struct vs_census_entry {
   vs_census_part *part; /* NULL if no miss asks of it */
   size_t index;
   double *tail; /* by option, and one more: the weight of that and all later ones */
-} vs_census_entry;
+};
 
 typedef struct vs_ballot vs_ballot;
 
@@ -36,15 +36,18 @@ struct vs_census {
   long double total; /* without the empty concept */
   /* The share of the product's consistent members that are not the empty concept. */
   double not_empty;
-  vs_ballot *ballot; /* vote.c's scratch and memory */
+  vs_ballot *ballot; /* vote.c's scratch */
 };
 
 /* The space's census, counted if asked. NULL on failure. */
 vs_census *vs_census_of(vs_space *space, bool counted);
 
-/* The vs_family members of these names; the last two in vote.c. */
+/* The vs_family members of these names; all but the first in vote.c. */
 vs_size vs_exact_size(void *learnt);
 double vs_exact_vote(void *learnt, const vs_instance *instance);
 double vs_exact_vote_bound(void *learnt, const vs_instance *instance);
+
+/* Whether some votes are estimates. */
+bool vs_exact_votes_estimated(vs_space *space);
 
 #endif

@@ -121,7 +121,7 @@ static long double count_grid(counter *c, count_part part, size_t cells, size_t 
     for (size_t i = part.factor_count; i--;) {
       const vs_factor *factor = &c->component->factors[part.factors[i]];
       size_t start = grid_start(c, part.factors[i]);
-      size_t level = vs_bit(factor->asked, miss) ? vs_factor_level(factor, miss) : 0;
+      size_t level = vs_level_asked(factor, miss);
       reachable &= level < factor->option_count;
       cell = cell * (factor->option_count - start) + (VS_MAX(level, start) - start);
     }

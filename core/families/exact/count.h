@@ -22,8 +22,9 @@ typedef struct {
   uint32_t *options; /* by factor, then by draw */
 } vs_draws;
 
-/* Estimates the total weight, from a fixed seed and in about `budget` work. The draws are from
-** `pool`; there are none if no consistent hypothesis was found. In estimate.c. */
+/* Estimates the total weight, from a fixed seed and in about `budget` work. `draws` may be NULL;
+** else its count is the most that are wanted. They are from `pool`, and there are none if no
+** consistent hypothesis was found. In estimate.c. */
 long double vs_count_roughly(vs_pool *pool, const vs_component *component, int64_t budget,
                              vs_draws *draws);
 

@@ -158,7 +158,7 @@ long double vs_count_roughly(vs_pool *pool, const vs_component *component, int64
     most_options = VS_MAX(most_options, component->factors[f].option_count);
   }
   size_t count = (size_t)budget / (sweep_cost * ESTIMATE_USUAL_SWEEPS + 1);
-  count = VS_MIN(VS_MAX(count, DRAWS_FEWEST), DRAWS_MOST);
+  count = VS_MIN(VS_MAX(count, DRAWS_FEWEST), draws ? draws->count : DRAWS_MOST);
   vs_pool scratch = vs_pool_for(pool->context);
   estimator e = {
       pool->context,
@@ -173,7 +173,7 @@ long double vs_count_roughly(vs_pool *pool, const vs_component *component, int64
       VS_NEW(&scratch, uint32_t, most_levels + 2),
       VS_NEW(&scratch, double, most_options),
       VS_NEW(&scratch, double, count)};
-  *draws = (vs_draws){0, VS_NEW(pool, uint32_t, count * width)};
+  if (draws) *draws = (vs_draws){0, VS_NEW(pool, uint32_t, count * width)};
   long double total = 0;
   if (vs_ok(pool->context)) {
     vs_bits_fill(e.complete + width * words, component->miss_count);
@@ -183,8 +183,8 @@ long double vs_count_roughly(vs_pool *pool, const vs_component *component, int64
     for (size_t d = 0; d < count; d++)
       vs_bits_fill(e.covered[0] + d * words, component->miss_count);
     total = estimate_run(&e, sweep_cost);
-    draws->count = total > 0 ? count : 0;
-    for (size_t i = 0; i < draws->count * width; i++)
+    if (draws && total > 0) draws->count = count;
+    for (size_t i = 0; draws && i < draws->count * width; i++)
       draws->options[i % width * count + i / width] = e.options[0][i];
   }
   vs_pool_clear(&scratch);

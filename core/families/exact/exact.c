@@ -104,14 +104,16 @@ static size_t exact_facts(void *learnt, vs_pool *pool, vs_fact *facts) {
   facts[0] = (vs_fact){"nearest_misses", VS_FACT_NUMBER,
                        (double)(exists ? space->misses.count : space->negatives.count)};
   if (!exists) facts[0].sentence = "There is no positive example yet, so every prediction is no.";
-  if (!exists || vs_misses_collapse(&space->misses)) return 1;
-  facts[1] = (vs_fact){"rule_proved_shortest", VS_FACT_FLAG, space->rule_is_proved};
+  if (vs_misses_collapse(&space->misses)) return 1;
+  facts[1] = (vs_fact){"votes_estimated", VS_FACT_FLAG, vs_exact_votes_estimated(space)};
+  if (!exists) return 2;
+  facts[2] = (vs_fact){"rule_proved_shortest", VS_FACT_FLAG, space->rule_is_proved};
   if (!space->schema->negatives)
-    facts[1] = (vs_fact){.sentence = "There is no negative example yet, so the rule is all that "
+    facts[2] = (vs_fact){.sentence = "There is no negative example yet, so the rule is all that "
                                      "the positives share."};
   else if (!space->rule_is_proved)
-    facts[1].sentence = "The search for a shorter rule ran out of its budget, so there may be one.";
-  return 2;
+    facts[2].sentence = "The search for a shorter rule ran out of its budget, so there may be one.";
+  return 3;
 }
 
 const vs_family vs_exact_family = {

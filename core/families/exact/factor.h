@@ -10,13 +10,13 @@
 #ifndef VS_EXACT_FACTOR_H
 #define VS_EXACT_FACTOR_H
 
+#include "base/bitset.h"
 #include "families/exact/axes.h"
 #include "families/exact/scale.h"
 
 typedef enum {
   VS_FACTOR_OTHER,  /* chain: S's value, or anything */
-  VS_FACTOR_MEMBER, /* chain: whether `member` is allowed; a set's value, or missing in any column
-                     */
+  VS_FACTOR_MEMBER, /* chain: whether `member`, a set's value or missing, is allowed */
   VS_FACTOR_REST,   /* chain: whether a set allows any other value */
   VS_FACTOR_BOUND,  /* chain: an interval's lower or upper end */
   VS_FACTOR_UP,     /* chain: S's node, or one above it, or anything */
@@ -59,6 +59,11 @@ VS_INLINE bool vs_choice_covers(const vs_factor *factor, const vs_choice *option
 /* The level of a miss in `asked`. */
 VS_INLINE uint32_t vs_factor_level(const vs_factor *factor, size_t miss) {
   return factor->levels ? factor->levels[miss] : 1;
+}
+
+/* The level of any miss. */
+VS_INLINE uint32_t vs_level_asked(const vs_factor *factor, size_t miss) {
+  return vs_bit(factor->asked, miss) ? vs_factor_level(factor, miss) : 0;
 }
 
 /* Writes to `to` the misses of `from` whose level an option covers. They may be the same set. */
