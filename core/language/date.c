@@ -26,7 +26,7 @@ static bool date_field(date_cursor *cursor, int digits, int most, int *field) {
 /* The day on which a month starts, counted from 1970. Months are counted from January of year 0,
 ** and years are taken to start in March, so that the leap day comes last. */
 static int64_t date_month_start(int64_t month) {
-  int64_t from_march = month + 4800 - 2, year = from_march / 12;
+  uint32_t from_march = (uint32_t)(month + 4800 - 2), year = from_march / 12;
   int64_t days = year * 365 + year / 4 - year / 100 + year / 400;
   return days + (from_march % 12 * 153 + 2) / 5 - 865565;
 }
@@ -68,19 +68,28 @@ static bool date_clock(date_cursor *cursor, double *time) {
   return date_zone(cursor, time);
 }
 
+/* Two digits, or a number above 99. */
+VS_INLINE unsigned date_pair(const char *text) {
+  unsigned tens = (unsigned char)text[0] - (unsigned)'0',
+           ones = (unsigned char)text[1] - (unsigned)'0';
+  return (tens > 9) | (ones > 9) ? 100 : tens * 10 + ones;
+}
+
 bool vs_read_date(vs_value *value) {
-  if (value->type != VS_TEXT) return false;
-  vs_value bare = vs_trimmed(*value);
+  if (value->type != VS_TEXT || value->size < 10) return false;
+  vs_value bare = vs_text(value->text, value->size);
+  if (VS_RARELY(bare.text[0] <= ' ' || bare.text[bare.size - 1] <= ' ')) bare = vs_trimmed(bare);
   if (bare.size < 10) return false;
-  date_cursor cursor = {bare.text, bare.text + bare.size};
-  char separator = bare.text[4] == '/' ? '/' : '-';
-  int year, month, day;
-  if (!date_field(&cursor, 4, 9999, &year) || !date_skip(&cursor, separator) ||
-      !date_field(&cursor, 2, 12, &month) || !date_skip(&cursor, separator) ||
-      !date_field(&cursor, 2, 31, &day) || !month || !day)
+  const char *text = bare.text, separator = text[4] == '/' ? '/' : '-';
+  unsigned century = date_pair(text), year = date_pair(text + 2), month = date_pair(text + 5);
+  unsigned day = date_pair(text + 8);
+  if ((century > 99) | (year > 99) | (month - 1 > 11) | (day - 1 > 30) | (text[4] != separator) |
+      (text[7] != separator))
     return false;
-  int64_t days = date_month_start(year * 12 + month - 1) + day - 1;
-  if (days >= date_month_start(year * 12 + month)) return false;
+  month += (century * 100 + year) * 12 - 1;
+  int64_t days = date_month_start(month) + day - 1;
+  if (day > 28 && days >= date_month_start(month + 1)) return false;
+  date_cursor cursor = {text + 10, text + bare.size};
   double time = (double)days * VS_DAY;
   if (cursor.at < cursor.end && (!date_clock(&cursor, &time) || cursor.at < cursor.end))
     return false;

@@ -16,9 +16,11 @@ double vs_decimal(double digits, int exponent) {
 
 /* Divides digits by 10^decimals, unless the quotient lies so near the midpoint of two doubles
 ** that the host's parser, which rounds twice, might choose the other one. */
-static bool numeral_is_plain(uint64_t digits, size_t decimals, double *real) {
+VS_INLINE bool numeral_is_plain(uint64_t digits, size_t decimals, double *real) {
   if (digits >= (uint64_t)1 << 53 || decimals > 18) return false;
   *real = (double)digits / numeral_powers[decimals];
+  /* Hundredths are never that near. */
+  if (decimals <= 2) return true;
   uint64_t bits = vs_load_u64(real), scale = (uint64_t)numeral_powers[decimals];
   uint64_t mantissa = (bits & (((uint64_t)1 << 52) - 1)) | (uint64_t)1 << 52;
   uint64_t shift = 1075 - (bits >> 52);
@@ -39,6 +41,33 @@ static bool numeral_is_exponent(const char *at, const char *end) {
   if (vs_lower(*at++) != 'e') return false;
   if (at < end && (*at == '+' || *at == '-')) at++;
   return at < end && numeral_digits(at, end, &unused) == end;
+}
+
+#define NUMERAL_EACH_BYTE 0x0101010101010101U
+
+bool vs_read_short_numeral(const char *text, size_t size, double *number) {
+  bool negative = *text == '-';
+  text += negative;
+  size -= negative;
+  if (size - 1 >= 8 || (size > 1 && text[0] == '0' && text[1] != '.')) return false;
+  /* The digits' values, a byte each, with the last at the top and zeros before the first. */
+  uint64_t bytes = vs_load_short(text, size);
+  uint64_t word = (bytes ^ '0' * NUMERAL_EACH_BYTE) << 8 * (8 - size);
+  uint64_t other = ((word + 0x76 * NUMERAL_EACH_BYTE) | word) >> 7 & NUMERAL_EACH_BYTE;
+  size_t decimals = 0;
+  if (other) {
+    if (other & (other - 1) || (word & other * 0xff) != other * ('.' ^ '0') || size == 1)
+      return false;
+    decimals = (size_t)__builtin_clzll(other) / 8;
+    word = (word & ~(other * 0x100 - 1)) | (word & (other - 1)) << 8;
+  }
+  word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ffU;
+  word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffffU;
+  word = (word * 10000 + (word >> 32)) & 0xffffffffU;
+  *number = (double)(int64_t)word;
+  if (decimals && !numeral_is_plain(word, decimals, number)) return false;
+  *number *= 1 - 2 * negative;
+  return true;
 }
 
 bool vs_read_numeral(vs_context *context, const char *text, size_t size, void *origin,

@@ -9,6 +9,10 @@
 bool vs_read_numeral(vs_context *context, const char *text, size_t size, void *origin,
                      vs_value *number);
 
+/* The same for most numerals of up to 8 characters after the sign, with no branch on their length.
+** Returns false for any other text, which must not be empty. */
+bool vs_read_short_numeral(const char *text, size_t size, double *number);
+
 #define VS_NUMERAL_SIZE 40
 
 /* Writes the shortest numeral that reads back as the same number; infinities are 9e999. Returns

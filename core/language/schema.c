@@ -6,9 +6,12 @@
 #define SCHEMA_MAX_ROWS ((uint64_t)1 << 60)
 
 void vs_span_widen(vs_span *span, const vs_value *number) {
-  if (vs_span_is_empty(span)) span->low = span->high = *number;
-  if (vs_below(number, &span->low)) span->low = *number;
-  if (vs_below(&span->high, number)) span->high = *number;
+  /* Member by member, as it was written: copying it whole would stall on every sorted row. */
+  vs_value end = vs_real(number->number);
+  end.residue = number->residue;
+  bool empty = vs_span_is_empty(span);
+  if (empty || vs_below(&end, &span->low)) span->low = end;
+  if (empty || vs_below(&span->high, &end)) span->high = end;
   span->quick_low = VS_MAX(span->low.number, 1 - VS_EXACT_BELOW);
   span->quick_high = VS_MIN(span->high.number, VS_EXACT_BELOW - 1);
 }

@@ -44,6 +44,14 @@ static int value_among(const vs_value *text, const char (*words)[6], size_t coun
 
 void vs_read_unusual_text(vs_context *context, vs_value *value, void *origin) {
   static const char markers[][6] = {"?", "na", "n/a", "nan", "null"};
+  double number;
+  if (value->size && vs_read_short_numeral(value->text, value->size, &number)) {
+    *value = vs_real(number);
+    value->stored = VS_STORED_NUMERAL;
+    return;
+  }
+  /* A date, most likely; certainly no numeral. */
+  if (value->size > 4 && value->text[4] == '-' && vs_is_digit(value->text[3])) return;
   vs_value bare = vs_trimmed(*value);
   uint16_t control = bare.stored & VS_STORED_CONTROL;
   if (!bare.size) {

@@ -113,19 +113,24 @@ VS_INLINE void vs_read_text(vs_context *context, const char *text, size_t size, 
     vs_read_unusual_text(context, value, origin);
 }
 
+/* From 1 to 8 bytes as a little-endian number, read without going past them. */
+VS_INLINE uint64_t vs_load_short(const char *text, size_t size) {
+  const unsigned char *bytes = (const unsigned char *)text;
+  if (size < 4)
+    return bytes[0] | (uint64_t)bytes[size / 2] << 8 * (size / 2) |
+           (uint64_t)bytes[size - 1] << 8 * (size - 1);
+  uint32_t head, tail;
+  memcpy(&head, bytes, 4);
+  memcpy(&tail, bytes + size - 4, 4);
+  return head | (uint64_t)tail << 8 * (size - 4);
+}
+
 /* A word that, with type and size, identifies a number or up to 8 bytes, and hashes more. */
 VS_INLINE uint64_t vs_value_key(const vs_value *value) {
   if (!vs_has_bytes(value)) return vs_load_u64(&value->number);
-  const unsigned char *bytes = (const unsigned char *)value->text;
+  const char *bytes = value->text;
   size_t size = value->size;
-  if (size < 4)
-    return size ? bytes[0] | (uint64_t)bytes[size / 2] << 8 | (uint64_t)bytes[size - 1] << 16 : 0;
-  if (size <= 8) {
-    uint32_t head, tail;
-    memcpy(&head, bytes, 4);
-    memcpy(&tail, bytes + size - 4, 4);
-    return head | (uint64_t)tail << 32;
-  }
+  if (size <= 8) return size ? vs_load_short(bytes, size) : 0;
   if (size <= 16) return vs_load_u64(bytes) * 0x9e3779b97f4a7c15U + vs_load_u64(bytes + size - 8);
   return vs_hash(bytes, size, 0);
 }

@@ -197,12 +197,14 @@ static void ask_anywhere(asker *a) {
 
 vs_status vs_exact_status(void *learnt) {
   vs_space *space = learnt;
+  if (space->has_status) return space->status;
   if (vs_space_unbounded_column(space, false)) return VS_OPEN;
   vs_pool scratch = vs_pool_for(space->pool->context);
   asker a = {space, &scratch};
   (space->specific.exists ? ask_near_specific : ask_anywhere)(&a);
   vs_pool_clear(&scratch);
-  return a.count ? VS_OPEN : VS_CONVERGED;
+  space->has_status = vs_ok(scratch.context);
+  return space->status = a.count ? VS_OPEN : VS_CONVERGED;
 }
 
 static int ask_order(const void *a, const void *b, const void *unused) {

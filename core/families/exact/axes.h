@@ -65,6 +65,12 @@ VS_INLINE const vs_value *vs_level_value(const vs_axis *axis, size_t level) {
 vs_axis *vs_locate_in_tree(const vs_schema *schema, const vs_constraint *constraint,
                            vs_value *value);
 
+/* Whether a value or a cell differs from S's category. */
+VS_INLINE bool vs_is_other(const vs_test *test, const vs_value *value) {
+  if (value->type >= VS_INSIDE) return value->type == VS_OUTSIDE;
+  return test->count ? !vs_value_equal(test->values, value) : value->type != VS_MISSING;
+}
+
 /* The axis on which a value, or a backlog's cell, lies outside S, or NULL. In a tree the value is
 ** changed to its place on the axis. */
 VS_INLINE vs_axis *vs_locate(const vs_schema *schema, const vs_constraint *constraint,
@@ -78,10 +84,8 @@ VS_INLINE vs_axis *vs_locate(const vs_schema *schema, const vs_constraint *const
     return vs_below(&test->high.value, value) ? axis + 1 : NULL;
   }
   if (axis->direction == VS_AXIS_UP) return vs_locate_in_tree(schema, constraint, value);
-  if (value->type == VS_OUTSIDE) return axis->direction == VS_AXIS_OTHER ? axis : NULL;
-  if (axis->direction == VS_AXIS_OTHER && test->count)
-    return vs_value_equal(test->values, value) ? NULL : axis;
-  return vs_test_holds(test, value) ? NULL : axis;
+  if (axis->direction == VS_AXIS_OTHER) return vs_is_other(test, value) ? axis : NULL;
+  return value->type == VS_OUTSIDE || vs_test_holds(test, value) ? NULL : axis;
 }
 
 /* The last level that a located value reaches, or its own on a keyed axis. Zero if none. */

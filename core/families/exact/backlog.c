@@ -24,6 +24,7 @@ void vs_backlog_add(vs_backlog *backlog, const vs_value *row) {
     return;
   vs_backlog_chunk *chunk = backlog->last;
   char *at = chunk->bytes + chunk->size;
+  backlog->latest = at;
   for (size_t c = 0; c < width; c++) {
     unsigned type = seen[c].settled ? VS_INSIDE : row[c].type;
     if (type >= VS_INSIDE)

@@ -22,6 +22,7 @@ typedef struct {
   const vs_schema *schema;
   vs_backlog_chunk *first, *last;
   size_t count;
+  const char *latest; /* the last row */
 } vs_backlog;
 
 /* Appends a row. Its cells in settled columns are not read. */
@@ -37,6 +38,10 @@ typedef struct {
 VS_INLINE vs_backlog_cursor vs_backlog_start(const vs_backlog *backlog) {
   const vs_backlog_chunk *first = backlog->first;
   return (vs_backlog_cursor){first, first ? first->bytes : NULL, backlog->schema->width};
+}
+
+VS_INLINE vs_backlog_cursor vs_backlog_at_latest(const vs_backlog *backlog) {
+  return (vs_backlog_cursor){backlog->last, backlog->latest, backlog->schema->width};
 }
 
 /* Reads the next row, and returns where its bytes start; NULL at the end. Text stays in place. */

@@ -5,9 +5,14 @@
 #define LEAF_WORDS 8
 #define LEAF_MISSES ((size_t)64 * LEAF_WORDS)
 #define SPLIT_SAMPLE 63
+/* This many slices that each halve a leaf seldom leave anything of it. */
+#define SCAN_STRIDE 12
 
-typedef struct {
+typedef uint64_t index_half __attribute__((vector_size(4 * LEAF_WORDS), aligned(8)));
+
+typedef union {
   uint64_t words[LEAF_WORDS];
+  index_half halves[2];
 } index_slice;
 
 struct vs_index_node {
@@ -74,8 +79,10 @@ static void index_lower_floor(const vs_misses *misses, uint32_t *floor, const ui
 }
 
 static void index_fill_leaf(vs_pool *pool, const vs_misses *misses, vs_index_node *leaf) {
-  leaf->slices = VS_NEW(pool, index_slice, misses->bits + 1);
-  if (!leaf->slices) return;
+  /* A slice that straddled two cache lines would cost both. */
+  char *room = vs_new(pool, misses->bits + 2, sizeof(index_slice));
+  if (!room) return;
+  leaf->slices = (index_slice *)(room + -(uintptr_t)room % sizeof(index_slice));
   for (size_t bit = 0; bit <= misses->bits; bit++)
     vs_bits_fill(leaf->slices[bit].words, leaf->count);
   for (size_t i = 0; i < leaf->count; i++) {
@@ -115,7 +122,7 @@ vs_index *vs_index_new(vs_pool *pool, const vs_misses *misses, uint32_t *order, 
   }
   if (!index || !order) return NULL;
   *index = (vs_index){misses, order, index_build(pool, misses, order, count, 0),
-                      VS_NEW(pool, uint32_t, misses->bits + 4)};
+                      VS_NEW(pool, uint32_t, misses->bits + SCAN_STRIDE)};
   return vs_ok(pool->context) ? index : NULL;
 }
 
@@ -123,25 +130,25 @@ typedef struct {
   const vs_misses *misses;
   vs_miss join;
   uint32_t except;
-  const uint32_t *unused_bits; /* padded to a multiple of four with the slice of all misses */
+  const uint32_t *unused_bits; /* padded to whole strides with the slice of all misses */
   size_t unused_count;
   uint64_t work;
 } index_search;
 
 VS_INLINE uint32_t index_scan(const vs_index_node *leaf, index_search *search) {
-  index_slice left = leaf->slices[search->misses->bits];
+  const index_slice *slices = leaf->slices, *all = &slices[search->misses->bits];
+  index_half first = all->halves[0], second = all->halves[1];
   for (const uint32_t *bit = search->unused_bits, *end = bit + search->unused_count; bit < end;
-       bit += 4) {
-    const index_slice *slices = leaf->slices;
-    uint64_t any = 0;
-    for (size_t w = 0; w < LEAF_WORDS; w++) {
-      left.words[w] &= slices[bit[0]].words[w] & slices[bit[1]].words[w] & slices[bit[2]].words[w] &
-                       slices[bit[3]].words[w];
-      any |= left.words[w];
+       bit += SCAN_STRIDE) {
+    for (size_t i = 0; i < SCAN_STRIDE; i++) {
+      first &= slices[bit[i]].halves[0];
+      second &= slices[bit[i]].halves[1];
     }
-    search->work += 10;
-    if (!any) return VS_ABSENT;
+    index_half any = first | second;
+    search->work += 2 * SCAN_STRIDE;
+    if (!(any[0] | any[1] | any[2] | any[3])) return VS_ABSENT;
   }
+  index_slice left = {.halves = {first, second}};
   VS_EACH_BIT(i, left.words, LEAF_WORDS) {
     uint32_t miss = leaf->misses[i];
     search->work += 5;
@@ -171,11 +178,12 @@ static uint32_t index_descend(const vs_index_node *node, index_search *search) {
 uint32_t vs_index_find(vs_index *index, vs_context *context, vs_miss join, uint32_t except) {
   const vs_misses *misses = index->misses;
   size_t count = 0;
-  for (uint32_t bit = 0; bit < misses->bits; bit++) {
+  /* Splits favour the first axes, which then rule nothing out within a leaf; so those go last. */
+  for (uint32_t bit = (uint32_t)misses->bits; bit--;) {
     index->unused_bits[count] = bit;
     count += !vs_bit(join.support, bit);
   }
-  while (count % 4) index->unused_bits[count++] = (uint32_t)misses->bits;
+  while (count % SCAN_STRIDE) index->unused_bits[count++] = (uint32_t)misses->bits;
   index_search search = {misses, join, except, index->unused_bits, count, misses->bits};
   uint32_t found = index_descend(index->root, &search);
   vs_work(context, search.work);

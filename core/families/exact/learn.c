@@ -11,6 +11,7 @@
 #include "families/exact/space.h"
 
 #define FEWEST_PENDING 24
+#define MANY_MISSES 1000
 
 typedef struct {
   vs_pool *pool;
@@ -21,7 +22,7 @@ typedef struct {
   vs_backlog early;
   size_t early_limit;
   vs_backlog pending;
-  size_t pending_limit;
+  size_t pending_limit, eager_limit; /* the second takes over after a positive */
   uint64_t sifted;
   bool stale; /* whether anything has come since the last pruning */
   /* These are from the last pruning, and are in `pruned`. */
@@ -48,6 +49,7 @@ void *vs_exact_begin(vs_pool *pool, vs_schema *schema) {
                              .early = {pool, schema},
                              .pending = {pool, schema},
                              .pending_limit = FEWEST_PENDING,
+                             .eager_limit = FEWEST_PENDING,
                              .pruned = vs_subpool(pool),
                              .watched = VS_NEW(pool, uint16_t, schema->width),
                              .row = VS_NEW(pool, vs_value, schema->width),
@@ -83,10 +85,12 @@ static void exact_prune(exact_learner *learner) {
   if (!vs_ok(learner->pool->context) ||
       !vs_misses_prune(learner->pruned, &learner->specific, &learner->pending, &learner->misses))
     return;
-  /* Pruning that gains little is put off for longer. */
+  /* Pruning that gains little is put off for longer, above all while no positive comes. */
   size_t survivors = learner->misses.count;
   bool futile = survivors > learner->pending.count / 2;
-  learner->pending_limit = VS_MAX(survivors * (futile ? 4 : 2), FEWEST_PENDING);
+  learner->eager_limit = VS_MAX(survivors * (futile ? 4 : 2), FEWEST_PENDING);
+  learner->pending_limit =
+      futile && survivors > MANY_MISSES ? 64 * survivors : learner->eager_limit;
   learner->stale = false;
   vs_backlog_clear(&learner->pending);
   exact_settle(learner);
@@ -106,7 +110,9 @@ static bool exact_prepare_light(exact_learner *learner) {
 VS_INLINE void exact_sift(exact_learner *learner, const vs_value *row) {
   for (size_t i = 0; i < learner->watched_count; i++)
     vs_specific_note(&learner->specific, learner->watched[i], &row[learner->watched[i]]);
-  bool filtered = learner->light || (learner->misses.count && exact_prepare_light(learner));
+  /* Where pruning is futile, so is the filter. */
+  bool filtered = learner->pending_limit == learner->eager_limit &&
+                  (learner->light || (learner->misses.count && exact_prepare_light(learner)));
   if (VS_RARELY(!filtered || !vs_matcher_any(learner->light, row)))
     vs_backlog_add(&learner->pending, row);
   /* Now and then the filter is renewed anyway, since S may have given up more columns. */
@@ -136,12 +142,23 @@ static void exact_add_negative(exact_learner *learner, const vs_value *row) {
     exact_replay(learner);
 }
 
+/* In a table sorted by time, say, each early negative is nearer than all before it, and so would
+** pass the filter. The last of them goes first. */
+static void exact_promote_latest(exact_learner *learner) {
+  vs_backlog_cursor cursor = vs_backlog_at_latest(&learner->early);
+  if (learner->early.count > FEWEST_PENDING && vs_backlog_next(&cursor, learner->replayed))
+    vs_backlog_add(&learner->pending, learner->replayed);
+}
+
 void vs_exact_add(void *state, const vs_example *example) {
   exact_learner *learner = state;
-  if (example->positive)
-    vs_generalize(&learner->specific, example->instance.values);
-  else
+  if (!example->positive) {
     exact_add_negative(learner, example->instance.values);
+  } else {
+    if (VS_RARELY(!learner->specific.exists)) exact_promote_latest(learner);
+    vs_generalize(&learner->specific, example->instance.values);
+    learner->pending_limit = learner->eager_limit;
+  }
   learner->stale = true;
 }
 
@@ -156,7 +173,8 @@ void vs_exact_absorb(void *state, void *learnt) {
   exact_queue_misses(learner, &space->misses);
   /* A first model, which may be all there is, has been pruned already. */
   if (learner->pending.count == space->misses.count)
-    learner->pending_limit = VS_MAX(learner->pending_limit, 2 * learner->pending.count);
+    learner->eager_limit = learner->pending_limit =
+        VS_MAX(learner->pending_limit, 2 * learner->pending.count);
   if (learner->pending.count >= learner->pending_limit) exact_prune(learner);
   learner->stale = true;
 }

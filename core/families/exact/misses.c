@@ -28,8 +28,17 @@ void vs_misses_join(const vs_misses *misses, const vs_value *row, vs_miss miss) 
   memset(miss.support, 0, misses->words * sizeof *miss.support);
   memset(miss.levels, 0, misses->grades * sizeof *miss.levels);
   for (size_t i = 0; i < axes->specific.count; i++) {
-    vs_value value = row[axes->constraints[i].test->column];
-    const vs_axis *axis = vs_locate(axes->schema, &axes->constraints[i], &value);
+    const vs_test *test = axes->constraints[i].test;
+    const vs_axis *axis = axes->constraints[i].axis;
+    if (axis->direction == VS_AXIS_OTHER) {
+      /* Without a branch, as it is often a coin toss. */
+      if (axis->level_count)
+        miss.support[axis->bit / 64] |= (uint64_t)vs_is_other(test, &row[test->column])
+                                        << axis->bit % 64;
+      continue;
+    }
+    vs_value value = row[test->column];
+    axis = vs_locate(axes->schema, &axes->constraints[i], &value);
     uint32_t level = axis ? vs_axis_level(axis, &value) : 0;
     if (!level) continue;
     vs_set_bit(miss.support, axis->bit);

@@ -37,14 +37,18 @@ static bool prune_find_levels(vs_pool *scratch, vs_axes *axes, const vs_backlog 
                               vs_value *row) {
   prune_tail *tails = VS_NEW(scratch, prune_tail, axes->axis_count);
   vs_backlog_cursor cursor = vs_backlog_start(rows);
-  while (vs_work(scratch->context, 10 * cursor.width) && vs_backlog_next(&cursor, row))
+  size_t open = axes->specific.count; /* the constraints that may have more levels */
+  while (open && vs_work(scratch->context, 10 * cursor.width) && vs_backlog_next(&cursor, row))
     for (size_t i = 0; i < axes->specific.count; i++) {
+      const vs_axis *first = axes->constraints[i].axis;
+      if (first->direction == VS_AXIS_OTHER && first->level_count) continue;
       vs_value *value = &row[axes->constraints[i].test->column];
       vs_axis *axis = vs_locate(axes->schema, &axes->constraints[i], value);
       if (axis && vs_axis_has_values(axis))
         prune_note_level(scratch, axis, &tails[axis - axes->axes], value);
       else if (axis)
         axis->level_count = 1;
+      open -= axis && axis->direction == VS_AXIS_OTHER;
     }
   for (size_t a = 0; a < axes->axis_count && vs_ok(scratch->context); a++)
     if (axes->axes[a].values) prune_sort_levels(scratch->context, &axes->axes[a], &tails[a]);

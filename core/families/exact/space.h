@@ -24,12 +24,13 @@ typedef struct {
   vs_index *index; /* if there are more */
   vs_miss join;    /* scratch for it */
   vs_census *census;
+  vs_status status;
+  bool has_status;
 } vs_space;
 
 vs_space *vs_space_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reader);
 
-/* The verdict on a row. If that is no, and there is a positive, `*miss` is one that rules it out.
- */
+/* The verdict on a row. If it is no, and there is a positive, `*miss` rules the row out. */
 vs_verdict vs_space_judge(vs_space *space, const vs_value *row, size_t *miss);
 
 VS_INLINE vs_verdict vs_space_covers(vs_space *space, const vs_value *row) {
