@@ -97,7 +97,8 @@ bool vs_get_stored_objects(vs_reader *reader, vs_pool *pool, vs_vocabulary *voca
     size_t count;
     const vs_value *values = vs_get_sorted_values(reader, pool, &count);
     for (size_t i = 0; i < count && vs_work(reader->context, 50); i++)
-      vs_dictionary_add(pool, &vocabulary->unlisted[c], &values[i]);
+      if (vs_require(reader, vs_column_admits(&vocabulary->schema->columns[c], &values[i])))
+        vs_dictionary_add(pool, &vocabulary->unlisted[c], &values[i]);
   }
   bool bounded = stored->stage == VS_BOUNDED;
   stored_get_bags(reader, vocabulary, stored->stage == VS_NO_POSITIVE, VS_MAX_OBJECTS,

@@ -112,12 +112,13 @@ static vs_value ask_number_in_gap(const vs_code_axis *axis, uint32_t code) {
     return vs_column_at_step(
         column,
         floor((vs_column_steps(column, &below) + !first + vs_column_steps(column, &above)) / 2));
+  if (below.number == -INFINITY) below = vs_missing();
+  if (above.number == INFINITY) above = vs_missing();
   if (!below.type && !above.type) return vs_integer(0);
   double stride = column->kind == VS_DATE ? VS_DAY : 1;
   if (!below.type) return vs_real(above.number - VS_MAX(stride, fabs(above.number) * 1e-9));
   if (!above.type) return vs_real(below.number + VS_MAX(stride, fabs(below.number) * 1e-9));
-  if (!isfinite(above.number - below.number)) return isinf(below.number) ? above : below;
-  double quarter = (above.number - below.number) / 4;
+  double quarter = above.number / 4 - below.number / 4;
   vs_value low = vs_real(below.number + quarter), high = vs_real(above.number - quarter);
   if (!vs_below(&low, &high)) return low;
   return column->kind == VS_DATE ? vs_real(vs_roundest_date(low.number, high.number))

@@ -139,7 +139,10 @@ static vs_volume ruler_count_subsets(const vs_code_axis *axis, const vs_level *b
 static vs_volume ruler_count_nodes(const vs_code_axis *axis, vs_run inner, vs_run outer) {
   uint32_t count = 0, real = axis->span - (axis->column->listed.count != 0);
   if (inner.from >= inner.to) {
-    for (uint32_t code = outer.from; code <= inner.from && code < real; code++)
+    uint32_t end = VS_MIN(VS_MIN(inner.from + 1, outer.to), real);
+    if (axis->shape == VS_SHAPE_POINT)
+      count = end - VS_MIN(VS_MAX(outer.from + 1, inner.to) - 1, end);
+    for (uint32_t code = outer.from; axis->shape == VS_SHAPE_NODE && code < end; code++)
       count += vs_region_has_node(inner, outer, vs_axis_enclose(axis, (vs_run){code, code + 1}));
     return count + vs_run_equal(outer, (vs_run){0, axis->span});
   }
