@@ -23,7 +23,7 @@
 #include "seal.h"
 
 #define MOST_THREADS 16
-#define MOST_WATCHED_SECONDS 10 /* and then longest_silence interrupts */
+#define MOST_WATCHED_SECONDS 5 /* and then longest_silence interrupts */
 
 typedef enum {
   NO_TROUBLE,
