@@ -30,7 +30,8 @@ bool vs_column_marks_missing(const vs_column *column) {
          column->kind == VS_DATE;
 }
 
-bool vs_column_refuse_text(vs_context *context, const vs_column *column, const vs_value *value) {
+static bool column_refuse_text(vs_context *context, const vs_column *column,
+                               const vs_value *value) {
   return vs_fail(context,
                  "column %.100s takes numbers but got %s; correct the value, pass NULL, or learn "
                  "with the column declared category",
@@ -98,7 +99,7 @@ static bool column_on_grid(const vs_column *column, const vs_value *number) {
 }
 
 static bool column_read_number(vs_context *context, const vs_column *column, vs_value *value) {
-  if (value->type != VS_NUMBER) return vs_column_refuse_text(context, column, value);
+  if (value->type != VS_NUMBER) return column_refuse_text(context, column, value);
   if (!column_spans(column, value))
     return vs_fail(context,
                    "%s is outside the range declared for column %.100s, %s to %s; correct the "

@@ -65,9 +65,6 @@ VS_INLINE bool vs_column_read(const vs_column *column, vs_value *value, vs_pool 
   return !(value->stored & column->needs_reading) || vs_column_read_unusual(column, value, scratch);
 }
 
-/* Fails because a column of numbers got `value`. Returns false. */
-bool vs_column_refuse_text(vs_context *context, const vs_column *column, const vs_value *value);
-
 /* Whether a canonical value from a stored model is one that the column could have made. */
 bool vs_column_admits(const vs_column *column, const vs_value *value);
 

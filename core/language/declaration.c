@@ -109,7 +109,7 @@ static void declaration_put_list(vs_buffer *buffer, const vs_column *entry, vs_s
   vs_put(buffer, ")");
 }
 
-void vs_put_kind(vs_buffer *buffer, const vs_column *entry, vs_spelling spelling) {
+static void declaration_put_kind(vs_buffer *buffer, const vs_column *entry, vs_spelling spelling) {
   vs_put(buffer, vs_kind_name(entry->kind));
   if (entry->listed.count) {
     declaration_put_list(buffer, entry, spelling);
@@ -124,11 +124,11 @@ void vs_put_kind(vs_buffer *buffer, const vs_column *entry, vs_spelling spelling
   if (entry->inferred && spelling == VS_AS_STORED) vs_put(buffer, " inferred");
 }
 
-void vs_put_entry(vs_buffer *buffer, const vs_column *entry, vs_spelling spelling) {
+static void declaration_put_entry(vs_buffer *buffer, const vs_column *entry, vs_spelling spelling) {
   vs_put_name(buffer, entry->name);
   if (entry->kind == VS_UNDECLARED) return;
   vs_put(buffer, " ");
-  vs_put_kind(buffer, entry, spelling);
+  declaration_put_kind(buffer, entry, spelling);
 }
 
 static void declaration_put_option(vs_buffer *buffer, const vs_declaration *declaration,
@@ -148,7 +148,7 @@ void vs_put_declaration(vs_buffer *buffer, const vs_declaration *declaration,
   size_t start = buffer->size;
   for (size_t i = 0; i < declaration->entry_count; i++) {
     if (i) vs_put(buffer, ", ");
-    vs_put_entry(buffer, &declaration->entries[i], spelling);
+    declaration_put_entry(buffer, &declaration->entries[i], spelling);
   }
   for (vs_option_name name = 0; name < VS_OPTION_COUNT; name++) {
     if (!declaration->options[name].given) continue;
@@ -163,7 +163,7 @@ static void declaration_put_item(vs_buffer *buffer, const vs_declaration *declar
   vs_option_name option = (vs_option_name)(item - entries);
   buffer->size = 0;
   if (item < declaration->entry_count) {
-    vs_put_entry(buffer, &declaration->entries[item], VS_AS_TYPED);
+    declaration_put_entry(buffer, &declaration->entries[item], VS_AS_TYPED);
     if (declaration->entries[item].inferred) vs_put(buffer, " (inferred)");
   } else if (item < entries) {
     vs_put(buffer, "no such column");

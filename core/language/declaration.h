@@ -78,10 +78,8 @@ bool vs_declaration_name_columns(vs_pool *pool, vs_declaration *declaration, siz
 /* The index of the column of that name, whatever its case, or SIZE_MAX. */
 size_t vs_declaration_find(const vs_declaration *declaration, const char *name);
 
-/* The canonical text of a declaration, of one of its entries, or of an entry's kind alone. */
+/* The canonical text of a declaration. */
 void vs_put_declaration(vs_buffer *buffer, const vs_declaration *declaration, vs_spelling spelling);
-void vs_put_entry(vs_buffer *buffer, const vs_column *entry, vs_spelling spelling);
-void vs_put_kind(vs_buffer *buffer, const vs_column *entry, vs_spelling spelling);
 
 /* A value as it stands in a declaration's list. */
 void vs_put_declared_value(vs_buffer *buffer, const vs_value *value, vs_spelling spelling);

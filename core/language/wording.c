@@ -49,7 +49,8 @@ static void say_members(vs_buffer *buffer, const vs_schema *schema, const vs_tes
   }
 }
 
-void vs_say_accepted(vs_buffer *buffer, const vs_schema *schema, const vs_test *test) {
+/* What a test accepts, without its column's name: oak; oak or ash; at most 30. */
+static void say_accepted(vs_buffer *buffer, const vs_schema *schema, const vs_test *test) {
   if (test->is_interval)
     say_interval(buffer, &schema->columns[test->column], test);
   else
@@ -78,7 +79,7 @@ void vs_say_predicate(vs_buffer *buffer, const vs_schema *schema, const vs_predi
   const vs_link *link = &predicate->link;
   if (predicate->op == VS_TEST) {
     say_subject(buffer, schema, &predicate->test);
-    vs_say_accepted(buffer, schema, &predicate->test);
+    say_accepted(buffer, schema, &predicate->test);
   } else if (predicate->op == VS_LINK) {
     vs_putf(buffer, "%s%s %s %s", emphases[link->emphasis], link->subject, link->relation,
             link->object);
@@ -107,7 +108,7 @@ static void say_outcomes(vs_buffer *buffer, const vs_schema *schema,
     /* The value alone says it all if it is the only one that passes, or one that is ruled out. */
     if (passed ? one_value : test->negated) continue;
     vs_put(buffer, passed ? " (" : " (not ");
-    vs_say_accepted(buffer, schema, test);
+    say_accepted(buffer, schema, test);
     vs_put(buffer, ")");
   }
 }

@@ -7,9 +7,6 @@
 /* A canonical value as users write it: oak, 3.5, 2024-01-31, missing. */
 void vs_say_value(vs_buffer *buffer, const vs_column *column, const vs_value *value);
 
-/* What a test accepts, without its column's name: oak; oak or ash; at most 30. */
-void vs_say_accepted(vs_buffer *buffer, const vs_schema *schema, const vs_test *test);
-
 /* A whole predicate: wood is oak and age is at most 30. */
 void vs_say_predicate(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *predicate);
 

@@ -61,7 +61,7 @@ static bool model_decode(vs_model *model, vs_reader *reader) {
 bool vs_model_open(vs_context *context, const void *bytes, size_t size, vs_model *model) {
   *model = (vs_model){.pool = vs_pool_for(context), .size = size};
   vs_reader reader = {context, bytes, (const char *)bytes + size};
-  unsigned tag;
+  unsigned tag = 0;
   if (!vs_blob_open(&reader, &tag)) return false;
   model->bytes = vs_copy(&model->pool, bytes, size);
   if (!model->bytes) return false;

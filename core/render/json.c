@@ -84,26 +84,8 @@ static void json_test(vs_buffer *buffer, const vs_schema *schema, const vs_test 
   }
 }
 
-static void json_link(vs_buffer *buffer, const vs_link *link) {
-  static const char *const emphases[] = {"usual", "must", "must_not"};
-  const char *const members[][2] = {{"subject", link->subject},
-                                    {"relation", link->relation},
-                                    {"object", link->object},
-                                    {"emphasis", emphases[link->emphasis]}};
-  vs_put(buffer, "{");
-  for (size_t i = 0; i < VS_COUNT(members); i++) {
-    vs_json_next(buffer, members[i][0]);
-    vs_json_string(buffer, members[i][1]);
-  }
-  vs_put(buffer, "}");
-}
-
 void vs_json_hypothesis(vs_buffer *buffer, const vs_schema *schema,
                         const vs_predicate *hypothesis) {
-  if (hypothesis->op == VS_LINK) {
-    json_link(buffer, &hypothesis->link);
-    return;
-  }
   bool row = vs_is_conjunction(hypothesis);
   vs_put(buffer, row ? "{" : "[");
   for (size_t i = 0; i < hypothesis->count; i++) {

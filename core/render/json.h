@@ -14,8 +14,8 @@ void vs_json_value(vs_buffer *buffer, const vs_value *value);
 /* Starts a member of an object or, with a NULL key, of an array: a comma unless it is the first. */
 void vs_json_next(vs_buffer *buffer, const char *key);
 
-/* A hypothesis as an object by column name, without its wildcards. Descriptions of objects, and
-** the links of a scene, make an array. */
+/* A hypothesis as an object by column name, without its wildcards. Descriptions of objects make
+** an array. */
 void vs_json_hypothesis(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *hypothesis);
 
 /* A canonical row as an object by column name, or a set of objects as an array of them. */

@@ -54,7 +54,7 @@ static void pattern_row(vs_buffer *buffer, const vs_schema *schema, const vs_pre
 }
 
 void vs_put_pattern(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *hypothesis) {
-  if (vs_is_conjunction(hypothesis) && !schema->declaration.options[VS_OPTION_SCENE].given) {
+  if (vs_is_conjunction(hypothesis)) {
     pattern_row(buffer, schema, hypothesis);
   } else if (hypothesis->op == VS_OBJECTS) {
     for (size_t i = 0; i < hypothesis->count; i++) {

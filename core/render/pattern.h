@@ -4,7 +4,7 @@
 
 #include "language/predicate.h"
 
-/* Descriptions of objects are set in braces. The links of a scene are written in words. */
+/* Descriptions of objects are set in braces. Any other predicate is written in words. */
 void vs_put_pattern(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *hypothesis);
 
 #endif
