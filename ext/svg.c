@@ -74,7 +74,7 @@ static void picture_draw_rows(vs_call *call, vs_model *model) {
   vs_pool pool = vs_pool_for(call->context);
   vs_model_source reader = {
       .model = model, .places = VS_NEW(&pool, size_t, model->schema.width), .label = SIZE_MAX};
-  vs_plot plot;
+  vs_plot plot = {0};
   if (reader.places && picture_choose_columns(call, model, &plot) &&
       vs_source_open(call->connection, &pool, call->arguments[1], NULL, &reader.source) &&
       picture_read_rows(&reader, &plot)) {

@@ -42,7 +42,7 @@ proc text_box {element} {
 # Fails unless the picture is well-formed XML whose labels are all on the page and clear of each
 # other. Returns the picture.
 proc legible {svg} {
-  exec xmllint --noout - << $svg
+  exec env -u LD_PRELOAD xmllint --noout - << $svg
   set page [lindex [elements $svg svg] 0]
   dict with page {}
   set boxes {}

@@ -59,7 +59,7 @@ static void diagram_draw_part(diagram_layout *layout, const char *part, vs_box b
 
 static void diagram_draw_link(diagram_layout *layout, const vs_link *link, int y) {
   static const char *const colours[] = {VS_SVG_GREY, VS_SVG_BLUE, VS_SVG_VERMILION};
-  static const char *const styles[] = {"", "stroke-width='3'", "stroke-width='2' " VS_SVG_DASHED};
+  static const char *const styles[] = {"", "stroke-width='3'", ("stroke-width='2' " VS_SVG_DASHED)};
   vs_canvas *canvas = layout->canvas;
   int from = diagram_x(layout, link->subject), to = diagram_x(layout, link->object);
   const char *colour = colours[link->emphasis], *style = styles[link->emphasis];

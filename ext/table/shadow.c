@@ -25,8 +25,8 @@ static const char *const shadow_queries[VS_SHADOW_COUNT] = {
     [VS_SHADOW_PUT] = "INSERT OR REPLACE INTO $E VALUES (?, ?)",
     [VS_SHADOW_DELETE] = "DELETE FROM $E WHERE id = ?",
     [VS_SHADOW_FORWARDS] = "SELECT id, bundle FROM $E WHERE id >= ? ORDER BY 1",
-    [VS_SHADOW_BACKWARDS] = "SELECT id, bundle FROM $E WHERE id <= ifnull((SELECT min(id) FROM $E "
-                            "WHERE id >= ?1), ?1) ORDER BY 1 DESC",
+    [VS_SHADOW_BACKWARDS] = ("SELECT id, bundle FROM $E WHERE id <= ifnull((SELECT min(id) FROM $E "
+                             "WHERE id >= ?1), ?1) ORDER BY 1 DESC"),
 };
 
 int vs_shadow_is_suffix(const char *suffix) {
