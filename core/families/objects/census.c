@@ -1,13 +1,14 @@
 #include "families/objects/census.h"
 
+#include "base/sort.h"
 #include "families/objects/generalize.h"
 #include "families/objects/pairing.h"
 
 #define CENSUS_MAX_BITS (1U << 28)
 /* Hypotheses struck off, repeats included, before counting is given up. */
 #define CENSUS_MAX_STRIKES (1U << 26)
-/* Choices of Q objects that are looked up before an instance is called undecided. */
-#define CENSUS_MAX_CHOICES 100000
+/* The work, in steps of about a nanosecond, after which an instance is called undecided. */
+#define CENSUS_EXCLUSION_BUDGET 50000000
 
 /* The bits of the objects that cover only their own like. */
 static uint64_t census_signature(const vs_vocabulary *vocabulary, vs_bag bag) {
@@ -36,18 +37,44 @@ bool vs_census_begin(vs_pool *pool, const vs_vocabulary *vocabulary, const vs_ba
   return vs_ok(pool->context);
 }
 
-static bool census_covers_a_negative(const vs_objects_census *census, vs_bag hypothesis) {
+/* Whether a negative has all of a bag's objects. Both are sorted. */
+static bool census_contains(vs_bag negative, vs_bag bag, size_t width) {
+  size_t found = 0;
+  for (size_t i = 0; i < negative.count && found < bag.count; i++)
+    found += !vs_terms_order(negative.terms + i * width, bag.terms + found * width, &width);
+  return found == bag.count;
+}
+
+/* Whether a bag of Q descriptions covers a negative example, or a longer, sorted one is part of
+** one. Adds to `work`. */
+static bool census_is_refuted(const vs_objects_census *census, vs_bag bag, uint64_t *work) {
   vs_context *context = census->pool->context;
   const vs_vocabulary *vocabulary = census->vocabulary;
-  uint64_t signature = census_signature(vocabulary, hypothesis);
-  for (size_t i = 0, count = census->negatives->count; i < count; i++) {
+  uint64_t signature = census_signature(vocabulary, bag);
+  bool refuted = false;
+  size_t i = 0, width = vocabulary->width;
+  for (size_t count = census->negatives->count; i < count && !refuted; i++) {
     if (!VS_RARELY((census->signatures[i] & signature) == signature)) continue;
-    vs_bag negative = vs_bags_at(census->negatives, vocabulary->width, i);
-    if (vs_paired_count(context, vocabulary, hypothesis, negative) == hypothesis.count)
-      return vs_work(context, i);
-    if (!vs_ok(context)) break;
+    vs_bag negative = vs_bags_at(census->negatives, width, i);
+    if (!vs_work(context, 3 * negative.count)) return false;
+    *work += 50 + negative.count * width * vocabulary->wanted;
+    refuted = bag.count > vocabulary->wanted
+                  ? census_contains(negative, bag, width)
+                  : vs_paired_count(context, vocabulary, bag, negative) == bag.count;
   }
-  return false;
+  *work += i;
+  return vs_work(context, i) && refuted;
+}
+
+static bool census_is_part_of_a_negative(const vs_objects_census *census, vs_bag bag) {
+  vs_pool pool = vs_pool_for(census->pool->context);
+  size_t width = census->vocabulary->width, size = width * sizeof(vs_term);
+  vs_term *sorted = vs_copy(&pool, bag.terms, bag.count * size);
+  uint64_t work = 0;
+  bool part = sorted && vs_sort(pool.context, sorted, bag.count, size, vs_terms_order, &width) &&
+              census_is_refuted(census, (vs_bag){sorted, bag.count}, &work);
+  vs_pool_clear(&pool);
+  return part;
 }
 
 /* The most specific hypotheses that cover a bag are the choices of Q of its objects. If each
@@ -55,14 +82,15 @@ static bool census_covers_a_negative(const vs_objects_census *census, vs_bag hyp
 bool vs_census_excludes(vs_objects_census *census, vs_bag bag) {
   size_t width = census->vocabulary->width, wanted = census->vocabulary->wanted;
   if (vs_bag_conditions(bag, width) < bag.count * width) return false;
-  size_t chosen[VS_MAX_WANTED_OBJECTS] = {0};
+  if (bag.count > wanted && census_is_part_of_a_negative(census, bag)) return true;
+  size_t chosen[VS_MAX_WANTED_OBJECTS] = {0}, level = 0;
   vs_term terms[VS_MAX_WANTED_OBJECTS * VS_MAX_OBJECT_COLUMNS];
-  for (size_t tries = 0, level = 0; tries < CENSUS_MAX_CHOICES; tries++) {
+  for (uint64_t work = 0; work < CENSUS_EXCLUSION_BUDGET;) {
     for (size_t i = level; i < wanted; i++) {
       if (i > level) chosen[i] = chosen[i - 1] + 1;
       memcpy(terms + i * width, bag.terms + chosen[i] * width, width * sizeof *terms);
     }
-    if (!census_covers_a_negative(census, (vs_bag){terms, wanted})) return false;
+    if (!census_is_refuted(census, (vs_bag){terms, wanted}, &work)) return false;
     for (level = wanted; level && chosen[level - 1] + wanted - level + 1 == bag.count;) level--;
     if (!level--) return true;
     chosen[level]++;

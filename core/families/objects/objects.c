@@ -93,18 +93,12 @@ static void objects_explain(void *learnt, const vs_instance *instance, vs_buffer
   vs_put(buffer, ".");
 }
 
-/* Every member of S must hold for a yes and for what the positives share; none of G for a no. */
+/* The other forms serve exported SQL, which objects do not have, and collapsed models, which keep
+** nothing. */
 static vs_predicate objects_predicate(void *learnt, vs_pool *pool, vs_form form) {
   const vs_objects_concept *model = learnt;
-  const vs_vocabulary *vocabulary = &model->vocabulary;
-  if (model->stored.stage != VS_BOUNDED) return (vs_predicate){.op = VS_OR};
-  if (form == VS_FORM_RULE) return vs_bag_predicate(pool, vocabulary, model->best);
-  const vs_bags *boundary = form == VS_FORM_NO ? &model->stored.general : &model->stored.specific;
-  vs_predicate members = vs_node(pool, form == VS_FORM_NO ? VS_OR : VS_AND, boundary->count);
-  for (size_t i = 0; i < boundary->count && vs_work(pool->context, 1000); i++)
-    vs_append(&members,
-              vs_bag_predicate(pool, vocabulary, vs_bags_at(boundary, vocabulary->width, i)));
-  return form == VS_FORM_NO ? vs_not(pool, members) : members;
+  if (model->stored.stage != VS_BOUNDED || form != VS_FORM_RULE) return (vs_predicate){.op = VS_OR};
+  return vs_bag_predicate(pool, &model->vocabulary, model->best);
 }
 
 static vs_rule *objects_rules(void *learnt, vs_pool *pool, size_t *count) {

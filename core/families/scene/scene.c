@@ -117,11 +117,10 @@ static vs_status scene_status(void *learnt) {
   return converged ? VS_CONVERGED : VS_OPEN;
 }
 
-/* Demands cannot be told apart from the alignment that they hold under, so there is no form of a
-** no. */
+/* The other forms serve exported SQL and collapsed models, and scenes have neither. */
 static vs_predicate scene_predicate(void *learnt, vs_pool *pool, vs_form form) {
   const vs_scene_concept *model = learnt;
-  if (!model->scene_counts[true] || form == VS_FORM_NO) return (vs_predicate){.op = VS_OR};
+  if (!model->scene_counts[true] || form != VS_FORM_RULE) return (vs_predicate){.op = VS_OR};
   return vs_description_predicate(pool, &model->description);
 }
 
