@@ -83,9 +83,19 @@ static int axis_by_value(const void *a, const void *b, const void *detail) {
   return x->type && y->type ? vs_value_compare(x, y) : VS_ORDER(y->type, x->type);
 }
 
-static int axis_by_rows(const void *a, const void *b, const void *detail) {
-  int order = VS_ORDER(((const axis_tally *)b)->rows, ((const axis_tally *)a)->rows);
-  return order ? order : axis_by_value(a, b, detail);
+static bool axis_is_commoner(const axis_tally *a, const axis_tally *b) {
+  return a->rows != b->rows ? a->rows > b->rows : axis_by_value(a, b, NULL) < 0;
+}
+
+/* Moves the `wanted` commonest to the front, without sorting what may be millions of others. */
+static void axis_select(vs_context *context, axis_tally *tallies, size_t count, size_t wanted) {
+  for (size_t i = 1; i < count && vs_work(context, 20); i++) {
+    axis_tally next = tallies[i];
+    size_t at = VS_MIN(i, wanted);
+    tallies[i] = tallies[at];
+    for (; at && axis_is_commoner(&next, &tallies[at - 1]); at--) tallies[at] = tallies[at - 1];
+    tallies[at] = next;
+  }
 }
 
 /* Gives bands to the commonest values, in their order, with missing last. */
@@ -96,8 +106,8 @@ static bool axis_make_bands(vs_canvas *canvas, vs_svg_axis *axis, axis_tally *ta
   axis->band_count = (int)VS_MIN(count, VS_SVG_AXIS_MOST_BANDS);
   size_t named = (size_t)axis->band_count - axis->crowded;
   axis->band = VS_NEW(canvas->pool, uint8_t, count);
-  if (!axis->band || !vs_sort(context, tallies, count, sizeof *tallies, axis_by_rows, NULL) ||
-      !vs_sort(context, tallies, named, sizeof *tallies, axis_by_value, NULL))
+  axis_select(context, tallies, count, named);
+  if (!axis->band || !vs_sort(context, tallies, named, sizeof *tallies, axis_by_value, NULL))
     return false;
   for (size_t i = 0; i < count; i++) axis->band[tallies[i].code] = (uint8_t)VS_MIN(i, named);
   for (int i = 0; i < axis->band_count; i++)

@@ -63,3 +63,9 @@ SELECT 'house', json_extract(vs_info(model), '$.family'), hex(model),
        (SELECT group_concat(vs_predict(model, scene), '') FROM scenes)
 FROM (SELECT vs_learn('scene=on, isa tree(block(brick, wedge))', is_house, scene) AS model
       FROM scenes);
+
+CREATE VIRTUAL TABLE living USING vs(wood, length, width);
+INSERT INTO living SELECT clean, wood, length, width FROM parts;
+SELECT 'table', json_extract(vs_info(model), '$.family'), hex(model),
+       hex(sha3_query('SELECT * FROM living_examples'))
+FROM living_state;
