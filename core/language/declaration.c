@@ -183,7 +183,8 @@ bool vs_declarations_agree(vs_context *context, const vs_declaration *a, const v
       continue;
     declaration_put_item(&left, a, item, entries);
     declaration_put_item(&right, b, item, entries);
-    if (vs_ok(context) && (left.size != right.size || memcmp(left.bytes, right.bytes, left.size)))
+    if (vs_ok(context) &&
+        (left.size != right.size || memcmp(left.bytes, right.bytes, left.size) != 0))
       vs_fail(context,
               "the declarations differ: one has %.200s where the other has %.200s; learn every "
               "part with the same declaration",

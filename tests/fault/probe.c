@@ -10,7 +10,6 @@
 **     use_locale name                  setlocale()
 **
 ** `model` is bound to the first parameter, as a blob. */
-#define _POSIX_C_SOURCE 200809L
 #include <locale.h>
 #include <malloc.h>
 #include <pthread.h>
@@ -175,9 +174,7 @@ typedef struct {
 
 static int silence_end(void *pointer) {
   silence *watch = pointer;
-  struct timespec time;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  double now = (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+  double now = (double)clock() / CLOCKS_PER_SEC;
   if (watch->first == 0) watch->first = watch->last = now;
   if (now - watch->last > watch->longest) watch->longest = now - watch->last;
   watch->last = now;
