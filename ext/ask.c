@@ -23,9 +23,10 @@ typedef struct {
 static void asking_generate(vs_cursor *cursor, asking *scan) {
   vs_model *model = cursor->model;
   if (!model->family->ask)
-    vs_fail(cursor->pool.context,
-            "a model of the %s family cannot make up questions; pass a source to pick rows from",
-            model->family->name);
+    vs_fail(cursor->pool.context, "a model of the %s family cannot make up questions; %s",
+            model->family->name,
+            model->family->structure == VS_ROW ? "pass a source to pick rows from"
+                                               : "ask about those for which vs_covers is NULL");
   else if (vs_model_usable(model))
     scan->questions = model->family->ask(model->learnt, &cursor->pool, &scan->count);
 }

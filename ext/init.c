@@ -31,5 +31,8 @@ int sqlite3_vs_init(sqlite3 *db, char **message, const sqlite3_api_routines *rou
   int code = SQLITE_OK;
   for (size_t i = 0; i < VS_COUNT(groups) && code == SQLITE_OK; i++) code = groups[i](connection);
   vs_connection_release(connection);
+  /* SQLite replaces no function while a statement runs, so this is a second load_extension(). */
+  if (code == SQLITE_BUSY) return SQLITE_OK;
+  if (code != SQLITE_OK && message) *message = sqlite3_mprintf("%s", sqlite3_errstr(code));
   return code;
 }

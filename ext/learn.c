@@ -5,7 +5,8 @@
 
 typedef struct {
   vs_learner *learner;
-  /* What tells the group's space from another: its text, or a model's size and header. */
+  /* What tells the group's space from another: its text, or a model's size and first bytes,
+  ** which hold its checksum. */
   vs_value space;
   size_t space_size;
   size_t plain_count; /* the number of values that are simply a row, in order; else SIZE_MAX */
@@ -15,9 +16,9 @@ static bool learn_read_space(vs_call *call, vs_value *space, size_t *size) {
   sqlite3_value *from = call->arguments[0];
   int type = sqlite3_value_type(from);
   if (type == SQLITE_BLOB) {
-    vs_read_sql_blob(call->connection, from, space);
+    vs_read_sql(call->connection, from, space);
     *size = space->size;
-    space->size = VS_MIN(space->size, VS_HEADER_SIZE);
+    space->size = VS_MIN(space->size, VS_BIG_MODEL_BYTES);
     return vs_ok(call->context);
   }
   if (VS_RARELY(type != SQLITE_TEXT))

@@ -2,13 +2,6 @@
 
 #include "language/literal.h"
 
-void vs_read_sql_blob(vs_connection *connection, sqlite3_value *from, vs_value *value) {
-  int size = sqlite3_value_bytes(from);
-  const void *bytes = sqlite3_value_blob(from);
-  if (size && !bytes) vs_stop(&connection->context, VS_NO_MEMORY);
-  *value = vs_blob(bytes, bytes ? (size_t)size : 0);
-}
-
 bool vs_read_sql_values(vs_connection *connection, vs_pool *pool, sqlite3_value **from,
                         size_t count, vs_instance *values) {
   *values = (vs_instance){VS_NEW(pool, vs_value, count), count};

@@ -2,30 +2,11 @@
 #ifndef VS_EXT_VALUES_H
 #define VS_EXT_VALUES_H
 
-#include "connection.h"
-
-void vs_read_sql_blob(vs_connection *connection, sqlite3_value *from, vs_value *value);
+#include "field.h"
 
 /* Reads a raw value, whose text is valid as long as the SQL value is. Missing on failure. */
 VS_INLINE void vs_read_sql(vs_connection *connection, sqlite3_value *from, vs_value *value) {
-  int type = sqlite3_value_type(from);
-  if (type == SQLITE_TEXT) {
-    const char *text = (const char *)sqlite3_value_text(from);
-    if (VS_RARELY(!text)) {
-      vs_stop(&connection->context, VS_NO_MEMORY);
-      *value = vs_missing();
-      return;
-    }
-    vs_read_text(&connection->context, text, (size_t)sqlite3_value_bytes(from), from, value);
-  } else if (type == SQLITE_INTEGER) {
-    *value = vs_integer(sqlite3_value_int64(from));
-  } else if (type == SQLITE_FLOAT) {
-    *value = vs_real(sqlite3_value_double(from));
-  } else if (type == SQLITE_NULL) {
-    *value = vs_missing();
-  } else {
-    vs_read_sql_blob(connection, from, value);
-  }
+  vs_read_field(&connection->context, vs_field_from_sql(&connection->context, from), value);
 }
 
 /* Whether a lone argument may be a vs_row, vs_objects or vs_scene value. */

@@ -24,7 +24,10 @@ typedef struct {
   uint32_t *options; /* by factor */
   boundary_step *steps;
   size_t depth; /* the steps in use */
-  bool *critical;
+  /* Scratch. */
+  bool *critical;  /* by level */
+  uint32_t *least; /* by factor, twice; NULL if no factor has more than one level */
+  uint64_t *rest;  /* misses */
 } boundary_listing;
 
 static bool boundary_is_narrowed(const boundary_listing *state, size_t f) {
@@ -69,6 +72,45 @@ static bool boundary_prepare_step(boundary_listing *state, size_t depth) {
   return vs_ok(state->pool->context);
 }
 
+/* Raises `least` to what each factor must cover if a narrowed chain is to keep one of the misses
+** that hold it in place. */
+static void boundary_spare_witness(boundary_listing *state, size_t narrowed, const uint64_t *once) {
+  const vs_factor *factors = state->product.factors, *chain = &factors[narrowed];
+  size_t width = state->product.factor_count;
+  uint32_t *lowest = memset(state->least + width, 0xff, width * sizeof *lowest);
+  VS_EACH_BIT(miss, once, state->product.words) {
+    if (vs_level_asked(chain, miss) != state->options[narrowed] + 1) continue;
+    for (size_t f = 0; f < width; f++)
+      lowest[f] = VS_MIN(lowest[f], vs_level_asked(&factors[f], miss));
+    if (!vs_work(state->pool->context, 3 * width)) return;
+  }
+  for (size_t f = 0; f < width; f++) state->least[f] = VS_MAX(state->least[f], lowest[f]);
+}
+
+/* Whether the factors that are left could still exclude every miss, each at the narrowest option
+** that the steps so far allow. Without this, ranges lead into dead ends past all counting. */
+static bool boundary_can_finish(boundary_listing *state, const boundary_step *next) {
+  const vs_factor *factors = state->product.factors;
+  size_t width = state->product.factor_count, words = state->product.words;
+  memset(state->least, 0, width * sizeof *state->least);
+  for (const boundary_step *step = state->steps; step < next; step++) {
+    for (size_t f = 0; f < step->factor; f++)
+      state->least[f] = VS_MAX(state->least[f], vs_level_asked(&factors[f], step->miss));
+    if (vs_factor_is_chain(&factors[step->factor]))
+      boundary_spare_witness(state, step->factor, next->once);
+  }
+  memcpy(state->rest, next->covered, words * sizeof *state->rest);
+  for (size_t f = 0; f < width && vs_work(state->pool->context, 10 * words); f++) {
+    if (boundary_is_narrowed(state, f)) continue;
+    size_t least = VS_MIN(state->least[f], state->options[f]);
+    if (vs_factor_is_chain(&factors[f]))
+      vs_factor_apply(&factors[f], &factors[f].options[least], state->rest, state->rest, words);
+    else
+      vs_bits_and_not(state->rest, state->rest, factors[f].asked, words);
+  }
+  return vs_next_bit(state->rest, words, 0) == SIZE_MAX;
+}
+
 /* Fills in the step after the top one, with a factor narrowed. Returns whether that stands. */
 static bool boundary_narrow(boundary_listing *state, size_t f) {
   if (!boundary_prepare_step(state, state->depth)) return false;
@@ -82,7 +124,22 @@ static bool boundary_narrow(boundary_listing *state, size_t f) {
   vs_work(state->pool->context, factor->levels ? 30 * words : words);
   for (size_t d = state->depth; d--;)
     if (!boundary_is_maximal(state, state->steps[d].factor, next->once)) return false;
-  return true;
+  return !state->least || boundary_can_finish(state, next);
+}
+
+/* A chain stops only just short of a miss that is still covered. Returns its first such option from
+** the top step's on. */
+static size_t boundary_next_stop(boundary_listing *state, const boundary_step *step) {
+  const vs_factor *factor = &state->product.factors[step->factor];
+  if (!factor->levels || !vs_factor_is_chain(factor)) return step->option;
+  size_t stop = factor->option_count;
+  for (size_t w = 0; w < state->product.words; w++)
+    for (uint64_t left = step->covered[w] & factor->asked[w]; left; left &= left - 1) {
+      size_t level = factor->levels[64 * w + (size_t)__builtin_ctzll(left)];
+      stop = VS_MIN(stop, level > step->option ? level - 1 : stop);
+    }
+  vs_work(state->pool->context, 10 * state->product.words);
+  return stop;
 }
 
 /* Moves the top step on to its next choice that stands. Returns false if there is none. */
@@ -93,7 +150,7 @@ static bool boundary_advance(boundary_listing *state) {
     if (!step->option &&
         (!vs_bit(factor->asked, step->miss) || boundary_is_narrowed(state, step->factor)))
       continue;
-    while (step->option + 1 < factor->option_count &&
+    while ((step->option = boundary_next_stop(state, step)) + 1 < factor->option_count &&
            vs_work(state->pool->context, 5 + state->depth)) {
       state->options[step->factor] = (uint32_t)step->option++;
       if (boundary_may_choose(state, step->factor, &factor->options[step->option - 1]) &&
@@ -125,6 +182,8 @@ static bool boundary_start(boundary_listing *state) {
     most_levels = VS_MAX(most_levels, product->factors[f].level_count);
   }
   state->critical = VS_NEW(state->pool, bool, most_levels + 2);
+  if (most_levels > 1) state->least = VS_NEW(state->pool, uint32_t, 2 * product->factor_count);
+  state->rest = VS_NEW(state->pool, uint64_t, product->words);
   state->steps = VS_NEW(state->pool, boundary_step, product->factor_count + 2);
   if (!vs_ok(state->pool->context) || !boundary_prepare_step(state, 0)) return false;
   vs_bits_fill(state->steps[0].covered, product->miss_count);

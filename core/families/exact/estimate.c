@@ -82,7 +82,8 @@ VS_KERNEL(void, estimate_sweep, (estimator * e, uint32_t *options, uint64_t *cov
           estimate_sweep_body(e, options, covered))
 
 static size_t estimate_step_cost(const vs_component *component, const vs_factor *factor) {
-  return 30 + component->words * (factor->levels ? 6 : 1) / 2 + 3 * factor->option_count;
+  return 30 + (factor->levels ? 32 * component->words : component->words / 2) +
+         3 * factor->option_count;
 }
 
 /* Draws a new population in proportion to the weights, each with an option of the next factor. */

@@ -77,8 +77,8 @@ static bool factor_list_picks(vs_pool *pool, const vs_schema *schema, vs_factor 
     factor->options[factor->option_count++] =
         (vs_choice){level, node ? column->last[level - first_node] + first_node : level, false, 1};
   }
-  /* Without a list, one option stands for the values that no example has. */
-  if (!column->listed.count) factor->options[factor->option_count++] = (vs_choice){1, 0, false, 1};
+  /* Without a list, one option stands for the values that no example has, taken to be two. */
+  if (!column->listed.count) factor->options[factor->option_count++] = (vs_choice){1, 0, false, 2};
   factor->options[factor->option_count++] = (vs_choice){1, factor->level_count, false, 1};
   return true;
 }

@@ -17,9 +17,9 @@ typedef union {
 
 struct vs_index_node {
   vs_index_node *left, *right; /* NULL in a leaf */
-  const vs_axis *axis; /* NULL if no axis splits the misses well, so that both sides count */
-  uint32_t threshold;  /* the last level on the left */
-  uint32_t *floor;     /* the least level on each graded axis */
+  const vs_axis *axis;       /* NULL if no axis splits the misses well, so that both sides count */
+  uint32_t threshold;        /* the last level on the left */
+  uint32_t *floor, *ceiling; /* the least and greatest level on each graded axis */
   const uint32_t *misses;
   size_t count;
   index_slice *slices; /* by bit: the misses that do not use the axis */
@@ -74,8 +74,12 @@ static size_t index_split(const vs_misses *misses, vs_index_node *node, uint32_t
   return node->count / 2;
 }
 
-static void index_lower_floor(const vs_misses *misses, uint32_t *floor, const uint32_t *levels) {
-  for (size_t g = 0; g < misses->grades; g++) floor[g] = VS_MIN(floor[g], levels[g]);
+static void index_span(const vs_misses *misses, vs_index_node *node, const uint32_t *floor,
+                       const uint32_t *ceiling) {
+  for (size_t g = 0; g < misses->grades; g++) {
+    node->floor[g] = VS_MIN(node->floor[g], floor[g]);
+    node->ceiling[g] = VS_MAX(node->ceiling[g], ceiling[g]);
+  }
 }
 
 static void index_fill_leaf(vs_pool *pool, const vs_misses *misses, vs_index_node *leaf) {
@@ -88,7 +92,7 @@ static void index_fill_leaf(vs_pool *pool, const vs_misses *misses, vs_index_nod
   for (size_t i = 0; i < leaf->count; i++) {
     vs_miss miss = vs_miss_at(misses, leaf->misses[i]);
     VS_EACH_BIT(bit, miss.support, misses->words) vs_clear_bit(leaf->slices[bit].words, i);
-    index_lower_floor(misses, leaf->floor, miss.levels);
+    index_span(misses, leaf, miss.levels, miss.levels);
   }
   vs_work(pool->context, leaf->count * misses->bits);
 }
@@ -96,9 +100,10 @@ static void index_fill_leaf(vs_pool *pool, const vs_misses *misses, vs_index_nod
 static vs_index_node *index_build(vs_pool *pool, const vs_misses *misses, uint32_t *order,
                                   size_t count, size_t depth) {
   vs_index_node *node = VS_NEW(pool, vs_index_node, 1);
-  uint32_t *floor = VS_NEW(pool, uint32_t, misses->grades);
+  uint32_t *floor = VS_NEW(pool, uint32_t, 2 * misses->grades);
   if (!node || !floor || !vs_work(pool->context, 10 * count)) return NULL;
   *node = (vs_index_node){.floor = memset(floor, 0xff, misses->grades * sizeof *floor),
+                          .ceiling = floor + misses->grades,
                           .misses = order,
                           .count = count};
   if (count <= LEAF_MISSES) {
@@ -109,8 +114,8 @@ static vs_index_node *index_build(vs_pool *pool, const vs_misses *misses, uint32
   node->left = index_build(pool, misses, order, left, depth + 1);
   node->right = index_build(pool, misses, order + left, count - left, depth + 1);
   if (!node->left || !node->right) return NULL;
-  index_lower_floor(misses, floor, node->left->floor);
-  index_lower_floor(misses, floor, node->right->floor);
+  index_span(misses, node, node->left->floor, node->left->ceiling);
+  index_span(misses, node, node->right->floor, node->right->ceiling);
   return node;
 }
 
@@ -164,8 +169,12 @@ VS_KERNEL(uint32_t, index_scan_leaf, (const vs_index_node *leaf, index_search *s
 
 static uint32_t index_descend(const vs_index_node *node, index_search *search) {
   bool out_of_reach = false;
-  for (size_t g = 0; g < search->misses->grades; g++)
-    out_of_reach |= node->floor[g] > search->join.levels[g];
+  for (size_t g = 0; g < search->misses->grades; g++) {
+    uint32_t level = search->join.levels[g];
+    /* On a keyed axis a miss must have the join's own level, or none. */
+    bool keyed = search->misses->by_grade[g]->direction == VS_AXIS_KEYED && node->floor[g];
+    out_of_reach |= (node->floor[g] > level) | (keyed & (node->ceiling[g] < level));
+  }
   if (out_of_reach) return VS_ABSENT;
   if (!node->left) return VS_CHOOSE(index_scan_leaf)(node, search);
   uint32_t found = index_descend(node->left, search);

@@ -90,8 +90,9 @@ void vs_specific_note(vs_specific *specific, size_t column, const vs_value *valu
   }
   if (!vs_has_bytes(value)) return;
   uint64_t key = sample_key(value);
-  bool nothing_new = (key > shared->other.key) | sample_surely_is(&shared->other, value, key) |
-                     sample_surely_is(&shared->text, value, key);
+  bool known = sample_surely_is(&shared->other, value, key);
+  bool nothing_new =
+      (key > shared->other.key) | known | sample_surely_is(&shared->text, value, key);
   if (VS_RARELY(!nothing_new) && !vs_value_equal(&shared->text.value, value))
     sample_consider(specific->pool, &shared->other, value);
 }
