@@ -6,34 +6,24 @@
 /* G can be far too large to count. */
 #define SVG_MOST_COUNTED 100
 
-/* A listing may reset the pool that it builds in, so each member has its own. */
-bool vs_svg_next_member(vs_listing *listing, vs_pool *pool, vs_member *member) {
-  vs_pool *own = listing && vs_work(pool->context, 100) ? vs_subpool(pool) : NULL;
-  return own && listing->next(listing, own, member);
-}
-
 void vs_svg_boundary(vs_model *model, vs_pool *pool, vs_svg_side sides[2]) {
   sides[0] = sides[1] = (vs_svg_side){.counted = true};
   vs_listing *listing = model->family->boundary(model->learnt, pool);
+  vs_pool *own = vs_subpool(pool); /* of the next member */
   vs_member member;
-  while (sides[1].counted && vs_svg_next_member(listing, pool, &member)) {
+  while (listing && sides[1].counted && vs_work(pool->context, 2000) &&
+         listing->next(listing, own, &member)) {
     vs_svg_side *side = &sides[member.side == 'G'];
-    if (side->count < VS_SVG_MOST_MEMBERS)
+    if (side->count < VS_SVG_MOST_MEMBERS) {
       side->members[side->count++] = member.hypothesis;
-    else if (member.side == 'G' && side->left_out == SVG_MOST_COUNTED)
-      side->counted = false;
-    else
-      side->left_out++;
+      own = vs_subpool(pool);
+      continue;
+    }
+    side->counted = member.side == 'S' || side->left_out < SVG_MOST_COUNTED;
+    side->left_out += side->counted;
+    vs_pool_reset(own);
   }
   if (!sides[0].count) sides[0].members[sides[0].count++] = (vs_predicate){.op = VS_OR};
-}
-
-const char *vs_svg_left_out(vs_pool *pool, const vs_svg_side *side, char name) {
-  vs_buffer text = vs_buffer_in(pool);
-  vs_put(&text, side->counted ? "and " : "and over ");
-  vs_say_count(&text, side->left_out, "more member", "more members");
-  vs_putf(&text, " of %c", name);
-  return vs_buffer_text(&text);
 }
 
 static void svg_say_size(vs_buffer *title, vs_size size) {

@@ -114,8 +114,11 @@ static size_t lattice_list(vs_canvas *canvas, vs_model *model, lattice_node *nod
   vs_listing *listing = model->family->hypotheses(model->learnt, canvas->pool);
   size_t count = 0;
   vs_member member;
-  while (count < LATTICE_MOST_NODES && vs_svg_next_member(listing, canvas->pool, &member))
+  while (listing && count < LATTICE_MOST_NODES) {
+    vs_pool *own = vs_subpool(canvas->pool); /* which the listing may reset */
+    if (!own || !listing->next(listing, own, &member)) break;
     nodes[count++].hypothesis = member.hypothesis;
+  }
   return count;
 }
 
@@ -229,6 +232,14 @@ static void lattice_draw_panel(vs_canvas *canvas, lattice_node *nodes, size_t co
   }
 }
 
+static const char *lattice_left_out(vs_pool *pool, const vs_svg_side *side, char name) {
+  vs_buffer text = vs_buffer_in(pool);
+  vs_put(&text, side->counted ? "and " : "and over ");
+  vs_say_count(&text, side->left_out, "more member", "more members");
+  vs_putf(&text, " of %c", name);
+  return vs_buffer_text(&text);
+}
+
 static void lattice_draw_abridged(vs_canvas *canvas, vs_model *model, const vs_svg_side sides[2]) {
   lattice_node nodes[2 * VS_SVG_MOST_MEMBERS], *first = nodes;
   size_t count = 0;
@@ -246,7 +257,7 @@ static void lattice_draw_abridged(vs_canvas *canvas, vs_model *model, const vs_s
                        LATTICE_CELLS);
     }
     lattice_draw_panel(canvas, first, sides[g].count);
-    if (sides[g].left_out) vs_svg_note(canvas, vs_svg_left_out(canvas->pool, &sides[g], "SG"[g]));
+    if (sides[g].left_out) vs_svg_note(canvas, lattice_left_out(canvas->pool, &sides[g], "SG"[g]));
   }
   lattice_explain(canvas, model, in_patterns);
 }
@@ -259,23 +270,20 @@ void vs_svg_lattice(vs_canvas *canvas, vs_model *model) {
     lattice_draw_abridged(canvas, model, sides);
 }
 
+/* Only where examples are rows does a collapsed model keep what the positives share. */
 void vs_svg_collapse(vs_canvas *canvas, vs_model *model) {
   vs_buffer why = vs_buffer_in(canvas->pool);
-  vs_putf(&why, "No hypothesis is left: %s. The positives share:", model->collapse);
+  vs_putf(&why, "No hypothesis is left: %s.", model->collapse);
   vs_svg_note(canvas, vs_svg_string(&why));
-  vs_predicate shared = model->family->predicate(model->learnt, canvas->pool, VS_FORM_SHARED);
+  if (model->family->structure != VS_ROW) return;
+  lattice_node shared = {model->family->predicate(model->learnt, canvas->pool, VS_FORM_SHARED),
+                         "S"};
   if (!vs_ok(canvas->pool->context)) return;
-  lattice_node nodes[VS_SVG_MOST_MEMBERS];
-  bool several = shared.op == VS_OR && shared.count;
-  size_t count = several ? VS_MIN(shared.count, VS_SVG_MOST_MEMBERS) : 1;
-  for (size_t i = 0; i < count; i++)
-    nodes[i] = (lattice_node){several ? shared.children[i] : shared, "S"};
-  bool in_patterns = lattice_measure(canvas, nodes, count);
-  lattice_draw_panel(canvas, nodes, count);
-  vs_svg_side rest = {.left_out = several ? shared.count - count : 0, .counted = true};
-  if (rest.left_out) vs_svg_note(canvas, vs_svg_left_out(canvas->pool, &rest, 'S'));
+  vs_svg_note(canvas, "The positives share:");
+  bool in_patterns = lattice_measure(canvas, &shared, 1);
+  lattice_draw_panel(canvas, &shared, 1);
   lattice_explain(canvas, model, in_patterns);
-  if (model->family->structure == VS_ROW)
-    vs_svg_note(canvas, "Try vs_learn_rules for a concept of several rules, or errors= if some "
-                        "labels may be wrong.");
+  vs_svg_note(
+      canvas,
+      "Try vs_learn_rules for a concept of several rules, or errors= if some labels may be wrong.");
 }
