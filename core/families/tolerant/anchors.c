@@ -4,28 +4,11 @@
 
 #define ANCHORS_PROOF_BUDGET 300000000
 #define ANCHORS_COMPLETE_BUDGET 300000000
+/* Past these, looking for more of them would only slow the proof. */
+#define ANCHORS_MOST_TIES 64
 /* A list that cannot be complete gains little from being long. */
 #define ANCHORS_PARTIAL_COUNT 256
 #define ANCHORS_PARTIAL_BUDGET 50000000
-
-bool vs_improve(vs_region_search *search, int64_t allowance, vs_incumbent *incumbent) {
-  const vs_code_lattice *lattice = search->lattice;
-  uint64_t deadline = search->spent + ANCHORS_PROOF_BUDGET;
-  vs_level *region = vs_new_levels(search->pool, lattice, 2);
-  vs_regions stack = {0};
-  search->closed = true;
-  vs_regions_push(search, &stack, NULL, lattice->ceiling);
-  while (stack.count && search->spent < deadline && vs_regions_fit(lattice, stack.count) &&
-         vs_ok(search->pool->context)) {
-    vs_regions_pop(lattice, &stack, region);
-    search->limit = VS_MIN(allowance, incumbent->mistakes - 1);
-    if (!vs_region_narrow(search, region) || vs_region_branch(search, region, &stack)) continue;
-    incumbent->mistakes = search->least;
-    vs_copy_levels(lattice, incumbent->levels, region);
-  }
-  vs_drop(search->pool, stack.levels);
-  return !stack.count;
-}
 
 /* Makes the bottom of the region just narrowed an anchor. */
 static void anchors_add(vs_region_search *search, const vs_level *region, vs_anchors *anchors,
@@ -78,14 +61,48 @@ static int anchor_order(const void *left, const void *right, const void *detail)
   return 0;
 }
 
+static void anchors_sort(vs_region_search *search, vs_anchors *anchors) {
+  vs_sort(search->pool->context, anchors->list, anchors->count, sizeof *anchors->list, anchor_order,
+          search->lattice);
+}
+
+bool vs_improve(vs_region_search *search, int64_t allowance, vs_incumbent *incumbent,
+                vs_anchors *ties) {
+  const vs_code_lattice *lattice = search->lattice;
+  uint64_t deadline = search->spent + ANCHORS_PROOF_BUDGET;
+  vs_level *region = vs_new_levels(search->pool, lattice, 2);
+  vs_regions stack = {0};
+  size_t capacity = 0;
+  search->closed = true;
+  ties->hollow = search->positives->total;
+  vs_regions_push(search, &stack, NULL, lattice->ceiling);
+  while (stack.count && search->spent < deadline && vs_regions_fit(lattice, stack.count) &&
+         vs_ok(search->pool->context)) {
+    vs_regions_pop(lattice, &stack, region);
+    ties->complete &= incumbent->mistakes && ties->count < ANCHORS_MOST_TIES &&
+                      vs_regions_fit(lattice, ties->count + 1);
+    search->limit = VS_MIN(allowance, incumbent->mistakes - !ties->complete);
+    if (!vs_region_narrow(search, region) || vs_region_branch(search, region, &stack)) continue;
+    if (search->least < incumbent->mistakes) {
+      incumbent->mistakes = search->least;
+      vs_copy_levels(lattice, incumbent->levels, region);
+      ties->count = 0;
+    }
+    if (ties->complete) anchors_add(search, region, ties, &capacity);
+  }
+  vs_drop(search->pool, stack.levels);
+  ties->complete &= !stack.count;
+  anchors_sort(search, ties);
+  return !stack.count;
+}
+
 void vs_find_anchors(vs_region_search *search, int64_t allowance, bool hopeful,
                      vs_anchors *anchors) {
   search->closed = true;
   search->limit = allowance;
   if (hopeful) anchors_explore(search, false, anchors);
   if (!hopeful || !anchors->complete) anchors_explore(search, true, anchors);
-  vs_sort(search->pool->context, anchors->list, anchors->count, sizeof *anchors->list, anchor_order,
-          search->lattice);
+  anchors_sort(search, anchors);
 }
 
 void vs_put_anchors(vs_buffer *buffer, const vs_code_lattice *lattice, const vs_anchors *anchors) {

@@ -34,8 +34,12 @@ typedef struct {
 } vs_anchors;
 
 /* Looks for a hypothesis that is better than the incumbent and within the allowance, and then for
-** a better one. Returns whether it proved that none is left. */
-bool vs_improve(vs_region_search *search, int64_t allowance, vs_incumbent *incumbent);
+** a better one. Returns whether it proved that none is left.
+**
+** If `ties` comes empty and complete, it gets the anchors of the least allowance on the way, or
+** else stops being complete. */
+bool vs_improve(vs_region_search *search, int64_t allowance, vs_incumbent *incumbent,
+                vs_anchors *ties);
 
 /* Finds the anchors for an allowance. `hopeful` is whether a complete list is worth trying for. */
 void vs_find_anchors(vs_region_search *search, int64_t allowance, bool hopeful,

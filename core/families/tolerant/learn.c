@@ -143,12 +143,14 @@ static void tolerant_solve(vs_tolerant *model, bool automatic) {
   vs_incumbent best = {vs_new_levels(model->pool, model->lattice, 1), model->totals[1]};
   if (!vs_tolerant_search(model, model->pool, &search)) return;
   vs_descend(&search, &best);
-  model->proved = vs_improve(&search, model->allowance, &best);
+  model->anchors.complete = automatic;
+  model->proved = vs_improve(&search, model->allowance, &best, &model->anchors);
   if (automatic) model->allowance = best.mistakes;
   if (!vs_ok(model->pool->context) || tolerant_is_exact(model)) return;
   tolerant_choose_rule(model, best.levels);
   int64_t mistakes = vs_tolerant_mistakes(model);
   if (automatic) model->allowance = mistakes;
+  if (model->anchors.complete) return;
   if (mistakes <= model->allowance) {
     vs_find_anchors(&search, model->allowance, model->proved, &model->anchors);
   } else {

@@ -131,13 +131,18 @@ static bool region_tighten(vs_region_search *search, vs_level *bottom, vs_level 
                            bool has_near) {
   const vs_code_lattice *lattice = search->lattice;
   int64_t slack = search->limit - search->least, kept = search->positives->total - search->lost;
+  /* No one chain can let in more than all the near misses that are not covered yet. */
+  has_near =
+      has_near && vs_sieve_weigh(search->negatives, search->near) > search->limit - search->lost;
   for (size_t c = 0; c < lattice->width; c++) {
     const vs_code_axis *axis = &lattice->axes[c];
     uint32_t first = axis->chain, end = first + axis->chains;
     if (search->closed) region_close_top(search, axis, top);
+    /* Sifting does the same for a category that has no value yet. */
+    bool sifted = axis->shape == VS_SHAPE_POINT && vs_axis_is_shut(axis, bottom);
     for (uint32_t k = first; k < end; k++) {
       if (bottom[k] > top[k]) return false;
-      if (kept > slack)
+      if (kept > slack && !sifted)
         bottom[k] = vs_sieve_reach(search->positives, search->kept, &lattice->chains[k], top[k],
                                    bottom[k], slack);
     }

@@ -1,8 +1,9 @@
 #include "families/tolerant/sieve.h"
 
+#include "base/vector.h"
+
 /* The work of a call, apart from its loops. */
 #define SIEVE_CALL_WORK 12
-#define SIEVE_FEW_CODES 12
 
 /* With few codes each gets a rung, and the order is never needed. */
 static void sieve_index_few(vs_pool *pool, vs_sieve *sieve, const uint32_t *codes,
@@ -12,7 +13,7 @@ static void sieve_index_few(vs_pool *pool, vs_sieve *sieve, const uint32_t *code
   column->rungs = VS_NEW(pool, uint64_t, column->rung_count * words);
   if (!vs_work(pool->context, 2 * sieve->count)) return;
   for (size_t w = 0; w < words; w++) {
-    uint64_t having[SIEVE_FEW_CODES] = {0}, below = 0;
+    uint64_t having[VS_SIEVE_RUNGS] = {0}, below = 0;
     const uint32_t *rows = sieve->rows + 64 * w;
     for (size_t i = 0, end = VS_MIN(64, sieve->count - 64 * w); i < end; i++)
       having[codes[rows[i]]] |= (uint64_t)1 << i;
@@ -55,14 +56,21 @@ static void sieve_slice_weights(vs_pool *pool, vs_sieve *sieve) {
   sieve->plane_count = 64 - (size_t)__builtin_clzll((uint64_t)(heaviest / sieve->unit));
   sieve->planes = VS_NEW(pool, uint64_t, sieve->plane_count * sieve->words);
   for (size_t i = 0; i < sieve->count && vs_work(pool->context, sieve->plane_count); i++)
-    for (uint64_t units = (uint64_t)(sieve->weights[i] / sieve->unit); units; units &= units - 1)
-      vs_set_bit(sieve->planes + (size_t)__builtin_ctzll(units) * sieve->words, i);
+    for (uint64_t units = (uint64_t)(sieve->weights[i] / sieve->unit); units; units &= units - 1) {
+      size_t p = (size_t)__builtin_ctzll(units);
+      vs_set_bit(sieve->planes + p * sieve->words, i);
+      sieve->plane_words[p] = vs_words(i + 1);
+    }
 }
 
 bool vs_sieve_build(vs_pool *pool, const vs_ledger *ledger, const int64_t *weights,
                     vs_sieve *sieve) {
   size_t count = 0, width = ledger->lattice.width;
-  for (size_t row = 0; weights && row < ledger->count; row++) count += weights[row] != 0;
+  int64_t lightest = INT64_MAX;
+  for (size_t row = 0; weights && row < ledger->count; row++) {
+    count += weights[row] != 0;
+    if (weights[row]) lightest = VS_MIN(lightest, weights[row]);
+  }
   *sieve = (vs_sieve){.ledger = ledger,
                       .words = vs_words(count),
                       .rows = VS_NEW(pool, uint32_t, count),
@@ -70,16 +78,18 @@ bool vs_sieve_build(vs_pool *pool, const vs_ledger *ledger, const int64_t *weigh
                       .columns = VS_NEW(pool, vs_sieve_column, width),
                       .mask = VS_NEW(pool, uint64_t, vs_words(count))};
   if (!vs_ok(pool->context)) return false;
-  for (uint32_t row = 0; sieve->count < count; row++) {
-    if (!weights[row]) continue;
-    sieve->rows[sieve->count] = row;
-    sieve->weights[sieve->count++] = weights[row];
-    sieve->total += weights[row];
-  }
+  /* The heavier rows go first, so that where they are few, the higher planes are short. */
+  for (int light = 0; light < 2; light++)
+    for (uint32_t row = 0; count && row < ledger->count; row++) {
+      if (!weights[row] || (weights[row] == lightest) != light) continue;
+      sieve->rows[sieve->count] = row;
+      sieve->weights[sieve->count++] = weights[row];
+      sieve->total += weights[row];
+    }
   sieve_slice_weights(pool, sieve);
   for (size_t c = 0; c < width && vs_ok(pool->context); c++) {
     uint32_t codes = ledger->lattice.axes[c].codes;
-    if (codes <= SIEVE_FEW_CODES)
+    if (codes <= VS_SIEVE_RUNGS)
       sieve_index_few(pool, sieve, vs_ledger_column(ledger, c), codes, &sieve->columns[c]);
     else
       sieve_index_many(pool, sieve, vs_ledger_column(ledger, c), codes, &sieve->columns[c]);
@@ -89,9 +99,11 @@ bool vs_sieve_build(vs_pool *pool, const vs_ledger *ledger, const int64_t *weigh
 
 int64_t vs_sieve_weigh(vs_sieve *sieve, const uint64_t *rows) {
   int64_t units = 0;
-  for (size_t p = 0; p < sieve->plane_count; p++)
-    units += (int64_t)vs_bits_count_both(rows, sieve->planes + p * sieve->words, sieve->words) << p;
-  sieve->work += sieve->plane_count * (SIEVE_CALL_WORK + sieve->words / 2);
+  for (size_t p = 0; p < sieve->plane_count; p++) {
+    size_t reach = sieve->plane_words[p];
+    units += (int64_t)vs_bits_count_both(rows, sieve->planes + p * sieve->words, reach) << p;
+    sieve->work += SIEVE_CALL_WORK + reach / 2;
+  }
   return units * sieve->unit;
 }
 
@@ -135,15 +147,43 @@ static void sieve_clear_mask(vs_sieve *sieve) {
   sieve->work += SIEVE_CALL_WORK + sieve->words / 2;
 }
 
+VS_INLINE uint64_t sieve_count_body(const uint64_t *rows, const uint64_t *plane,
+                                    const uint64_t *low, const uint64_t *high, size_t words) {
+  uint64_t count = 0;
+  for (size_t w = 0; w < words; w++)
+    count += (uint64_t)__builtin_popcountll(rows[w] & plane[w] & (low[w] ^ high[w]));
+  return count;
+}
+
+VS_KERNEL(uint64_t, sieve_count,
+          (const uint64_t *rows, const uint64_t *plane, const uint64_t *low, const uint64_t *high,
+           size_t words),
+          return sieve_count_body(rows, plane, low, high, words))
+
+/* The weight of those of `rows` that are in one of two bitsets, but not in both. */
+static int64_t sieve_weigh_between(vs_sieve *sieve, const uint64_t *rows, const uint64_t *low,
+                                   const uint64_t *high) {
+  size_t words = sieve->words;
+  uint64_t units = 0;
+  for (size_t p = 0; p < sieve->plane_count; p++) {
+    size_t reach = sieve->plane_words[p];
+    units += VS_CHOOSE(sieve_count)(rows, sieve->planes + p * words, low, high, reach) << p;
+    sieve->work += SIEVE_CALL_WORK + reach / 2;
+  }
+  return (int64_t)units * sieve->unit;
+}
+
 int64_t vs_sieve_weigh_run(vs_sieve *sieve, const uint64_t *rows, size_t column, vs_run run) {
   const vs_sieve_column *index = &sieve->columns[column];
   size_t from = index->start[run.from], to = index->start[run.to];
   if (from == to) return 0;
-  if (!index->order || to - from > (sieve->plane_count + 1) * (sieve->words + SIEVE_CALL_WORK)) {
+  if (!index->order)
+    return sieve_weigh_between(sieve, rows, index->rungs + run.from * sieve->words,
+                               index->rungs + run.to * sieve->words);
+  if (to - from > (sieve->plane_count + 1) * (sieve->words + SIEVE_CALL_WORK)) {
     sieve_clear_mask(sieve);
     sieve_flip_run(sieve, index, run);
-    vs_bits_and(sieve->mask, sieve->mask, rows, sieve->words);
-    return vs_sieve_weigh(sieve, sieve->mask);
+    return sieve_weigh_between(sieve, rows, index->rungs, sieve->mask);
   }
   int64_t weight = 0;
   for (size_t i = from; i < to; i++)
@@ -196,6 +236,15 @@ const uint64_t *vs_sieve_passing(vs_sieve *sieve, const vs_level *levels, size_t
   const vs_code_axis *axis = &sieve->ledger->lattice.axes[column];
   const vs_sieve_column *index = &sieve->columns[column];
   const vs_level *own = levels + axis->chain;
+  if (axis->nested && !index->order) {
+    vs_run run = vs_axis_run(axis, levels);
+    const uint64_t *low = index->rungs + run.from * sieve->words;
+    const uint64_t *high = index->rungs + run.to * sieve->words;
+    uint64_t *mask = sieve->mask;
+    for (size_t w = 0, words = sieve->words; w < words; w++) mask[w] = high[w] & ~low[w];
+    sieve->work += SIEVE_CALL_WORK + sieve->words / 2;
+    return mask;
+  }
   sieve_clear_mask(sieve);
   if (axis->shape != VS_SHAPE_SUBSET) {
     sieve_flip_run(sieve, index, vs_axis_run(axis, levels));

@@ -27,6 +27,7 @@ typedef struct {
   int64_t total, unit, heaviest;
   uint64_t *planes;
   size_t plane_count;
+  size_t plane_words[64]; /* by plane: beyond these it is zero */
   vs_sieve_column *columns;
   uint64_t *mask; /* scratch */
   uint64_t work;  /* done since its user last took it */
