@@ -33,7 +33,9 @@ static void classified_open(vs_cursor *cursor) {
 }
 
 static void classified_seek(vs_cursor *cursor) {
-  vs_source_seek(&((classified *)cursor->state)->reader.source, cursor->key);
+  vs_source *source = &((classified *)cursor->state)->reader.source;
+  cursor->id = &source->id;
+  vs_source_seek(source, cursor->key);
 }
 
 static bool classified_next(vs_cursor *cursor) {

@@ -2,6 +2,7 @@
 #include "source.h"
 
 #include "language/literal.h"
+#include "language/numeral.h"
 #include "render/json.h"
 #include "source_index.h"
 
@@ -99,14 +100,19 @@ void vs_source_read_id(vs_connection *connection, sqlite3_value *from, vs_value 
 vs_value vs_source_numeric_id(vs_connection *connection, sqlite3_value *from) {
   vs_value id;
   vs_source_read_id(connection, from, &id);
-  if (id.type != VS_TEXT || !id.size || (unsigned char)id.text[0] > '9') return id;
-  sqlite3_value *copy = sqlite3_value_dup(from); /* as the conversion is made in place */
-  if (!copy)
-    vs_stop(&connection->context, VS_NO_MEMORY);
-  else if (sqlite3_value_numeric_type(copy) != SQLITE_TEXT)
-    vs_read_sql(connection, copy, &id);
-  sqlite3_value_free(copy);
-  return id;
+  if (id.type != VS_TEXT) return id;
+  /* Unlike a value, an id may have leading zeros. */
+  vs_value digits = vs_trimmed(id), number;
+  bool negative = digits.size && digits.text[0] == '-';
+  size_t at = negative || (digits.size && digits.text[0] == '+'), zeros = 0;
+  for (; at + 1 < digits.size && digits.text[at] == '0' && vs_is_digit(digits.text[at + 1]); at++)
+    zeros++;
+  if (!zeros) at = 0;
+  if (!vs_read_numeral(&connection->context, digits.text + at, digits.size - at, NULL, &number))
+    return id;
+  if (!zeros || !negative) return number;
+  int64_t integer;
+  return vs_value_integer(&number, &integer) ? vs_integer(-integer) : vs_real(-number.number);
 }
 
 bool vs_source_next(vs_source *source) {

@@ -191,8 +191,10 @@ static int tvf_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int co
   return SQLITE_OK;
 }
 
+/* SQLite may answer an OR with several look-ups, and tells their rows apart by rowid. */
 static int tvf_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid) {
-  *rowid = ((vs_cursor *)base)->position;
+  const vs_cursor *cursor = (vs_cursor *)base;
+  *rowid = cursor->position + (cursor->key ? (int64_t)(vs_value_hash(cursor->id) >> 2) : 0);
   return SQLITE_OK;
 }
 

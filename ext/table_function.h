@@ -7,7 +7,7 @@
 
 #define VS_MAX_TABLE_ARGUMENTS 3
 
-/* The plumbing owns all but `state`. */
+/* The plumbing owns all but `id` and `state`. */
 typedef struct {
   sqlite3_vtab_cursor base;
   vs_connection *connection;
@@ -16,6 +16,7 @@ typedef struct {
   vs_model *model;
   sqlite3_value *arguments[VS_MAX_TABLE_ARGUMENTS]; /* NULL where left out, and for the model */
   sqlite3_value *key; /* what the first column must equal, or NULL; seek() alone checks that */
+  const vs_value *id; /* set by seek(), to where the current row's first column is kept */
   unsigned used;      /* a bit for each column that the query reads */
   int64_t position;   /* of the current row, from 1 */
   bool done;

@@ -95,10 +95,13 @@ static bool arrange_by_name(arrangement *job, vs_instance *instance) {
 
 static bool arrange_packed(arrangement *job, vs_structure structure, vs_instance *instance) {
   vs_context *context = job->scratch->context;
+  const char *option = structure == VS_SCENE ? "; add scene=on to the declaration"
+                                             : "; add objects=N to the declaration";
   if (structure != job->structure)
-    return vs_fail(context, "this model takes %s%s but got a %s value",
+    return vs_fail(context, "this model takes %s%s but got a %s value%s",
                    job->structure == VS_SCENE ? "a value from " : "plain values or one from ",
-                   vs_packer_name(job->structure), vs_packer_name(structure));
+                   vs_packer_name(job->structure), vs_packer_name(structure),
+                   job->structure == VS_ROW ? option : "");
   size_t width;
   vs_value packed = instance->values[0];
   if (!vs_unpack(job->scratch, &packed, &width, instance)) return false;
@@ -111,7 +114,18 @@ static bool arrange_packed(arrangement *job, vs_structure structure, vs_instance
   return arrange_by_position(job, instance->count / width, instance);
 }
 
+/* vs_objects and vs_scene give NULL for no rows. But one object of one column is a plain value. */
+static bool arrange_is_empty(const arrangement *job, const vs_instance *instance) {
+  if (job->structure == VS_ROW || instance->count != 1) return false;
+  size_t values = arrange_objects_wanted(job->declaration) * job->declaration->column_count;
+  return instance->values->stored == VS_STORED_NULL && (job->structure == VS_SCENE || values != 1);
+}
+
 static bool arrange_instance(arrangement *job, vs_instance *instance) {
+  if (arrange_is_empty(job, instance)) {
+    instance->count = 0;
+    return true;
+  }
   int structure = instance->count == 1 ? vs_packed_structure(instance->values) : 0;
   if (!structure && job->structure == VS_SCENE)
     return vs_fail(job->scratch->context,
