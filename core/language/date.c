@@ -72,7 +72,7 @@ static bool date_clock(date_cursor *cursor, double *time) {
 VS_INLINE unsigned date_pair(const char *text) {
   unsigned tens = (unsigned char)text[0] - (unsigned)'0',
            ones = (unsigned char)text[1] - (unsigned)'0';
-  return (tens > 9) | (ones > 9) ? 100 : tens * 10 + ones;
+  return VS_MAX(tens, ones) > 9 ? 100 : tens * 10 + ones;
 }
 
 bool vs_read_date(vs_value *value) {

@@ -118,10 +118,8 @@ static void ask_choose_bound(asker *a, const vs_test *test, double sign) {
   if (isinf(next.number) || (far.number - next.number) * sign <= 0) return;
   vs_value inner[2] = {next, far}, outer[2] = {next, far};
   if (column->step == 0) {
-    /* S's own bound has a mass that no answer lessens, so what is halved is the rest. */
-    double rest = ask_vote(a);
-    ask_bisect(a, test->column, rest * (0.5 + ASK_SLACK), inner);
-    ask_bisect(a, test->column, rest * (0.5 - ASK_SLACK), outer);
+    ask_bisect(a, test->column, 0.5 + ASK_SLACK, inner);
+    ask_bisect(a, test->column, 0.5 - ASK_SLACK, outer);
     *value = vs_column_cut(column, &outer[0], &inner[0]).value;
     if (vs_space_covers(a->space, a->row) != VS_UNDECIDED) *value = next;
     return;

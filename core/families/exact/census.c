@@ -1,7 +1,7 @@
 #include "families/exact/census.h"
 
 /* All parts share the first of each pair; one that comes after it is spent gets the second. */
-#define EXACT_BUDGET 400000000
+#define EXACT_BUDGET 250000000
 #define EXACT_LEAST_BUDGET 2000000
 #define ESTIMATE_BUDGET 400000000
 #define ESTIMATE_LEAST_BUDGET 20000000

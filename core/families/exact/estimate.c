@@ -11,8 +11,10 @@
 #define DRAWS_FEWEST 64
 #define DRAWS_MOST 16384
 /* Gibbs moves are due once resampling has added this much relative variance. */
-#define ESTIMATE_MOST_VARIANCE 0.25
+#define ESTIMATE_MOST_VARIANCE 0.1
+/* The budget is reckoned in sweeps over all factors, but most come early, and are cheaper. */
 #define ESTIMATE_USUAL_SWEEPS 12
+#define ESTIMATE_MANY_SWEEPS 48
 
 typedef struct {
   vs_context *context;
@@ -138,8 +140,8 @@ static long double estimate_run(estimator *e, size_t sweep_cost) {
     count *= total / (double)e->count;
     variance += squares / total * (double)e->count / total - 1;
     estimate_resample(e, total);
-    /* The threshold rises with each sweep past the usual number, which bounds their cost. */
-    double due = ESTIMATE_MOST_VARIANCE * (double)(1 + sweeps / ESTIMATE_USUAL_SWEEPS * sweeps);
+    /* The threshold rises with each sweep once there are many, which bounds their cost. */
+    double due = ESTIMATE_MOST_VARIANCE * (double)(1 + sweeps / ESTIMATE_MANY_SWEEPS * sweeps);
     if (variance < due && e->taken < width) continue;
     for (size_t d = 0; d < e->count && vs_work(e->context, sweep_cost); d++)
       VS_CHOOSE(estimate_sweep)(e, e->options[0] + d * width, e->covered[0] + d * words);

@@ -37,8 +37,7 @@ static bool factor_place_levels(vs_pool *pool, const vs_schema *schema, vs_facto
   bool lower = factor->axis && factor->axis->direction == VS_AXIS_BELOW;
   if (factor->role == VS_FACTOR_BOUND) {
     const vs_test *test = factor->constraint->test;
-    positions[0] = factor_position(factor, lower ? &test->low.value : &test->high.value) -
-                   (scale->discrete ? 0 : VS_MARGIN);
+    positions[0] = factor_position(factor, lower ? &test->low.value : &test->high.value);
   } else {
     positions[0] = scale->first - scale->discrete;
   }
@@ -56,6 +55,9 @@ static bool factor_place_levels(vs_pool *pool, const vs_schema *schema, vs_facto
 static bool factor_list_chain(vs_pool *pool, vs_factor *factor, const bool *barred) {
   size_t count = 1;
   while (count <= factor->level_count && !(barred && barred[count])) count++;
+  /* A fixed mass would outweigh a narrow gap, and questions would then creep across it. */
+  if (factor->positions && !factor->scale.discrete)
+    factor->positions[0] -= VS_MARGIN * (factor->positions[count] - factor->positions[0]);
   factor->options = VS_NEW(pool, vs_choice, count);
   if (!factor->options) return false;
   for (size_t j = 0; j < count; j++)

@@ -1,5 +1,8 @@
 #include "families/exact/scale.h"
 
+/* A margin holds all the numbers beyond its end. Half of it is within this share of the scale. */
+#define SCALE_HALFWAY 0.25
+
 vs_scale vs_scale_of(const vs_schema *schema, size_t column) {
   const vs_column *declared = &schema->columns[column];
   if (declared->step != 0)
@@ -16,5 +19,8 @@ vs_scale vs_scale_of(const vs_schema *schema, size_t column) {
 double vs_position(const vs_scale *scale, const vs_value *number) {
   if (scale->discrete) return vs_column_steps(scale->column, number);
   double position = (number->number - scale->origin) / scale->unit;
-  return VS_MIN(VS_MAX(position, -VS_MARGIN / 2), 1 + VS_MARGIN / 2);
+  double beyond = VS_MAX(-position, position - 1);
+  if (beyond <= 0) return position;
+  double into_margin = 0.99 * VS_MARGIN * (1 - SCALE_HALFWAY / (beyond + SCALE_HALFWAY));
+  return position < 0 ? -into_margin : 1 + into_margin;
 }

@@ -18,7 +18,7 @@ typedef struct {
 vs_scale vs_scale_of(const vs_schema *schema, size_t column);
 double vs_position(const vs_scale *scale, const vs_value *number);
 
-/* Without a step, the share of the scale that S's own bound stands for, and each margin. */
+/* Without a step, each margin's share of the scale, and S's own bound's share of its chain. */
 #define VS_MARGIN 0.02
 
 /* The length that keeps apart numbers whose positions are the same. */
