@@ -79,14 +79,16 @@ static vs_term inquiry_draw(object_inquiry *job, size_t c, vs_term top) {
 
 static void inquiry_assess(object_inquiry *job, object_question *question) {
   size_t width = job->model->vocabulary.width;
-  question->vote = vs_objects_vote(job->model, (vs_bag){question->terms, job->cells / width});
+  question->vote =
+      vs_objects_vote(job->model, (vs_bag){question->terms, job->model->vocabulary.wanted});
   question->oddities = 0;
-  for (size_t i = 0; i < job->cells; i++)
-    question->oddities +=
-        !vs_term_value(&job->model->vocabulary, i % width, question->terms[i]).type;
-  for (size_t a = 0; a < job->cells; a += width)
+  for (size_t a = 0; a < job->cells; a += width) {
+    const vs_term *object = question->terms + a;
+    for (size_t c = 0; c < width; c++)
+      question->oddities += !vs_term_value(&job->model->vocabulary, c, object[c]).type;
     for (size_t b = 0; b < a; b += width)
-      question->oddities += !vs_terms_order(question->terms + a, question->terms + b, &width);
+      question->oddities += !vs_terms_order(object, question->terms + b, &width);
+  }
 }
 
 static int inquiry_merit_order(const object_question *a, const object_question *b) {
@@ -118,8 +120,8 @@ static void inquiry_climb(object_inquiry *job, object_question *question, size_t
     else
       question->terms[cell] = before;
   }
-  vs_sort(context, question->terms, job->cells / width, width * sizeof(vs_term), vs_terms_order,
-          &width);
+  vs_sort(context, question->terms, job->model->vocabulary.wanted, width * sizeof(vs_term),
+          vs_terms_order, &width);
 }
 
 /* Climbs from members of S, of G and of the whole space in turn, and keeps the undecided ends. */

@@ -61,7 +61,7 @@ static void ledger_put_weights(vs_buffer *buffer, const int64_t *weights, size_t
   vs_put_varint(buffer, (uint64_t)unit);
   vs_put_varint(buffer, largest);
   uint32_t *digits = vs_resize(buffer->pool, NULL, count, sizeof *digits);
-  for (unsigned shift = 0; digits && shift < ledger_bits_for(largest); shift += 32) {
+  for (unsigned shift = 0; digits && shift <= (largest >> 32 ? 32 : 0); shift += 32) {
     for (size_t i = 0; i < count; i++) digits[i] = (uint32_t)(weights[i] / unit >> shift);
     ledger_pack(buffer, digits, count, ledger_bits_for(VS_MIN(largest >> shift, UINT32_MAX)));
   }
@@ -75,7 +75,7 @@ static void ledger_get_weights(vs_reader *reader, vs_pool *pool, int64_t *weight
   if (!vs_require(reader, unit > 0)) return;
   uint64_t largest = vs_get_varint(reader, (uint64_t)(VS_MAX_TOTAL_WEIGHT / unit));
   uint32_t *digits = vs_resize(pool, NULL, count, sizeof *digits);
-  for (unsigned shift = 0; digits && shift < ledger_bits_for(largest); shift += 32) {
+  for (unsigned shift = 0; digits && shift <= (largest >> 32 ? 32 : 0); shift += 32) {
     if (!ledger_unpack(reader, digits, count, (uint32_t)VS_MIN(largest >> shift, UINT32_MAX)))
       break;
     for (size_t i = 0; i < count; i++) weights[i] |= (int64_t)digits[i] << shift;
