@@ -109,7 +109,7 @@ static void inquiry_climb(object_inquiry *job, object_question *question, size_t
   for (size_t i = 0; i < job->cells; i++)
     question->terms[i] = inquiry_draw(job, i % width, question->terms[i]);
   inquiry_assess(job, question);
-  for (size_t step = 0; step < steps && vs_work(context, 100); step++) {
+  for (size_t step = 0; job->cells && step < steps && vs_work(context, 100); step++) {
     size_t cell = (size_t)(vs_random(&job->seed) % job->cells);
     vs_term before = question->terms[cell];
     question->terms[cell] = inquiry_draw(job, cell % width, VS_WILDCARD);

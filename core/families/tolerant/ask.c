@@ -102,6 +102,20 @@ vs_status vs_tolerant_status(vs_tolerant *model) {
   return open ? VS_OPEN : VS_CONVERGED;
 }
 
+/* Where to let an endless gap end: as far out as the values are apart, so that questions stride
+** outwards, or else just a little way. Missing if the column has no such number. */
+static vs_value ask_far_beyond(const vs_code_axis *axis, const vs_value *last, double sign) {
+  if (isinf(last->number)) return vs_missing();
+  double least = VS_MAX(axis->column->kind == VS_DATE ? 2 * VS_DAY : 2, fabs(last->number) * 1e-9);
+  double width = axis->values[axis->count - 1].number - axis->values[0].number;
+  const double strides[] = {width > 0 ? width : least, least};
+  for (size_t i = 0; i < VS_COUNT(strides); i++) {
+    vs_value far = vs_real(last->number + sign * strides[i]);
+    if (isfinite(far.number) && vs_column_admits(axis->column, &far)) return far;
+  }
+  return vs_missing();
+}
+
 /* A number near the middle of the gap below the value of `code`. */
 static vs_value ask_number_in_gap(const vs_code_axis *axis, uint32_t code) {
   const vs_column *column = axis->column;
@@ -115,9 +129,9 @@ static vs_value ask_number_in_gap(const vs_code_axis *axis, uint32_t code) {
   if (below.number == -INFINITY) below = vs_missing();
   if (above.number == INFINITY) above = vs_missing();
   if (!below.type && !above.type) return vs_integer(0);
-  double stride = column->kind == VS_DATE ? VS_DAY : 1;
-  if (!below.type) return vs_real(above.number - VS_MAX(stride, fabs(above.number) * 1e-9));
-  if (!above.type) return vs_real(below.number + VS_MAX(stride, fabs(below.number) * 1e-9));
+  if (!below.type) below = ask_far_beyond(axis, &above, -1);
+  if (!above.type) above = ask_far_beyond(axis, &below, 1);
+  if (!below.type || !above.type) return below.type ? below : above;
   double quarter = above.number / 4 - below.number / 4;
   vs_value low = vs_real(below.number + quarter), high = vs_real(above.number - quarter);
   if (!vs_below(&low, &high)) return low;

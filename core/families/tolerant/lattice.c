@@ -137,6 +137,8 @@ bool vs_axis_place_at(const vs_code_axis *axis, uint32_t number, vs_place *place
   bool interval = axis->shape == VS_SHAPE_INTERVAL, gap = interval && number % 2 == 0;
   *place = (vs_place){gap ? VS_IN_GAP : VS_AT_CODE, interval ? number / 2 : number};
   if (gap) return vs_axis_has_gap(axis, place->code);
+  if (axis->shape == VS_SHAPE_NODE && number < axis->count)
+    return axis->column->last[number] == number;
   return !axis->column->listed.count || place->code < axis->count + axis->has_missing;
 }
 

@@ -127,7 +127,7 @@ bool vs_axis_is_full(const vs_code_lattice *lattice, const vs_code_axis *axis,
 
 vs_place vs_axis_locate(const vs_code_axis *axis, const vs_value *value);
 /* The places of an axis are numbered from 0, an interval's gaps between its values. Getting one
-** returns whether the known domain has it. */
+** returns whether the known domain has it; of a tree, that is the leaves. */
 uint32_t vs_axis_places(const vs_code_axis *axis);
 bool vs_axis_place_at(const vs_code_axis *axis, uint32_t number, vs_place *place);
 /* The value of a code that is not "any other". */

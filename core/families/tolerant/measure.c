@@ -2,7 +2,6 @@
 
 #include <float.h>
 
-#include "families/exact/scale.h"
 #include "families/tolerant/region.h"
 
 /* Without a step: how many positions measure length, for each that a value adds. */
@@ -12,6 +11,7 @@ typedef struct {
   double *positions; /* by code */
   double last;       /* the greatest position */
   double low, high;  /* without a step: half of each finite bound, so that they can be subtracted */
+  bool declared;     /* whether the bounds are; if not, they are those seen */
 } ruler_axis;
 
 struct vs_ruler {
@@ -23,13 +23,19 @@ static double ruler_length(const vs_code_axis *axis) {
   return RULER_FINENESS * (axis->count + 1.0);
 }
 
+/* Where a number lies, from 0 to 1. The bounds seen take the middle third, and each of the others
+** holds all the numbers beyond: with less, questions would creep outwards a value at a time. */
+static double ruler_share(const ruler_axis *scale, double number) {
+  double width = scale->high > scale->low ? scale->high - scale->low : 1;
+  double share = (number / 2 - scale->low) / width;
+  if (scale->declared) return VS_MIN(VS_MAX(share, 0), 1);
+  return (share < 0 ? 1 / (1 - share) : share > 1 ? 3 - 1 / share : 1 + share) / 3;
+}
+
 static double ruler_position(const vs_code_axis *axis, const ruler_axis *scale, vs_place place,
                              const vs_value *number) {
   if (axis->column->step != 0) return vs_column_steps(axis->column, number);
-  double half = number->number / 2;
-  double share = half <= scale->low    ? 0
-                 : half >= scale->high ? 1
-                                       : (half - scale->low) / (scale->high - scale->low);
+  double share = ruler_share(scale, number->number);
   return floor(share * ruler_length(axis)) + 2.0 * place.code + vs_axis_has_gap(axis, 0) -
          (place.kind == VS_IN_GAP);
 }
@@ -38,6 +44,7 @@ static void ruler_find_bounds(const vs_code_axis *axis, ruler_axis *scale) {
   const vs_column *column = axis->column;
   if (vs_column_has_domain(column) && isfinite(column->low.number) &&
       isfinite(column->high.number)) {
+    scale->declared = true;
     scale->low = column->low.number / 2;
     scale->high = column->high.number / 2;
     return;
@@ -46,9 +53,8 @@ static void ruler_find_bounds(const vs_code_axis *axis, ruler_axis *scale) {
   if (from < to && isinf(axis->values[from].number)) from++;
   if (from < to && isinf(axis->values[to - 1].number)) to--;
   if (from == to) return;
-  double low = axis->values[from].number / 2, high = axis->values[to - 1].number / 2;
-  scale->low = VS_MAX(low - VS_MARGIN * (high - low), -DBL_MAX / 2);
-  scale->high = VS_MIN(high + VS_MARGIN * (high - low), DBL_MAX / 2);
+  scale->low = axis->values[from].number / 2;
+  scale->high = axis->values[to - 1].number / 2;
 }
 
 vs_ruler *vs_ruler_new(vs_pool *pool, const vs_code_lattice *lattice) {

@@ -1,9 +1,9 @@
 /* How many conditions a region has on each axis.
 **
 ** The ends of an interval lie on a grid of whole *positions*. With a step that is the declared one.
-** Without, it is a fine one over the bounds declared, or a little beyond those seen, to which each
-*value and each gap adds
-** a point, so that it measures volume and yet nothing that is possible has none. */
+** Without, it is a fine one over the bounds declared, or over those seen and a margin on each side.
+** Each value and each gap adds a point, so that it measures volume and yet nothing that is possible
+** has none. */
 #ifndef VS_FAMILIES_TOLERANT_MEASURE_H
 #define VS_FAMILIES_TOLERANT_MEASURE_H
 
