@@ -29,12 +29,12 @@ typedef struct {
   int least, most;
   bool takes_source; /* so it is direct-only, rather than deterministic and innocuous */
   bool overloaded;   /* another function has its name, and takes every other count */
+  bool window;
   /* A scalar has run(). An aggregate has step() and finish(), which is called only if there were
   ** rows and all went well. In a window it is called after each row, and more rows follow. */
   void (*run)(vs_call *call);
   void (*step)(vs_call *call, vs_group *group);
   void (*finish)(vs_call *call, vs_group *group);
-  bool window;
 } vs_function;
 
 /* The specifications must be static. */

@@ -47,7 +47,7 @@ static void census_adopt(vs_census *census, size_t f, const size_t *renumbered) 
   if (!vs_work(census->pool->context, 64 * census->product.words)) return;
   VS_EACH_BIT(miss, from->asked, census->product.words) {
     vs_set_bit(to.asked, renumbered[miss]);
-    if (to.levels) to.levels[renumbered[miss]] = from->levels[miss];
+    if (from->levels) to.levels[renumbered[miss]] = from->levels[miss];
   }
   for (size_t j = 0; j < from->option_count; j++) weights[j] = from->options[j].weight;
   component->factors[entry->index] = to;

@@ -141,7 +141,7 @@ static long double estimate_run(estimator *e, size_t sweep_cost) {
     variance += squares / total * (double)e->count / total - 1;
     estimate_resample(e, total);
     /* The threshold rises with each sweep once there are many, which bounds their cost. */
-    double due = ESTIMATE_MOST_VARIANCE * (double)(1 + sweeps / ESTIMATE_MANY_SWEEPS * sweeps);
+    double due = ESTIMATE_MOST_VARIANCE * (double)(sweeps < ESTIMATE_MANY_SWEEPS ? 1 : sweeps);
     if (variance < due && e->taken < width) continue;
     for (size_t d = 0; d < e->count && vs_work(e->context, sweep_cost); d++)
       VS_CHOOSE(estimate_sweep)(e, e->options[0] + d * width, e->covered[0] + d * words);
@@ -187,8 +187,9 @@ long double vs_count_roughly(vs_pool *pool, const vs_component *component, int64
       vs_bits_fill(e.covered[0] + d * words, component->miss_count);
     total = estimate_run(&e, sweep_cost);
     if (draws && total > 0) draws->count = count;
-    for (size_t i = 0; draws && i < draws->count * width; i++)
-      draws->options[i % width * count + i / width] = e.options[0][i];
+    for (size_t d = 0; draws && d < draws->count; d++)
+      for (size_t f = 0; f < width; f++)
+        draws->options[f * count + d] = e.options[0][d * width + f];
   }
   vs_pool_clear(&scratch);
   return total;
