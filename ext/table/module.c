@@ -73,7 +73,8 @@ static int module_open(vs_table_list *list, int count, const char *const *argume
     sqlite3_vtab_config(connection->db, SQLITE_VTAB_INNOCUOUS);
     if (creating) vs_shadow_create(table);
   }
-  int code = vs_leave(connection, arguments[2], message);
+  /* A failure can reset the schema, which owns the arguments. */
+  int code = vs_leave(connection, table->name, message);
   if (code == SQLITE_OK)
     *opened = &table->base;
   else
