@@ -2,10 +2,22 @@
 #include "function.h"
 #include "register.h"
 
-static void instance_pack_argument(vs_call *call, vs_buffer *packed, size_t argument) {
+VS_INLINE void instance_pack_argument(vs_call *call, vs_buffer *packed, size_t argument) {
   vs_value value;
   vs_read_sql(call->connection, call->arguments[argument], &value);
   vs_pack_value(packed, &value);
+}
+
+/* A name, and a key that names which differ only by case share. */
+typedef struct {
+  const char *text;
+  uint64_t key;
+} instance_name;
+
+VS_INLINE instance_name instance_name_of(const vs_value *name) {
+  size_t tail = VS_MIN(name->size, 8);
+  uint64_t bytes = tail ? vs_load_short(name->text + name->size - tail, tail) : 0;
+  return (instance_name){name->text, bytes | 0x2020202020202020U};
 }
 
 static void instance_row(vs_call *call) {
@@ -14,16 +26,17 @@ static void instance_row(vs_call *call) {
     return;
   }
   vs_buffer packed = vs_buffer_in(call->scratch);
-  vs_value *names = VS_NEW(call->scratch, vs_value, call->count / 2);
+  instance_name *names = VS_NEW(call->scratch, instance_name, call->count / 2);
   vs_pack_begin(&packed, VS_ROW, 2);
   for (size_t i = 0; i < call->count / 2 && vs_ok(call->context); i++) {
     const char *name = vs_read_sql_string(call->connection, call->arguments[2 * i], "a name");
     if (!name) return;
-    names[i] = vs_text(name, strlen(name));
+    vs_value text = vs_text(name, strlen(name));
+    names[i] = instance_name_of(&text);
     for (size_t j = 0; j < i; j++)
-      if (names[j].size == names[i].size && vs_same_name(names[j].text, name))
+      if (names[j].key == names[i].key && vs_same_name(names[j].text, name))
         vs_fail(call->context, "%.100s is named twice; give each column once", name);
-    vs_pack_value(&packed, &names[i]);
+    vs_pack_value(&packed, &text);
     instance_pack_argument(call, &packed, 2 * i + 1);
   }
   vs_result_blob(call->result, &packed);

@@ -1,6 +1,5 @@
 #include "language/instance.h"
 
-#include "language/codec.h"
 #include "language/literal.h"
 
 #define INSTANCE_MAX_WEIGHT 1e12
@@ -22,12 +21,6 @@ void vs_pack_begin(vs_buffer *buffer, vs_structure structure, size_t width) {
   vs_put_varint(buffer, width);
 }
 
-void vs_pack_value(vs_buffer *buffer, const vs_value *value) {
-  char *room = vs_buffer_room(buffer, 2 + vs_value_room(value));
-  if (room)
-    buffer->size += (size_t)(vs_store_value(vs_store_varint(room, value->stored), value) - room);
-}
-
 const char *vs_packer_name(vs_structure structure) {
   return structure == VS_ROW ? "vs_row" : structure == VS_SCENE ? "vs_scene" : "vs_objects";
 }
@@ -42,6 +35,24 @@ static bool instance_flags_fit(const vs_value *value, uint64_t stored) {
   return stored == choices[value->type][0] || stored == choices[value->type][1];
 }
 
+static vs_value instance_get_value(vs_reader *reader) {
+  uint64_t stored = vs_get_varint(reader, VS_STORED_ANY);
+  vs_value value = vs_get_value(reader);
+  vs_require(reader, instance_flags_fit(&value, stored));
+  value.stored = (uint16_t)stored;
+  return value;
+}
+
+/* Takes a short word, as every name and most values are, and returns whether there was one. */
+VS_INLINE bool instance_get_word(vs_reader *reader, vs_value *value) {
+  if (vs_reader_left(reader) < 2 || reader->at[0] != VS_STORED_WORD) return false;
+  size_t size = (size_t)(uint8_t)reader->at[1] - VS_TAG_SHORT_TEXT;
+  if (size >= VS_MIN(VS_TAG_SMALL - VS_TAG_SHORT_TEXT, vs_reader_left(reader) - 1)) return false;
+  *value = vs_text(reader->at + 2, size);
+  reader->at += 2 + size;
+  return true;
+}
+
 bool vs_unpack(vs_pool *pool, const vs_value *packed, size_t *width, vs_instance *instance) {
   vs_context *context = pool->context;
   if (!vs_ok(context)) return false;
@@ -49,11 +60,8 @@ bool vs_unpack(vs_pool *pool, const vs_value *packed, size_t *width, vs_instance
   *width = (size_t)vs_get_varint(&reader, UINT16_MAX);
   *instance = (vs_instance){vs_new(pool, vs_reader_left(&reader) / 2 + 1, sizeof(vs_value)), 0};
   while (vs_reader_left(&reader) && vs_work(context, 10)) {
-    uint64_t stored = vs_get_varint(&reader, VS_STORED_ANY);
-    vs_value value = vs_get_value(&reader);
-    vs_require(&reader, instance_flags_fit(&value, stored));
-    value.stored = (uint16_t)stored;
-    instance->values[instance->count++] = value;
+    vs_value *value = &instance->values[instance->count++];
+    if (!instance_get_word(&reader, value)) *value = instance_get_value(&reader);
   }
   if (vs_require(&reader, *width && instance->count % *width == 0)) return true;
   if (context->code != VS_ERROR) return false;

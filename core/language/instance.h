@@ -7,7 +7,7 @@
 #ifndef VS_LANGUAGE_INSTANCE_H
 #define VS_LANGUAGE_INSTANCE_H
 
-#include "language/value.h"
+#include "language/codec.h"
 
 typedef enum { VS_ROW = 'r', VS_OBJECT_SET = 'o', VS_SCENE = 's' } vs_structure;
 
@@ -32,7 +32,12 @@ typedef struct {
 int64_t vs_read_weight(vs_context *context, const char *name, const vs_value *value);
 
 void vs_pack_begin(vs_buffer *buffer, vs_structure structure, size_t width);
-void vs_pack_value(vs_buffer *buffer, const vs_value *value);
+
+VS_INLINE void vs_pack_value(vs_buffer *buffer, const vs_value *value) {
+  char *room = vs_buffer_room(buffer, 2 + vs_value_room(value));
+  if (room)
+    buffer->size += (size_t)(vs_store_value(vs_store_varint(room, value->stored), value) - room);
+}
 
 /* The structure of a packed value, or zero if it is none. */
 VS_INLINE int vs_packed_structure(const vs_value *value) {
