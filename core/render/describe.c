@@ -65,7 +65,7 @@ static void describe_examples(describer *d) {
     vs_put_name(draft, origin->label);
     vs_put(draft, " is ");
     if (origin->positive.type == VS_MISSING)
-      vs_put(draft, "true");
+      vs_put(draft, "true (1 or yes)");
     else
       vs_put_word(draft, &origin->positive);
     vs_put(draft, ". ");

@@ -16,7 +16,7 @@ static vs_test condition_interval(const vs_grid *grid, const vs_condition *condi
 
 /* The bin with several values that a bound falls in, or zero. */
 static uint8_t condition_split_by(const vs_bins *bins, const vs_value *bound) {
-  if (bound->type != VS_NUMBER) return 0;
+  if (bound->type != VS_NUMBER || bins->single) return 0;
   size_t bin = 1 + vs_values_below(bins->last + 1, bins->count - 1, bound);
   bool within = bin < bins->count && !vs_below(bound, &bins->first[bin]);
   return within && vs_below(&bins->first[bin], &bins->last[bin]) ? (uint8_t)bin : 0;
@@ -89,6 +89,12 @@ static vs_test condition_list(const vs_grid *grid, const vs_condition *condition
                    .count = count};
 }
 
+static bool condition_is_on_flag(const vs_grid *grid, const vs_feature *feature) {
+  const vs_bins *bins = &feature->bins;
+  return vs_schema_kind(grid->schema, feature->column) == VS_RANGE && bins->single &&
+         bins->count == 3 && bins->first[1].number == 0 && bins->first[2].number == 1;
+}
+
 static vs_test condition_test(const vs_grid *grid, const vs_condition *condition) {
   const vs_bins *bins = &condition->feature->bins;
   if (condition->relation == VS_AMONG)
@@ -96,6 +102,9 @@ static vs_test condition_test(const vs_grid *grid, const vs_condition *condition
                           bins->others ? vs_bit(condition->bins, bins->others)
                                        : 2 * condition_accepted(condition) > bins->count - 1);
   vs_test interval = condition_interval(grid, condition);
+  /* A flag is 1, rather than at least 1. */
+  if (vs_is_bound(condition) && condition_is_on_flag(grid, condition->feature))
+    interval.low = interval.high = (vs_bound){vs_integer(condition->relation == VS_AT_LEAST)};
   if (condition->relation != VS_NOT_UNDER) return interval;
   size_t node = (size_t)interval.low.value.number,
          count = (size_t)interval.high.value.number - node + 1;

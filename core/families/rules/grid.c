@@ -77,3 +77,15 @@ void vs_grid_select(vs_grid *grid, const vs_feature *feature, const uint64_t *bi
   VS_CHOOSE(grid_select)(grid, feature, edges, count, 0 - lowest, rows);
   vs_grid_work(grid, (count * feature->plane_count + 1) * (grid->words / 4 + 4));
 }
+
+void vs_grid_unpack(const vs_grid *grid, const vs_feature *feature, uint8_t *bins, size_t stride) {
+  for (size_t group = 0; group < 8 * grid->words; group++) {
+    uint64_t bytes = 0;
+    for (unsigned plane = 0; plane < feature->plane_count; plane++) {
+      uint64_t bits = ((const uint8_t *)(feature->planes + plane * grid->words))[group];
+      uint64_t spread = (bits * 0x0101010101010101U & 0x8040201008040201U) + 0x7f7f7f7f7f7f7f7fU;
+      bytes |= (spread >> 7 & 0x0101010101010101U) << plane;
+    }
+    for (size_t i = 0; i < 8; i++) bins[(8 * group + i) * stride] = (uint8_t)(bytes >> 8 * i);
+  }
+}

@@ -58,10 +58,23 @@ typedef struct {
 bool vs_grid_build(vs_pool *pool, const vs_schema *schema, const vs_examples *examples,
                    vs_grid *grid);
 
+/* Builds a grid with the features of `like` and other rows, which have bins but no values. That of
+** row r for feature f is `bins[f * stride + sample->index[r]]`. */
+bool vs_grid_restock(vs_pool *pool, const vs_grid *like, const vs_training *sample,
+                     const uint8_t *bins, size_t stride, vs_grid *grid);
+
+/* Writes a feature's bin for each bit of a set of rows, `stride` bytes apart. */
+void vs_grid_unpack(const vs_grid *grid, const vs_feature *feature, uint8_t *bins, size_t stride);
+
 /* Accounts for work, and returns whether all is well. */
 VS_INLINE bool vs_grid_work(vs_grid *grid, uint64_t units) {
   grid->work += units;
   return vs_work(grid->pool->context, units);
+}
+
+/* Whether the rows are so many that each move of the search is both dear and well founded. */
+VS_INLINE bool vs_grid_is_long(const vs_grid *grid) {
+  return vs_training_size(&grid->sample) > 10000;
 }
 
 /* Whether the rows are so few for the columns that some column explains any odd row. */

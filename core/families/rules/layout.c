@@ -3,8 +3,9 @@
 
 #define LAYOUT_MAX_ROWS 1000000000
 #define LAYOUT_MAX_WEIGHT ((uint64_t)1 << 30)
-/* Up to this many bins, bitsets count faster than bytes. */
+/* Up to this many bins, bitsets count faster than bytes; fewer if rows are walked in any case. */
 #define LAYOUT_NARROW_BINS 7
+#define LAYOUT_NARROW_BINS_AMONG_WIDE 4
 /* Numbers with so few values may be codes, so they can be tested as a category too. */
 #define LAYOUT_CODE_VALUES 12
 
@@ -106,7 +107,11 @@ VS_INLINE uint64_t layout_plane_word(const uint8_t *bytes, unsigned plane) {
   return word;
 }
 
-static bool layout_planes(vs_grid *grid, vs_feature *feature, const uint8_t *of_bit) {
+/* `of_bit` holds the bin of each row of the sample, and is spread out to hold that of each bit. */
+static bool layout_planes(vs_grid *grid, vs_feature *feature, uint8_t *of_bit) {
+  size_t negatives = grid->sample.negatives, positives_from = 64 * grid->negative_words;
+  memmove(of_bit + positives_from, of_bit + negatives, grid->sample.count - negatives);
+  memset(of_bit + negatives, 0, positives_from - negatives);
   while (1U << feature->plane_count < feature->bins.count) feature->plane_count++;
   feature->planes = VS_NEW(grid->pool, uint64_t, feature->plane_count * grid->words);
   for (size_t w = 0; feature->planes && w < grid->words; w++)
@@ -128,9 +133,6 @@ static bool layout_feature(vs_grid *grid, vs_pool *scratch, size_t column, uint8
           : !vs_bin_categories(grid->pool, scratch, sample, column, bins, of_bit))
     return false;
   if (bins->count - 1 + bins->has_missing < 2) return true;
-  size_t positives_from = 64 * grid->negative_words;
-  memmove(of_bit + positives_from, of_bit + sample->negatives, sample->count - sample->negatives);
-  memset(of_bit + sample->negatives, 0, positives_from - sample->negatives);
   feature->column = column;
   feature->offset = grid->bin_count;
   grid->bin_count += bins->count;
@@ -138,23 +140,12 @@ static bool layout_feature(vs_grid *grid, vs_pool *scratch, size_t column, uint8
   return layout_planes(grid, feature, of_bit);
 }
 
-static bool layout_is_narrow(const vs_grid *grid, const vs_feature *feature) {
-  return !grid->sample.weights && feature->bins.count <= LAYOUT_NARROW_BINS;
-}
-
-/* Copies a wide feature from its planes into every row's byte number `at`. */
-static void layout_wide(vs_grid *grid, const vs_feature *feature, size_t at) {
-  grid->wide_offsets[at] = (uint32_t)feature->offset;
-  for (size_t group = 0; group < 8 * grid->words; group++) {
-    uint64_t bytes = 0;
-    for (unsigned plane = 0; plane < feature->plane_count; plane++) {
-      uint64_t bits = ((const uint8_t *)(feature->planes + plane * grid->words))[group];
-      uint64_t spread = (bits * 0x0101010101010101U & 0x8040201008040201U) + 0x7f7f7f7f7f7f7f7fU;
-      bytes |= (spread >> 7 & 0x0101010101010101U) << plane;
-    }
-    for (size_t i = 0; i < 8; i++)
-      grid->wide[(8 * group + i) * grid->wide_count + at] = (uint8_t)(bytes >> 8 * i);
-  }
+/* The most bins that a narrow feature has. */
+static unsigned layout_narrow_bins(const vs_grid *grid) {
+  if (grid->sample.weights) return 0;
+  for (size_t f = 0; f < grid->feature_count; f++)
+    if (grid->features[f].bins.count > LAYOUT_NARROW_BINS) return LAYOUT_NARROW_BINS_AMONG_WIDE;
+  return LAYOUT_NARROW_BINS;
 }
 
 /* Writes the rows of one bin as the narrow bitset number `at`. */
@@ -169,8 +160,9 @@ static void layout_narrow(vs_grid *grid, const vs_feature *feature, unsigned bin
 static bool layout_for_counting(vs_grid *grid) {
   vs_pool *pool = grid->pool;
   const vs_feature *end = grid->features + grid->feature_count;
+  const unsigned narrow_bins = layout_narrow_bins(grid);
   for (const vs_feature *feature = grid->features; feature < end; feature++) {
-    bool narrow = layout_is_narrow(grid, feature);
+    bool narrow = feature->bins.count <= narrow_bins;
     grid->wide_count += !narrow;
     grid->narrow_count += narrow ? feature->bins.count - !feature->bins.has_missing : 0;
   }
@@ -184,12 +176,13 @@ static bool layout_for_counting(vs_grid *grid) {
   size_t wide = 0, narrow = 0;
   for (vs_feature *feature = grid->features; feature < end; feature++) {
     if (!vs_work(pool->context, 128 * grid->words)) return false;
-    layout_costs(grid, feature);
-    if (!layout_is_narrow(grid, feature))
-      layout_wide(grid, feature, wide++);
-    else
+    if (feature->bins.count <= narrow_bins) {
       for (unsigned bin = !feature->bins.has_missing; bin < feature->bins.count; bin++)
         layout_narrow(grid, feature, bin, narrow++, rows);
+    } else {
+      grid->wide_offsets[wide] = (uint32_t)feature->offset;
+      vs_grid_unpack(grid, feature, grid->wide + wide++, grid->wide_count);
+    }
   }
   if (!vs_ok(pool->context)) return false;
   while (narrow < grid->narrow_count) grid->narrow_offsets[narrow++] = (uint32_t)grid->bin_count;
@@ -197,25 +190,51 @@ static bool layout_for_counting(vs_grid *grid) {
   return true;
 }
 
-bool vs_grid_build(vs_pool *pool, const vs_schema *schema, const vs_examples *examples,
-                   vs_grid *grid) {
-  *grid = (vs_grid){.pool = pool, .schema = schema};
-  if (!layout_sample(pool, examples, &grid->sample)) return false;
+/* Sizes the sets of rows for the sample. Returns a byte for each of their bits, or NULL. */
+static uint8_t *layout_rows(vs_grid *grid) {
   size_t negatives = grid->sample.negatives, positives = grid->sample.count - negatives;
   grid->negative_words = vs_words(negatives);
   grid->words = grid->negative_words + vs_words(positives);
   grid->all = vs_grid_set(grid);
-  grid->features = VS_NEW(pool, vs_feature, schema->width);
-  uint8_t *of_bit = VS_NEW(pool, uint8_t, 64 * grid->words);
-  if (!vs_ok(pool->context)) return false;
+  if (!grid->all) return NULL;
   vs_bits_fill(grid->all, negatives);
   vs_bits_fill(grid->all + grid->negative_words, positives);
+  return VS_NEW(grid->pool, uint8_t, 64 * grid->words);
+}
+
+bool vs_grid_build(vs_pool *pool, const vs_schema *schema, const vs_examples *examples,
+                   vs_grid *grid) {
+  *grid = (vs_grid){pool, schema, .features = VS_NEW(pool, vs_feature, schema->width)};
+  uint8_t *of_bit = layout_sample(pool, examples, &grid->sample) ? layout_rows(grid) : NULL;
+  if (!of_bit || !grid->features) return false;
   vs_pool scratch = vs_pool_for(pool->context);
-  for (size_t c = 0; negatives && positives && c < schema->width; c++) {
+  for (size_t c = 0; grid->sample.weight[0] && grid->sample.weight[1] && c < schema->width; c++) {
     if (!layout_feature(grid, &scratch, c, of_bit)) break;
     vs_pool_reset(&scratch);
   }
   vs_pool_clear(&scratch);
   grid->typical_nats = 6 * VS_LN_2 + vs_ln((double)VS_MAX(grid->feature_count, 1));
+  for (size_t f = 0; f < grid->feature_count && vs_work(pool->context, 1000); f++)
+    layout_costs(grid, &grid->features[f]);
+  return vs_ok(pool->context) && layout_for_counting(grid);
+}
+
+bool vs_grid_restock(vs_pool *pool, const vs_grid *like, const vs_training *sample,
+                     const uint8_t *bins, size_t stride, vs_grid *grid) {
+  *grid = (vs_grid){pool,
+                    like->schema,
+                    *sample,
+                    .features =
+                        vs_copy(pool, like->features, like->feature_count * sizeof *like->features),
+                    .feature_count = like->feature_count,
+                    .bin_count = like->bin_count - 1, /* without the spare one */
+                    .typical_nats = like->typical_nats};
+  uint8_t *of_bit = layout_rows(grid);
+  for (size_t f = 0; f < grid->feature_count && vs_ok(pool->context); f++) {
+    for (size_t row = 0; row < sample->count; row++)
+      of_bit[row] = bins[f * stride + sample->index[row]];
+    grid->features[f].bins.single = true; /* so that nothing looks at values */
+    layout_planes(grid, &grid->features[f], of_bit);
+  }
   return vs_ok(pool->context) && layout_for_counting(grid);
 }

@@ -9,8 +9,10 @@
 #define LEARN_MOST_PARTS 12
 /* Evidence beyond its description that it takes to split a group. */
 #define LEARN_PART_NATS 3
-/* Mistakes that a unit of cost may have hidden in training. */
-#define LEARN_OPTIMISM 0.5
+/* Mistakes that a unit of cost may have hidden in training: at least, and more for each unit of the
+** rules' error rate. */
+#define LEARN_OPTIMISM 0.3
+#define LEARN_OPTIMISM_PER_ERROR 10
 /* No number of rows proves certainty, so above this confidence only the rows themselves count. */
 #define LEARN_MOST_PROVABLE 0.99
 
@@ -126,15 +128,18 @@ static void learn_split_groups(learn_job *job) {
 ** and the more noise there is to fit. Returns the mistakes that a group's conditions may hide. */
 static double learn_hidden_mistakes(const learn_job *job, const learn_group *group, double size) {
   const vs_rule_set *set = &job->search->set;
+  const uint32_t *weight = job->search->grid->sample.weight;
+  vs_hits left = vs_search_uncovered(job->search);
   double cost = vs_conjunction_cost(&group->part), all = 0;
   if (group->rule < set->count) {
     cost += vs_conjunction_cost(&set->rules[job->order[group->rule]]);
   } else {
-    vs_hits left = vs_search_uncovered(job->search);
     for (size_t r = 0; r < set->count; r++) all += vs_conjunction_cost(&set->rules[r]);
     cost += all * size * job->search->grid->sample.unit / VS_MAX(left.right + left.wrong, 1U);
   }
-  return cost * LEARN_OPTIMISM;
+  double errors = (vs_search_covered(job->search).wrong + left.right) /
+                  (double)VS_MAX(weight[0] + weight[1], 1U);
+  return cost * (LEARN_OPTIMISM + LEARN_OPTIMISM_PER_ERROR * errors);
 }
 
 static vs_rules_group learn_judge(const learn_job *job, const learn_group *found) {

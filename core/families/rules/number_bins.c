@@ -1,29 +1,24 @@
 /* Bins for an ordered column: quantiles in which the two classes weigh the same, so that a rare
 ** class is resolved as finely as a common one. */
+#include "base/radix.h"
 #include "families/rules/bins.h"
 
-typedef struct {
-  uint64_t key; /* sorts as the value does */
-  uint32_t row;
-} __attribute__((packed)) keyed_row;
-
 /* Integers beyond 2^53 can share a double, so their columns are keyed by rank. */
-static bool rank_rows(vs_pool *scratch, const vs_training *sample, size_t column, keyed_row *rows,
+static bool rank_rows(vs_pool *scratch, const vs_training *sample, size_t column, vs_keyed *rows,
                       size_t count) {
   vs_value *values = VS_NEW(scratch, vs_value, count);
   if (!values) return false;
-  for (size_t i = 0; i < count; i++) values[i] = vs_training_value(sample, column, rows[i].row);
+  for (size_t i = 0; i < count; i++) values[i] = vs_training_value(sample, column, rows[i].index);
   size_t distinct = vs_values_distinct(scratch->context, values, count);
   for (size_t i = 0; i < count && vs_work(scratch->context, 100); i++) {
-    vs_value value = vs_training_value(sample, column, rows[i].row);
+    vs_value value = vs_training_value(sample, column, rows[i].index);
     rows[i].key = vs_values_below(values, distinct, &value);
   }
   return vs_ok(scratch->context);
 }
 
 /* Lists the rows that are not missing, and returns how many there are. */
-static size_t key_rows(vs_pool *scratch, const vs_training *sample, size_t column,
-                       keyed_row *rows) {
+static size_t key_rows(vs_pool *scratch, const vs_training *sample, size_t column, vs_keyed *rows) {
   const vs_example_column *cells = &sample->examples->columns[column];
   size_t count = 0;
   bool huge = false;
@@ -33,40 +28,20 @@ static size_t key_rows(vs_pool *scratch, const vs_training *sample, size_t colum
       if (vs_cell_value(cells, cell).type != VS_NUMBER) continue;
       huge = true;
     }
-    uint64_t sign = (uint64_t)1 << 63;
-    rows[count++] = (keyed_row){cell & sign ? 0 - cell : cell | sign, (uint32_t)row};
+    rows[count++] = (vs_keyed){vs_real_key(cell), row};
   }
   return !huge || rank_rows(scratch, sample, column, rows, count) ? count : 0;
 }
 
-/* A radix sort that skips the bytes in which all keys agree. Returns whichever array is sorted. */
-static const keyed_row *sort_keyed_rows(vs_context *context, keyed_row *rows, keyed_row *spare,
-                                        size_t count) {
-  uint64_t varying = 0;
-  for (size_t i = 0; i < count; i++) varying |= rows[i].key ^ rows[0].key;
-  while (varying && vs_work(context, 4 * count)) {
-    int shift = __builtin_ctzll(varying);
-    varying &= ~((uint64_t)0xff << shift);
-    uint32_t starts[257] = {0};
-    for (size_t i = 0; i < count; i++) starts[(rows[i].key >> shift & 0xff) + 1]++;
-    for (size_t digit = 1; digit < 256; digit++) starts[digit] += starts[digit - 1];
-    for (size_t i = 0; i < count; i++) spare[starts[rows[i].key >> shift & 0xff]++] = rows[i];
-    keyed_row *sorted = spare;
-    spare = rows;
-    rows = sorted;
-  }
-  return rows;
-}
-
 /* The end of the run of equal keys at `start`. Adds up its weight by class. */
-VS_INLINE size_t keyed_run(const vs_training *sample, const keyed_row *rows, size_t start,
+VS_INLINE size_t keyed_run(const vs_training *sample, const vs_keyed *rows, size_t start,
                            size_t count, uint32_t weight[2]) {
   size_t end = start;
   uint32_t all = 0, positive = 0;
   for (; end < count && rows[end].key == rows[start].key; end++) {
-    uint32_t own = vs_training_weight(sample, rows[end].row);
+    uint32_t own = vs_training_weight(sample, rows[end].index);
     all += own;
-    positive += rows[end].row >= sample->negatives ? own : 0;
+    positive += rows[end].index >= sample->negatives ? own : 0;
   }
   weight[0] = all - positive;
   weight[1] = positive;
@@ -74,7 +49,7 @@ VS_INLINE size_t keyed_run(const vs_training *sample, const keyed_row *rows, siz
 }
 
 /* Closes a bin once it holds its share, and gives a value that alone does a bin to itself. */
-static void cut_keyed_rows(const vs_training *sample, size_t column, const keyed_row *rows,
+static void cut_keyed_rows(const vs_training *sample, size_t column, const vs_keyed *rows,
                            size_t count, double share, vs_bins *bins, uint8_t *of_row) {
   const double per_weight[2] = {0.5 / VS_MAX(sample->weight[0], 1U),
                                 0.5 / VS_MAX(sample->weight[1], 1U)};
@@ -85,26 +60,28 @@ static void cut_keyed_rows(const vs_training *sample, size_t column, const keyed
     double own = weight[0] * per_weight[0] + weight[1] * per_weight[1];
     if ((held >= share || own >= share) && bins->count < VS_MAX_BINS) {
       if (start)
-        bins->last[bins->count - 1] = vs_training_value(sample, column, rows[start - 1].row);
-      bins->first[bins->count++] = vs_training_value(sample, column, rows[start].row);
+        bins->last[bins->count - 1] = vs_training_value(sample, column, rows[start - 1].index);
+      bins->first[bins->count++] = vs_training_value(sample, column, rows[start].index);
       held = 0;
     }
     held += own;
-    for (size_t i = start; i < end; i++) of_row[rows[i].row] = (uint8_t)(bins->count - 1);
+    for (size_t i = start; i < end; i++) of_row[rows[i].index] = (uint8_t)(bins->count - 1);
     /* Beyond the first values the least distance hardly changes, and each costs a cache miss. */
-    double number = runs++ < 256 ? vs_training_value(sample, column, rows[start].row).number : NAN;
+    double number =
+        runs++ < 256 ? vs_training_value(sample, column, rows[start].index).number : NAN;
     if (number - previous < bins->resolution) bins->resolution = number - previous;
     previous = number;
   }
-  if (count) bins->last[bins->count - 1] = vs_training_value(sample, column, rows[count - 1].row);
+  if (count) bins->last[bins->count - 1] = vs_training_value(sample, column, rows[count - 1].index);
 }
 
 bool vs_bin_numbers(vs_pool *pool, vs_pool *scratch, const vs_training *sample, size_t column,
                     unsigned wanted, vs_bins *bins, uint8_t *of_row) {
-  keyed_row *room = vs_resize(scratch, NULL, 2 * sample->count + 1, sizeof *room);
-  if (!room) return false;
-  size_t count = key_rows(scratch, sample, column, room), distinct = 0;
-  const keyed_row *rows = sort_keyed_rows(pool->context, room, room + count, count);
+  vs_keyed *rows = vs_resize(scratch, NULL, 2 * sample->count + 1, sizeof *rows);
+  if (!rows) return false;
+  size_t count = key_rows(scratch, sample, column, rows), distinct = 0;
+  vs_keyed *spare = rows + count;
+  vs_radix_sort(pool->context, &rows, &spare, count);
   for (size_t i = 0; i < count; i++) distinct += !i || rows[i].key != rows[i - 1].key;
   size_t most = VS_MIN(distinct + 1, VS_MAX_BINS);
   *bins = (vs_bins){.count = 1,

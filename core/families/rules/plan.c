@@ -4,13 +4,19 @@
 ** That chooses as well as cross-validating the price does, at a fifth of the work. */
 #include "families/rules/plan.h"
 
-#define PLAN_FIRST_PRICE 8 /* as a multiple of the fair price without rules */
+#include "families/rules/coach.h"
+
+#define PLAN_FIRST_PRICE 8    /* as a multiple of the fair price without rules */
+#define PLAN_SHAKEN_PRICE 1.5 /* as a multiple of the fair price */
+#define PLAN_TIE 1e-6
 #define PLAN_STEP 2.5
 #define PLAN_LEAST_PRICE 0.2
 /* The share of their description that rules need evidence for. */
 #define PLAN_STRICTNESS 0.7
-/* After this much work, only the better of the two classes is pursued. */
-#define PLAN_RIVALRY_WORK 1e7
+/* After this much work, only the better of the two classes is pursued. Many rows tell
+** sooner which that is. */
+#define PLAN_RIVALRY_WORK 100000000
+#define PLAN_RIVALRY_WORK_ON_MANY 10000000
 /* Up to this much work, or this share of mistakes, prices below the fair one are tried too. */
 #define PLAN_IDLE_WORK 1e6
 #define PLAN_NEARLY_EXACT 0.02
@@ -52,36 +58,31 @@ static void plan_load_nothing(plan_job *plan) {
             &(vs_rule_set){.predicts = plan->costs[1] * weight[1] <= plan->costs[0] * weight[0]});
 }
 
-/* What a condition should earn, in mistakes put right. It grows slowly with the number of mistakes
-** and with their share; each condition counts as one more, for the mistake that it may hide. */
-static double plan_fair_price(vs_search *search) {
-  double mistakes = vs_search_mistakes(search) + 0.5;
-  for (size_t r = 0; r < search->set.count; r++) mistakes += (double)search->set.rules[r].count;
-  double share = mistakes / vs_training_size(&search->grid->sample);
-  return 0.65 * vs_exp(0.17 * vs_ln(mistakes) + 0.15 * vs_ln(10 * share + 0.05));
-}
-
 /* Lowers the price to the fair one, with rules for each class, and leaves the better set loaded. */
 static void plan_descend(plan_job *plan) {
   vs_search *search = plan->search;
-  uint64_t start = search->grid->work;
+  bool many = vs_grid_is_long(search->grid);
+  uint64_t truce = search->grid->work + (many ? PLAN_RIVALRY_WORK_ON_MANY : PLAN_RIVALRY_WORK);
   plan_load_nothing(plan);
   bool leader = search->set.predicts, rivalry = true;
-  plan->price = PLAN_FIRST_PRICE * plan_fair_price(search);
+  double fair = vs_search_fair_price(search);
+  plan->price = PLAN_FIRST_PRICE * fair;
   for (size_t i = 0; i < 2; i++) plan->rivals[i].predicts = i, plan->rivals[i].count = 0;
   for (;;) {
     double losses[2] = {INFINITY, INFINITY};
     for (int turn = !rivalry; turn < 2; turn++) {
       bool predicts = turn ? leader : !leader;
       plan_load(plan, &plan->rivals[predicts]);
-      vs_search_improve(search);
+      vs_search_improve(search, plan->price < PLAN_SHAKEN_PRICE * fair);
       losses[predicts] = vs_search_loss(search);
       plan->signal = plan->signal || vs_search_has_signal(search);
       vs_rule_set_copy(plan->pool, &plan->rivals[predicts], &search->set);
     }
-    if (losses[!leader] < losses[leader]) plan_load(plan, &plan->rivals[leader = !leader]);
-    rivalry &= search->grid->work - start < PLAN_RIVALRY_WORK || !search->set.count;
-    double fair = plan_fair_price(search);
+    /* Rules for yes read better, so they win a tie. */
+    bool winner = losses[true] <= losses[false] + PLAN_TIE;
+    if (winner != leader) plan_load(plan, &plan->rivals[leader = winner]);
+    rivalry &= search->grid->work < truce || !search->set.count;
+    fair = vs_search_fair_price(search);
     if (plan->price < 1.15 * fair || !vs_search_has_budget(search)) return;
     plan->price = VS_MAX(plan->price / PLAN_STEP, fair);
   }
@@ -103,7 +104,7 @@ static void plan_look_further(plan_job *plan) {
     for (int turn = 0; turn <= idle && !exact; turn++) {
       vs_rule_set *rival = &plan->rivals[turn ? !leader : leader];
       plan_load(plan, rival);
-      vs_search_improve(search);
+      vs_search_improve(search, true);
       vs_rule_set_copy(plan->pool, rival, &search->set);
       double support = vs_search_support(search, 1);
       bool trusted = size < PLAN_FEW_ROWS && vs_search_mistakes(search) == 0;
@@ -129,7 +130,10 @@ static void plan_fit(plan_job *plan, double positive_weight, bool boosted) {
   plan->signal |=
       vs_training_size(&search->grid->sample) < PLAN_FEW_ROWS && vs_search_mistakes(search) == 0;
   if (plan->signal) vs_search_finish(search, boosted ? 1 : PLAN_STRICTNESS);
-  if (!plan->signal || !search->set.count) plan_load_nothing(plan);
+  if (!plan->signal || !search->set.count)
+    plan_load_nothing(plan);
+  else if (positive_weight == 1)
+    vs_coach(search, &plan->rivals[!search->set.predicts]);
 }
 
 /* Accuracy and a little of the rare class's F1. Sets the share of that class that is found. */

@@ -3,6 +3,8 @@
 
 /* A gain has to exceed this many of its standard deviations, for each root of its cost. */
 #define PRUNE_DEVIATIONS 1.1
+/* A condition is judged on fewer rows than its rule, and less strictly. */
+#define PRUNE_CONDITION_SHARE 0.7
 /* Nats of evidence beyond its description that a signal needs: odds of about 20 to 1. */
 #define PRUNE_SIGNAL_NATS 2
 
@@ -34,8 +36,8 @@ static double prune_merit(const vs_search *search, prune_part part, double stric
                       : by_evidence;
 }
 
-/* Drops a condition of the draft that is not needed, if there is one. */
-static bool prune_condition(vs_search *search, double strictness) {
+/* The condition of the draft that is least needed, or SIZE_MAX if all are. */
+static size_t prune_needless_condition(vs_search *search, double strictness) {
   vs_draft *draft = &search->draft;
   size_t worst = SIZE_MAX;
   double least = 1;
@@ -45,11 +47,16 @@ static bool prune_condition(vs_search *search, double strictness) {
     prune_part part = {
         -vs_worth(&draft->tariff, left),           left.right, draft->hits, left, condition->cost,
         vs_condition_nats(search->grid, condition)};
-    double merit = prune_merit(search, part, strictness * 0.7);
+    double merit = prune_merit(search, part, strictness * PRUNE_CONDITION_SHARE);
     if (merit < least) least = merit, worst = i;
   }
-  if (worst != SIZE_MAX) vs_draft_drop(draft, worst);
-  return worst != SIZE_MAX;
+  return worst;
+}
+
+static bool prune_condition(vs_search *search, double strictness) {
+  size_t needless = prune_needless_condition(search, strictness);
+  if (needless != SIZE_MAX) vs_draft_drop(&search->draft, needless);
+  return needless != SIZE_MAX;
 }
 
 static bool prune_rule_is_needed(vs_search *search, double strictness) {
@@ -91,6 +98,16 @@ void vs_search_finish(vs_search *search, double strictness) {
     vs_search_keep(search, r);
   }
   prune_set(search, 0);
+}
+
+bool vs_search_withstands(vs_search *search, double strictness) {
+  for (size_t r = 0; r < search->set.count; r++) {
+    vs_search_open(search, r);
+    if (!prune_rule_is_needed(search, strictness) ||
+        prune_needless_condition(search, strictness) != SIZE_MAX)
+      return false;
+  }
+  return true;
 }
 
 double vs_search_support(vs_search *search, double strictness) {

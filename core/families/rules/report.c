@@ -12,7 +12,8 @@ static void report_weight(vs_buffer *buffer, double weight) {
 }
 
 static void report_percent(vs_buffer *buffer, double share) {
-  vs_put_real(buffer, floor(share * 1000 + 0.5) / 10);
+  /* Only all is 100%. */
+  vs_put_real(buffer, VS_MIN(floor(share * 1000 + 0.5), share < 1 ? 999 : 1000) / 10);
   vs_put(buffer, "%");
 }
 
@@ -76,7 +77,7 @@ void vs_rules_explain(void *state, const vs_instance *instance, vs_buffer *buffe
 
 /* The training rows, by weight. */
 typedef struct {
-  double all, right, decided;
+  double all, positives, right, decided;
 } report_totals;
 
 static report_totals report_add_up(const vs_rules_concept *learnt) {
@@ -84,20 +85,35 @@ static report_totals report_add_up(const vs_rules_concept *learnt) {
   for (const vs_rules_group *group = learnt->groups; group < learnt->groups + learnt->group_count;
        group++) {
     totals.all += group->positives + group->negatives;
+    totals.positives += group->positives;
     totals.right += vs_group_predicts(learnt, group) ? group->positives : group->negatives;
     totals.decided += group->sure ? group->positives + group->negatives : 0;
   }
   return totals;
 }
 
-/* A sentence around a percentage, or NULL if there is no share. */
-static const char *report_sentence(vs_pool *pool, const char *before, double share,
-                                   const char *after) {
-  if (isnan(share)) return NULL;
+static const char *report_accuracy(const vs_rules_concept *learnt, report_totals totals,
+                                   vs_pool *pool) {
+  if (!learnt->rule_count) return NULL;
   vs_buffer buffer = vs_buffer_in(pool);
-  vs_put(&buffer, before);
-  report_percent(&buffer, share);
-  vs_put(&buffer, after);
+  double yes = totals.positives / totals.all;
+  vs_put(&buffer, "It is right for ");
+  report_percent(&buffer, totals.right / totals.all);
+  vs_putf(&buffer, " of the rows that it was learnt from, where always answering %s would be for ",
+          yes > 0.5 ? "yes" : "no");
+  report_percent(&buffer, VS_MAX(yes, 1 - yes));
+  vs_put(&buffer, ". New rows may do worse; vs_evaluate with folds measures that.");
+  return vs_buffer_text(&buffer);
+}
+
+static const char *report_verdicts(const vs_rules_concept *learnt, double decided, vs_pool *pool) {
+  vs_buffer buffer = vs_buffer_in(pool);
+  vs_put(&buffer, "vs_predict gives this answer for any row. vs_covers gives it only where it "
+                  "should be right at least ");
+  report_percent(&buffer, learnt->confidence);
+  vs_put(&buffer, " of the time, which is for ");
+  report_percent(&buffer, decided);
+  vs_put(&buffer, " of the rows learnt from.");
   return vs_buffer_text(&buffer);
 }
 
@@ -129,14 +145,10 @@ size_t vs_rules_facts(void *state, vs_pool *pool, vs_fact *facts) {
       {"conditions", VS_FACT_NUMBER, (double)conditions},
       {"otherwise", VS_FACT_NUMBER, !learnt->predicts},
       {"training_accuracy", VS_FACT_NUMBER, accuracy, NULL,
-       report_sentence(
-           pool, "The answer is right for ", accuracy,
-           " of the training rows; vs_evaluate with folds says what to expect of new ones.")},
-      {"confidence", VS_FACT_NUMBER, learnt->confidence, NULL,
-       report_sentence(pool, "vs_covers answers only where it expects to be right ",
-                       learnt->confidence, " of the time.")},
+       totals.all > 0 ? report_accuracy(learnt, totals, pool) : NULL},
+      {"confidence", VS_FACT_NUMBER, learnt->confidence},
       {"training_decided", VS_FACT_NUMBER, decided, NULL,
-       report_sentence(pool, "It answers for ", decided, " of the training rows.")},
+       totals.all > 0 ? report_verdicts(learnt, decided, pool) : NULL},
       {"positive_weight", VS_FACT_NUMBER, learnt->positive_weight, NULL,
        report_boost(learnt, pool)},
       {"search_complete", VS_FACT_FLAG, !learnt->cut_short, NULL,

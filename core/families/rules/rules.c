@@ -3,6 +3,7 @@
 **     learn.c    examples -> layout.c (the grid) -> plan.c -> concept.c (the blob)
 **     plan.c     chooses the class, the price of a condition and the weight of a rare class
 **     search.c   improves a set of rules at one price; prune.c finishes it
+**     coach.c    refits it to the rows of practice.c, which the trees of boost.c label
 **     draft.c    improves one rule; scan.c finds a condition in a histogram from tally.c */
 #include "families/rules/concept.h"
 

@@ -7,7 +7,7 @@
 #define SEARCH_SWEEPS 2
 #define SEARCH_ROUNDS 3
 /* How much dearer wrongly covered rows are made, to shake the rules loose. */
-#define SEARCH_SHAKE 3
+#define SEARCH_SHAKE 6
 
 vs_search *vs_search_new(vs_grid *grid, size_t max_rules, size_t max_conditions, uint64_t budget) {
   vs_search *search = VS_NEW(grid->pool, vs_search, 1);
@@ -26,6 +26,12 @@ void vs_rule_set_copy(vs_pool *pool, vs_rule_set *to, const vs_rule_set *from) {
   to->predicts = from->predicts;
   to->count = VS_RESERVE(pool, to->rules, to->capacity, from->count) ? from->count : 0;
   if (to->count) memcpy(to->rules, from->rules, to->count * sizeof *to->rules);
+}
+
+size_t vs_rule_set_conditions(const vs_rule_set *set) {
+  size_t conditions = 0;
+  for (size_t r = 0; r < set->count; r++) conditions += set->rules[r].count;
+  return conditions;
 }
 
 /* Brings `once` and `twice` up to date with the rules from number `from` on. */
@@ -87,6 +93,10 @@ static void search_open_rows(vs_search *search, const uint64_t *own) {
   const uint64_t *all = search->grid->all, *once = search->once, *twice = search->twice;
   uint64_t *restrict open = search->draft.open;
   for (size_t w = 0; w < words; w++) open[w] = all[w] & ~(twice[w] | (once[w] & ~own[w]));
+  if (search->severally) {
+    size_t split = search->grid->negative_words, from = search->draft.sought ? 0 : split;
+    memcpy(open + from, all + from, (search->draft.sought ? split : words - split) * sizeof *open);
+  }
   vs_grid_work(search->grid, words / 2);
 }
 
@@ -115,6 +125,14 @@ double vs_search_loss(vs_search *search) {
   double cost = 0;
   for (size_t r = 0; r < search->set.count; r++) cost += vs_conjunction_cost(&search->set.rules[r]);
   return vs_search_mistakes(search) + search->draft.tariff.price * cost;
+}
+
+/* It grows slowly with the number of mistakes and with their share. Each condition counts as one
+** more, for the mistake that it may hide. */
+double vs_search_fair_price(vs_search *search) {
+  double mistakes = vs_search_mistakes(search) + (double)vs_rule_set_conditions(&search->set) + 0.5;
+  double share = mistakes / vs_training_size(&search->grid->sample);
+  return 0.78 * vs_exp(0.17 * vs_ln(mistakes) + 0.15 * vs_ln(10 * share + 0.05));
 }
 
 /* Refits every rule, and drops those that do not pay. */
@@ -184,23 +202,27 @@ static bool search_add(vs_search *search) {
 }
 
 static void search_descend(vs_search *search, bool thorough) {
+  int rounds = vs_grid_is_long(search->grid) ? 1 : SEARCH_ROUNDS;
   search_sweep(search, thorough);
-  for (int round = 0; round < SEARCH_ROUNDS && search_add(search); round++) {
+  for (int round = 0; round < rounds && search_add(search); round++) {
     while (search_add(search)) continue;
     search_sweep(search, false);
   }
 }
 
 /* No one move splits a rule that is too general into several that are right. Making its mistakes
-** dearer for a while does: it narrows, and new rules take up the rows that it lets go. */
-void vs_search_improve(vs_search *search) {
+** dearer for a while does: it narrows, and new rules take up the rows that it lets go. Nor does
+** one move clear an exception that lies within several rules, unless each has to pay for it. */
+void vs_search_improve(vs_search *search, bool shake) {
   vs_tariff *tariff = &search->draft.tariff, usual = *tariff;
-  search_descend(search, false);
-  if (!vs_search_has_budget(search) || vs_search_mistakes(search) == 0) return;
+  if (!shake || !vs_grid_is_long(search->grid)) search_descend(search, false);
+  if (!shake || !vs_search_has_budget(search) || vs_search_mistakes(search) == 0) return;
   double loss = vs_search_loss(search);
   vs_rule_set_copy(search->grid->pool, &search->before, &search->set);
   tariff->penalty *= SEARCH_SHAKE;
+  search->severally = true;
   search_descend(search, true);
+  search->severally = false;
   *tariff = usual;
   search_descend(search, true);
   if (vs_search_loss(search) > loss) vs_search_load(search, &search->before);

@@ -23,6 +23,7 @@ typedef struct {
   vs_draft draft;
   size_t max_rules;
   uint64_t budget; /* the grid's work at which improving stops */
+  bool severally;  /* whether a rule pays for a mistake that another also makes */
   vs_rule_set set, before;
   uint64_t *rows[VS_MAX_RULES]; /* all that each rule covers */
   uint64_t *once, *twice;       /* the rows that at least one rule covers, and at least two */
@@ -32,6 +33,8 @@ typedef struct {
 vs_search *vs_search_new(vs_grid *grid, size_t max_rules, size_t max_conditions, uint64_t budget);
 
 void vs_rule_set_copy(vs_pool *pool, vs_rule_set *to, const vs_rule_set *from);
+
+size_t vs_rule_set_conditions(const vs_rule_set *set);
 
 VS_INLINE bool vs_search_has_budget(const vs_search *search) {
   return search->grid->work < search->budget && vs_ok(search->grid->pool->context);
@@ -55,12 +58,19 @@ vs_hits vs_search_uncovered(vs_search *search);
 double vs_search_mistakes(vs_search *search);
 double vs_search_loss(vs_search *search);
 
-/* Lowers the loss as far as local moves and the budget allow. */
-void vs_search_improve(vs_search *search);
+/* What a unit of cost should earn, in mistakes put right, given the mistakes that the set makes. */
+double vs_search_fair_price(vs_search *search);
+
+/* Lowers the loss as far as local moves and the budget allow. To `shake` finds better sets, and
+** takes about three times as long. */
+void vs_search_improve(vs_search *search, bool shake);
 
 /* Drops the conditions and rules that chance could explain, and rounds the bounds. What stays has
 ** evidence for `strictness` times the nats that describe it, and none of it is redundant. */
 void vs_search_finish(vs_search *search, double strictness);
+
+/* Whether finishing at this strictness would drop nothing. */
+bool vs_search_withstands(vs_search *search, double strictness);
 
 /* The evidence for the set as a whole, less `strictness` times the nats that describe it. */
 double vs_search_support(vs_search *search, double strictness);
