@@ -99,19 +99,19 @@ static const char *report_accuracy(const vs_rules_concept *learnt, report_totals
   double yes = totals.positives / totals.all;
   vs_put(&buffer, "It is right for ");
   report_percent(&buffer, totals.right / totals.all);
-  vs_putf(&buffer, " of the rows that it was learnt from, where always answering %s would be for ",
+  vs_putf(&buffer, " of the rows that it was learnt from; always answering %s would get ",
           yes > 0.5 ? "yes" : "no");
   report_percent(&buffer, VS_MAX(yes, 1 - yes));
-  vs_put(&buffer, ". New rows may do worse; vs_evaluate with folds measures that.");
+  vs_put(&buffer, ". On new rows it may do worse, which vs_evaluate with folds can measure.");
   return vs_buffer_text(&buffer);
 }
 
 static const char *report_verdicts(const vs_rules_concept *learnt, double decided, vs_pool *pool) {
   vs_buffer buffer = vs_buffer_in(pool);
-  vs_put(&buffer, "vs_predict gives this answer for any row. vs_covers gives it only where it "
+  vs_put(&buffer, "vs_predict answers for every row. vs_covers answers only where it "
                   "should be right at least ");
   report_percent(&buffer, learnt->confidence);
-  vs_put(&buffer, " of the time, which is for ");
+  vs_put(&buffer, " of the time: for ");
   report_percent(&buffer, decided);
   vs_put(&buffer, " of the rows learnt from.");
   return vs_buffer_text(&buffer);
