@@ -26,7 +26,7 @@ fuzz:
 	for fuzzer in $(FUZZERS); do mkdir -p build/fuzz/$$fuzzer-corpus && \
 		build/fuzz/$$fuzzer $(if $(SECONDS),-max_total_time=$(SECONDS),-seed=1 -runs=$(RUNS)) \
 			-max_len=2048 -timeout=10 -malloc_limit_mb=512 -entropic=0 -detect_leaks=0 \
-			-verbosity=0 -print_funcs=0 -print_final_stats=1 \
+			-dict=tests/fuzz/$$fuzzer.dict -verbosity=0 -print_funcs=0 -print_final_stats=1 \
 			-artifact_prefix=build/fuzz/$$fuzzer- build/fuzz/$$fuzzer-corpus build/seeds/$$fuzzer \
 		|| exit; done
 

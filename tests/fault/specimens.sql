@@ -11,7 +11,7 @@ FROM (SELECT *, wood <> 'pine' AND length BETWEEN 1.5 AND 9 AS clean
                    '["round", "Flat", " square", null]' ->> (r / 3 % 4) AS shape,
                    r / 12 % 25 / 2.0 AS length, r / 300 % 4 AS grade,
                    '["S", "M", "L"]' ->> (r / 1200 % 3) AS size,
-                   date('2024-01-01', printf('+%d days', r / 3600 % 500)) AS made,
+                   date('2024-01-01', printf('+%d days', r / 3600 % 3 * 200)) AS made,
                    (1 + r / 1800000 % 9) / 10.0 AS certainty
             FROM draws));
 
@@ -38,12 +38,13 @@ WITH
     'wood, shape, length, grade, size, made',
     'wood tree(hard(oak, ash), pine), shape nocase, length range(0, 12.5), grade set,
      size ordered(S, M, L), made date',
-    'wood category(oak, ash, pine), shape set, length range(0, 12, 0.5), grade set(0, 1, 2, 3),
-     size ordered(S, M, L), made category')),
+    'wood category(oak, ash, pine), shape set(round, Flat, '' square''), length range(0, 12, 0.5),
+     grade set(0, 1, 2, 3), size ordered(S, M, L), made category(2024-01-01, 2024-07-19, 2025-02-04)')),
   recipes(name, function, declaration, label, filter) AS (
     SELECT 'exact, undeclared', 'vs_learn', undeclared, 'clean AND wood = ''oak''', 'id < 20' FROM kinds
     UNION ALL SELECT 'exact, declared', 'vs_learn', declared, 'clean', 'id < 16' FROM kinds
-    UNION ALL SELECT 'exact, finite', 'vs_learn', finite, 'length < 6', 'id < 9' FROM kinds
+    UNION ALL SELECT 'exact, finite', 'vs_learn', finite, 'id IN (35, 38)', 'id < 6 OR id IN (35, 38)' FROM kinds
+    UNION ALL SELECT 'exact, one positive', 'vs_learn', declared, 'id = 36', 'id < 25 OR id = 36' FROM kinds
     UNION ALL SELECT 'exact, no positive', 'vs_learn', finite, '0', 'id < 3' FROM kinds
     UNION ALL SELECT 'exact, collapsed', 'vs_learn', undeclared, 'id % 2', 'id < 30' FROM kinds
     UNION ALL SELECT 'tolerant', 'vs_learn', 'errors=1, ' || finite, 'length < 6', 'id < 7' FROM kinds
@@ -100,6 +101,8 @@ UNION ALL VALUES
   (NULL, 'SELECT vs_sql(?1, ''S'', ''spark'')'),
   ('row', 'SELECT vs_explain(?1, vs_row(''made'', made, ''wood'', wood, ''shape'', shape, ''length'', length,
                                         ''grade'', grade, ''size'', size)) FROM parts WHERE id = 33'),
+  ('row', 'SELECT vs_vote(?1, a.wood, a.shape, b.length, a.grade, b.size, a.made)
+           FROM parts a, parts b WHERE a.id = 36 AND b.id > 36'),
   ('row', 'SELECT vs_explain(?1, NULL, NULL, NULL, NULL, NULL, NULL)'),
   ('row', 'SELECT * FROM vs_classify(?1, ''parts'') WHERE id = 30'),
   ('row', 'SELECT * FROM vs_ask(?1, ''SELECT * FROM parts WHERE id > 30'', ''id'') LIMIT 2'),
