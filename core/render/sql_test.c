@@ -256,6 +256,12 @@ static void sql_fit_strictly(sql_column *c, const vs_test *test) {
   c->may_be_boolean = c->typed && sql_is_bit(&span->low) && sql_is_bit(&span->high);
 }
 
+/* Whether the column can be compared with a value just as it is. */
+static bool sql_is_plain(const sql_column *c, const vs_value *value) {
+  return c->typed ||
+         (value->type == VS_TEXT && c->column->kind != VS_NOCASE && (c->stored & VS_STORED_WORD));
+}
+
 void vs_sql_test(const vs_sql_writer *writer, const vs_test *test) {
   const vs_sql_spellings *dialect = vs_sql_spellings_of(writer->dialect);
   sql_column c = {writer, dialect, writer->buffer, &writer->schema->columns[test->column],
@@ -279,6 +285,11 @@ void vs_sql_test(const vs_sql_writer *writer, const vs_test *test) {
   }
   /* A negated list lets blanks and markers through by itself. */
   bool passes_blanks = test->negated && c.column->kind != VS_DATE;
+  if (passes_blanks && test->missing && test->count == 1 && sql_is_plain(&c, test->values)) {
+    sql_spell(&c, dialect->strict ? "%c IS DISTINCT FROM " : "%c IS NOT ");
+    sql_value(&c, test->values);
+    return;
+  }
   if (test->missing) vs_put(c.buffer, "(");
   sql_present_test(&c, test);
   if (test->missing) {

@@ -108,7 +108,7 @@ lint-python:
 	@$(NEED) flake8 mypy python3-setuptools
 	$(PYTHON) -m flake8 ext sql tests
 	$(PYTHON) -m mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy \
-		ext/packages/python/sqlite_vs sql/spark.py
+		ext/packages/python/sqlite_vs sql/spark.py tests/bench/tasks.py
 
 PACKAGES = c python npm
 

@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from datasette import hookimpl  # type: ignore
+from datasette import hookimpl
 
 from . import load
 

@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from sqlite_utils import hookimpl  # type: ignore
+from sqlite_utils import hookimpl
 
 from . import load
 
