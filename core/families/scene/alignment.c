@@ -137,7 +137,8 @@ bool vs_condition_holds(const vs_comparing *pair, const vs_alignment *alignment,
   return (found != 0) == (link->role == VS_PRESENT);
 }
 
-bool vs_demand_is_met(const vs_comparing *pair, const vs_alignment *alignment, vs_demand demand) {
+bool vs_demand_is_met(const vs_comparing *pair, const vs_alignment *alignment,
+                      vs_scene_demand demand) {
   for (size_t i = 0; i < demand.count; i++)
     if (vs_condition_holds(pair, alignment, demand.conditions[i])) return true;
   return false;
@@ -201,7 +202,7 @@ static bool alignment_heeds_demands(const vs_comparing *pair) {
 
 static bool alignment_may_meet_demands(vs_comparing *pair, bool all_placed) {
   for (size_t d = 0; d < pair->description->demand_count; d++) {
-    const vs_demand *demand = &pair->description->demands[d];
+    const vs_scene_demand *demand = &pair->description->demands[d];
     size_t failed = 0;
     while (failed < demand->count &&
            !alignment_may_hold(pair, demand->conditions[failed], all_placed))
@@ -371,7 +372,7 @@ static void alignment_plan(vs_comparing *pair) {
     pair->relations[starts[links[i].object + 1]++] = (uint16_t)i;
   }
   for (size_t d = 0; d < description->demand_count && alignment_heeds_demands(pair); d++) {
-    vs_demand demand = description->demands[d];
+    vs_scene_demand demand = description->demands[d];
     for (size_t i = 0; i < demand.count; i++)
       alignment_add_pull(pair, demand.conditions[i], PULL_DEMAND / demand.count / demand.count);
     vs_work(pair->context, 5 * demand.count);

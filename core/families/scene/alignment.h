@@ -37,7 +37,8 @@ vs_alignment vs_align(vs_comparing *pair, vs_alignment_goal goal);
 /* Whether the condition of that index holds under an alignment. */
 bool vs_condition_holds(const vs_comparing *pair, const vs_alignment *alignment, size_t condition);
 
-bool vs_demand_is_met(const vs_comparing *pair, const vs_alignment *alignment, vs_demand demand);
+bool vs_demand_is_met(const vs_comparing *pair, const vs_alignment *alignment,
+                      vs_scene_demand demand);
 
 /* The part of the description that a part of the scene plays, or VS_OTHER_PART. */
 uint8_t vs_role_of(const vs_description *description, const vs_alignment *alignment, unsigned part);

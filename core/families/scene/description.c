@@ -34,16 +34,16 @@ bool vs_add_condition(vs_description *description, const vs_scene_condition *con
   return true;
 }
 
-static bool demand_implies(vs_demand a, vs_demand b) {
+static bool demand_implies(vs_scene_demand a, vs_scene_demand b) {
   size_t found = 0;
   for (size_t i = 0; i < b.count && found < a.count; i++)
     found += b.conditions[i] == a.conditions[found];
   return found == a.count;
 }
 
-bool vs_add_demand(vs_description *description, vs_demand demand) {
+bool vs_add_demand(vs_description *description, vs_scene_demand demand) {
   vs_pool *pool = description->pool;
-  vs_demand *old = description->demands;
+  vs_scene_demand *old = description->demands;
   for (size_t i = 0; i < description->demand_count; i++)
     if (!vs_work(pool->context, old[i].count + demand.count) || demand_implies(old[i], demand))
       return false;
@@ -72,7 +72,7 @@ void vs_put_scene_description(vs_buffer *buffer, const vs_description *descripti
   }
   vs_put_varint(buffer, description->demand_count);
   for (size_t i = 0; i < description->demand_count; i++) {
-    const vs_demand *demand = &description->demands[i];
+    const vs_scene_demand *demand = &description->demands[i];
     vs_put_varint(buffer, demand->count);
     for (size_t j = 0; j < demand->count; j++) vs_put_varint(buffer, demand->conditions[j]);
   }
@@ -102,7 +102,8 @@ static void description_get_condition(vs_reader *reader, const vs_scene_language
   if (vs_require(reader, sound)) vs_add_condition(description, &condition);
 }
 
-static vs_demand description_get_demand(vs_reader *reader, const vs_description *description) {
+static vs_scene_demand description_get_demand(vs_reader *reader,
+                                              const vs_description *description) {
   size_t count = (size_t)vs_get_varint(reader, description->condition_count);
   uint16_t *conditions = VS_NEW(description->pool, uint16_t, count);
   vs_require(reader, count);
@@ -110,7 +111,7 @@ static vs_demand description_get_demand(vs_reader *reader, const vs_description 
     conditions[i] = (uint16_t)vs_get_varint(reader, description->condition_count - 1);
     vs_require(reader, !i || conditions[i - 1] < conditions[i]);
   }
-  return (vs_demand){conditions, count};
+  return (vs_scene_demand){conditions, count};
 }
 
 bool vs_get_scene_description(vs_reader *reader, const vs_scene_language *language,
@@ -120,7 +121,7 @@ bool vs_get_scene_description(vs_reader *reader, const vs_scene_language *langua
   for (size_t i = 0; i < count && vs_ok(reader->context); i++)
     description_get_condition(reader, language, description);
   count = (size_t)vs_get_varint(reader, VS_MAX_DEMANDS);
-  description->demands = VS_NEW(description->pool, vs_demand, count);
+  description->demands = VS_NEW(description->pool, vs_scene_demand, count);
   while (description->demands && description->demand_count < count && vs_ok(reader->context))
     description->demands[description->demand_count++] = description_get_demand(reader, description);
   return vs_ok(reader->context);

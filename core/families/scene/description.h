@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
   uint16_t *conditions; /* ascending */
   size_t count;
-} vs_demand;
+} vs_scene_demand;
 
 /* Starts zeroed but for the pool, which owns the arrays. Text is borrowed. */
 typedef struct {
@@ -44,7 +44,7 @@ typedef struct {
   size_t part_count;
   vs_scene_condition *conditions;
   size_t condition_count, condition_capacity;
-  vs_demand *demands;
+  vs_scene_demand *demands;
   size_t demand_count, demand_capacity;
 } vs_description;
 
@@ -60,7 +60,7 @@ bool vs_add_condition(vs_description *description, const vs_scene_condition *con
 
 /* Adds a copy of a demand, in place of those that it implies. Returns false if it is implied
 ** already, or on failure. */
-bool vs_add_demand(vs_description *description, vs_demand demand);
+bool vs_add_demand(vs_description *description, vs_scene_demand demand);
 
 void vs_put_scene_description(vs_buffer *buffer, const vs_description *description);
 

@@ -105,7 +105,7 @@ static bool *scene_blame(vs_pool *pool, const vs_description *description, const
                          const vs_alignment *alignment) {
   bool *blamed = VS_NEW(pool, bool, description->condition_count);
   for (size_t d = 0; blamed && d < description->demand_count; d++) {
-    vs_demand demand = description->demands[d];
+    vs_scene_demand demand = description->demands[d];
     if (!vs_work(pool->context, 20 * demand.count)) return NULL;
     if (vs_demand_is_met(pair, alignment, demand)) continue;
     for (size_t i = 0; i < demand.count; i++) blamed[demand.conditions[i]] = true;
@@ -157,7 +157,7 @@ static const char *scene_open_demands(vs_pool *pool, const vs_description *descr
                 "those matters. A scene is ruled out if it ");
   size_t cases = 0;
   for (size_t d = 0; d < description->demand_count; d++) {
-    vs_demand demand = description->demands[d];
+    vs_scene_demand demand = description->demands[d];
     if (demand.count == 1 || !scene_say_next(&text, &cases, SCENE_CASES_SHOWN, "; or ")) continue;
     for (size_t i = 0, said = 0; i < demand.count; i++) {
       const vs_scene_condition *link = &description->conditions[demand.conditions[i]];

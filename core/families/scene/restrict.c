@@ -209,7 +209,7 @@ static bool restrict_demand(restriction *job) {
   vs_description *description = job->description;
   if (!job->count || description->demand_count + 2 > VS_MAX_DEMANDS) return false;
   if (!restrict_is_one_difference(job, job->differences, job->count))
-    return vs_add_demand(description, (vs_demand){job->differences, job->count});
+    return vs_add_demand(description, (vs_scene_demand){job->differences, job->count});
   bool added = false;
   for (size_t i = 0; i < job->count; i++) {
     vs_scene_condition *condition = &description->conditions[job->differences[i]];
@@ -218,7 +218,7 @@ static bool restrict_demand(restriction *job) {
     if (condition->role == VS_SUSPECT_LINK) restrict_forbid(job, *condition, VS_ABSENT_LINK);
     job->count = count;
     if (condition->role != VS_SUSPECT_LINK)
-      added |= vs_add_demand(description, (vs_demand){&only, 1});
+      added |= vs_add_demand(description, (vs_scene_demand){&only, 1});
   }
   return added;
 }
@@ -271,7 +271,7 @@ static void restrict_tidy(restriction *job, bool narrow) {
     if (!narrow || description->demands[d].count == 1)
       description->demands[kept++] = description->demands[d];
   description->demand_count = kept;
-  const vs_demand *demands = description->demands;
+  const vs_scene_demand *demands = description->demands;
   for (size_t d = 0; d < description->demand_count; d++)
     for (size_t i = 0; i < demands[d].count; i++) numbers[demands[d].conditions[i]] = 1;
   kept = 0;
