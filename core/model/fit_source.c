@@ -10,6 +10,7 @@
 
 #define FIT_LABELS_KEPT 1000
 #define FIT_LABELS_SHOWN 10
+#define FIT_FEWEST_SUMMED 5
 
 struct vs_source_fit {
   vs_pool *pool;
@@ -20,6 +21,7 @@ struct vs_source_fit {
   vs_value *row;
   vs_examples table;
   size_t positives;
+  double label_sum;     /* of those that are numbers */
   vs_dictionary others; /* the labels that mean no, up to FIT_LABELS_KEPT */
   size_t *gaps;         /* for each row passed over, how many examples came before it */
   size_t gap_count, gap_capacity, headers;
@@ -91,6 +93,15 @@ static bool fit_refuse_label(vs_source_fit *fit, const vs_value *label) {
                  fit->request.header.names[fit->request.label], quoted.text, quoted.text);
 }
 
+/* Whether a row is the line of totals that spreadsheets end with. */
+static bool fit_is_total(const vs_source_fit *fit, const vs_value *row) {
+  const vs_value *label = &row[fit->request.label];
+  if (label->type != VS_NUMBER || label->number != fit->label_sum) return false;
+  return label->number > 1 && fit->table.count >= FIT_FEWEST_SUMMED &&
+         (vs_spells_name(row, "total") || vs_spells_name(row, "totals") ||
+          vs_spells_name(row, "grand total") || vs_spells_name(row, "sum"));
+}
+
 bool vs_fit_add(vs_source_fit *fit, const vs_value *row) {
   const vs_fit_request *request = &fit->request;
   vs_context *context = fit->pool->context;
@@ -99,6 +110,12 @@ bool vs_fit_add(vs_source_fit *fit, const vs_value *row) {
     fit->headers++;
     return fit_pass_over(fit);
   }
+  if (fit_is_total(fit, row))
+    return vs_fail(context,
+                   "a row starts with %s and its %.100s is the sum of those above, so it is no "
+                   "example; delete it, or leave it out with a SELECT",
+                   vs_quote(context, row).text, request->header.names[request->label]);
+  if (label->type == VS_NUMBER) fit->label_sum += label->number;
   int positive = vs_match_label(context, label, &request->positive);
   if (positive < 0) return vs_ok(context) ? fit_pass_over(fit) : fit_refuse_label(fit, label);
   fit->positives += (size_t)positive;

@@ -69,7 +69,7 @@ static void bounds_collect(vs_draft *draft, const vs_feature *feature,
     bool right = (row >= grid->sample.negatives) == draft->sought;
     bounds_add(profile, vs_training_value(&grid->sample, feature->column, row),
                (vs_hits){right * weight, !right * weight});
-    if (!vs_grid_work(grid, 60)) return;
+    if (!vs_grid_work(grid, 120)) return;
   }
 }
 

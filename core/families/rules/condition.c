@@ -43,7 +43,7 @@ void vs_condition_rows(vs_grid *grid, const vs_condition *condition, uint64_t *r
   for (size_t i = 0; i < 2; i++)
     if (condition->split[i]) vs_set_bit(split, condition->split[i]);
   vs_grid_select(grid, condition->feature, split, spare);
-  vs_grid_work(grid, 10 * vs_bits_count(spare, grid->words));
+  vs_grid_work(grid, 20 * vs_bits_count(spare, grid->words));
   vs_bits_and_not(rows, rows, spare, grid->words);
   vs_test test = condition_interval(grid, condition);
   VS_EACH_BIT(bit, spare, grid->words) {

@@ -5,7 +5,7 @@
 #include "families/rules/plan.h"
 
 /* About two seconds. */
-#define LEARN_BUDGET 2e9
+#define LEARN_BUDGET 1.5e9
 #define LEARN_MOST_PARTS 12
 /* Evidence beyond its description that it takes to split a group. */
 #define LEARN_PART_NATS 3

@@ -58,13 +58,14 @@ static void plan_load_nothing(plan_job *plan) {
             &(vs_rule_set){.predicts = plan->costs[1] * weight[1] <= plan->costs[0] * weight[0]});
 }
 
-/* Lowers the price to the fair one, with rules for each class, and leaves the better set loaded. */
-static void plan_descend(plan_job *plan) {
+/* Lowers the price to the fair one, with rules for the lighter class and, in `rivalry`, for the
+** other too. Leaves the better set loaded. */
+static void plan_descend(plan_job *plan, bool rivalry) {
   vs_search *search = plan->search;
   bool many = vs_grid_is_long(search->grid);
   uint64_t truce = search->grid->work + (many ? PLAN_RIVALRY_WORK_ON_MANY : PLAN_RIVALRY_WORK);
   plan_load_nothing(plan);
-  bool leader = search->set.predicts, rivalry = true;
+  bool leader = search->set.predicts;
   double fair = vs_search_fair_price(search);
   plan->price = PLAN_FIRST_PRICE * fair;
   for (size_t i = 0; i < 2; i++) plan->rivals[i].predicts = i, plan->rivals[i].count = 0;
@@ -74,11 +75,13 @@ static void plan_descend(plan_job *plan) {
       bool predicts = turn ? leader : !leader;
       plan_load(plan, &plan->rivals[predicts]);
       vs_search_improve(search, plan->price < PLAN_SHAKEN_PRICE * fair);
-      losses[predicts] = vs_search_loss(search);
+      losses[predicts] =
+          vs_search_loss(search) - plan->price * VS_RULE_COST * (double)search->set.count;
       plan->signal = plan->signal || vs_search_has_signal(search);
       vs_rule_set_copy(plan->pool, &plan->rivals[predicts], &search->set);
     }
-    /* Rules for yes read better, so they win a tie. */
+    /* Only conditions count here, and a tie goes to yes: "a or b" reads better than "unless
+     * neither". */
     bool winner = losses[true] <= losses[false] + PLAN_TIE;
     if (winner != leader) plan_load(plan, &plan->rivals[leader = winner]);
     rivalry &= search->grid->work < truce || !search->set.count;
@@ -119,17 +122,31 @@ static void plan_look_further(plan_job *plan) {
   plan_load(plan, &plan->best);
 }
 
+/* Finishes the set. Pruning may leave the rules for yes as short and as right as those for no. */
+static void plan_finish(plan_job *plan, double strictness) {
+  vs_search *search = plan->search;
+  vs_search_finish(search, strictness);
+  if (search->set.predicts || !search->set.count) return;
+  double mistakes = vs_search_mistakes(search);
+  vs_rule_set_copy(plan->pool, &plan->best, &search->set);
+  plan_load(plan, &plan->rivals[true]);
+  vs_search_finish(search, strictness);
+  if (vs_search_mistakes(search) > mistakes + PLAN_TIE ||
+      vs_rule_set_conditions(&search->set) > vs_rule_set_conditions(&plan->best))
+    plan_load(plan, &plan->best);
+}
+
 /* Leaves the finished set for these class weights loaded. `boosted` says that the user did not ask
 ** for them, so that each rule has to prove itself in full. */
 static void plan_fit(plan_job *plan, double positive_weight, bool boosted) {
   vs_search *search = plan->search;
   plan_weigh_classes(plan, positive_weight);
   plan->signal = false;
-  plan_descend(plan);
+  plan_descend(plan, !boosted);
   if (!boosted) plan_look_further(plan);
   plan->signal |=
       vs_training_size(&search->grid->sample) < PLAN_FEW_ROWS && vs_search_mistakes(search) == 0;
-  if (plan->signal) vs_search_finish(search, boosted ? 1 : PLAN_STRICTNESS);
+  if (plan->signal) plan_finish(plan, boosted ? 1 : PLAN_STRICTNESS);
   if (!plan->signal || !search->set.count)
     plan_load_nothing(plan);
   else if (positive_weight == 1)
@@ -164,11 +181,12 @@ double vs_plan_rules(vs_search *search, double positive_weight) {
   vs_rule_set_copy(plan.pool, &kept, &search->set);
   for (uint64_t boost = 2; recall < PLAN_LEAST_RECALL && boost * weight[rare] <= weight[!rare] &&
                            vs_search_has_budget(search);
-       boost *= 2) {
+       boost += boost / 2) {
     double tried = rare ? (double)boost : 1 / (double)boost;
     plan_fit(&plan, tried, true);
     double merit = plan_merit(search, rare, &recall);
-    if (kept.count && merit <= most) break;
+    if (kept.count && merit < most) break;
+    if (kept.count && merit == most) continue;
     if (!search->set.count) continue;
     most = merit;
     chosen = tried;

@@ -124,7 +124,7 @@ static const char *report_boost(const vs_rules_concept *learnt, vs_pool *pool) {
     return NULL;
   vs_buffer buffer = vs_buffer_in(pool);
   vs_putf(&buffer, "As %s is rare, missing one was counted as ", weight > 1 ? "yes" : "no");
-  vs_put_real(&buffer, weight > 1 ? weight : 1 / weight);
+  vs_put_real(&buffer, round(weight > 1 ? weight : 1 / weight));
   vs_put(&buffer, " mistakes; declare positive_weight=1 for accuracy alone.");
   return vs_buffer_text(&buffer);
 }

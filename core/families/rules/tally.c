@@ -3,7 +3,7 @@
 #include "base/vector.h"
 
 #define TALLY_MOST_KEPT 96
-#define TALLY_KEPT_BYTES (8 * 1024 * 1024)
+#define TALLY_KEPT_BYTES (12 * 1024 * 1024)
 /* Sets are compared by this many of their words. */
 #define TALLY_SKETCH_WORDS 48
 /* Rows that are listed before they are counted; also between two chances to interrupt. */
@@ -85,7 +85,10 @@ static void tally_wide(const vs_grid *grid, const uint64_t *rows, const uint64_t
       size_t bit = (size_t)__builtin_ctzll(word);
       uint32_t weight = (uint32_t)(rows[w] >> bit & 1) * 2 - 1;
       if (weights) weight *= weights[vs_grid_row(grid, 64 * w + bit)];
-      batch[count++] = (tally_row){grid->wide + (64 * w + bit) * width, weight};
+      const uint8_t *bins = grid->wide + (64 * w + bit) * width;
+      __builtin_prefetch(bins);
+      __builtin_prefetch(bins + width - 1);
+      batch[count++] = (tally_row){bins, weight};
     }
     if (count < TALLY_BATCH_ROWS) continue;
     if (!tally_batch(grid, batch, count, counts)) return;
