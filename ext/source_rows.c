@@ -20,7 +20,9 @@ static char *source_select(const vs_source *source) {
   sqlite3_str_appendf(sql, "%s FROM %s", id, source->from);
   /* ?1 is the id unless it is a number, ?2 is the id as a number, and ?3 lets a number search the
   ** text. Each case starts with a test that can use an index of any collation. */
-  if (source->looks_up)
+  if (source->looks_up && source->has_rowid)
+    sqlite3_str_appendf(sql, " WHERE %s = ?2", id);
+  else if (source->looks_up)
     sqlite3_str_appendf(sql,
                         " WHERE %s = ?1 AND %s = ?1 COLLATE BINARY"
                         " OR %s = ?2 AND typeof(%s) <> 'text'"
@@ -40,6 +42,7 @@ static bool source_bind(vs_source *source, sqlite3_value *id) {
     sqlite3_bind_int64(statement, 2, integer);
   else if (number.type == VS_NUMBER)
     sqlite3_bind_double(statement, 2, number.number);
+  if (source->has_rowid) return true;
   if (number.type == VS_NUMBER && sqlite3_value_type(id) != SQLITE_TEXT)
     return vs_check(source->connection, sqlite3_bind_text(statement, 3, "", 0, SQLITE_STATIC),
                     NULL);
