@@ -17,20 +17,20 @@ VS_INLINE vs_model *classify_arguments(vs_call *call, vs_purpose purpose, vs_ins
   if (!model || !vs_model_usable(model)) return NULL;
   sqlite3_value **from = call->arguments + 1;
   size_t count = call->count - 1;
-  if (count != model->schema.width || model->family->structure != VS_ROW ||
-      (count == 1 && vs_may_be_packed(from[0])))
+  if (count != model->schema.plain_count || (count == 1 && vs_may_be_packed(from[0])))
     return classify_other_instance(call, model, purpose, instance) ? model : NULL;
 
   /* The common case: the arguments are the columns, and only those that matter are read. */
   vs_connection *connection = call->connection;
   const vs_reading *reading = &model->readings[purpose];
   const vs_column *columns = model->columns;
-  const uint16_t *checked = reading->checked, *end = checked + reading->checked_count;
-  for (; checked < end; checked++) {
-    vs_value *value = &connection->row[*checked];
-    vs_read_sql(connection, from[*checked], value);
-    if (!vs_column_read(&columns[*checked], value, call->scratch)) return NULL;
-  }
+  const uint16_t *end = reading->checked + reading->checked_count;
+  for (size_t object = 0; object < count; object += model->schema.width)
+    for (const uint16_t *checked = reading->checked; checked < end; checked++) {
+      vs_value *value = &connection->row[object + *checked];
+      vs_read_sql(connection, from[object + *checked], value);
+      if (!vs_column_read(&columns[*checked], value, call->scratch)) return NULL;
+    }
   *instance = (vs_instance){connection->row, count};
   return vs_ok(call->context) ? model : NULL;
 }

@@ -9,7 +9,7 @@ typedef struct {
   ** which hold its checksum. */
   vs_value space;
   size_t space_size;
-  size_t plain_count; /* the number of values that are simply a row, in order; else SIZE_MAX */
+  size_t plain_count; /* the number of values that are simply the columns; else SIZE_MAX */
 } learning;
 
 static bool learn_read_space(vs_call *call, vs_value *space, size_t *size) {
@@ -70,28 +70,29 @@ static learning *learn_begin(vs_call *call, vs_pool *pool, const vs_value *space
                                           : learn_from_model(call, pool, rules);
   if (!vs_ok(call->context)) return NULL;
   const vs_schema *schema = &state->learner->schema;
-  bool plain = state->learner->family->structure == VS_ROW &&
-               schema->width == schema->declaration.entry_count;
-  state->plain_count = plain ? schema->width : SIZE_MAX;
+  state->plain_count =
+      schema->width == schema->declaration.entry_count ? schema->plain_count : SIZE_MAX;
   return state;
 }
 
-/* The common case, in one pass: the arguments are the columns. */
+/* The common case, in one pass: the arguments are the columns, of a row or of each object. */
 VS_INLINE void learn_plain_row(vs_call *call, vs_learner *learner, bool positive) {
   vs_connection *connection = call->connection;
   sqlite3_value **from = call->arguments + 2;
   const size_t width = learner->schema.width;
   const vs_column *columns = learner->schema.columns;
   vs_seen *seen = learner->schema.seen;
-  vs_value *row = connection->row;
-  for (size_t c = 0; c < width; c++) {
-    if (seen[c].settled && !positive) continue;
-    vs_read_sql(connection, from[c], &row[c]);
-    if (!vs_column_read(&columns[c], &row[c], call->scratch)) return;
-    vs_observe(&seen[c], &row[c]);
-  }
+  const vs_instance instance = {connection->row, learner->schema.plain_count};
+  for (vs_value *row = instance.values; row < instance.values + instance.count;
+       row += width, from += width)
+    for (size_t c = 0; c < width; c++) {
+      if (seen[c].settled && !positive) continue;
+      vs_read_sql(connection, from[c], &row[c]);
+      if (!vs_column_read(&columns[c], &row[c], call->scratch)) return;
+      vs_observe(&seen[c], &row[c]);
+    }
   if (vs_ok(call->context))
-    vs_learner_add_observed(learner, &(vs_example){{row, width}, positive, VS_WEIGHT_ONE});
+    vs_learner_add_observed(learner, &(vs_example){instance, positive, VS_WEIGHT_ONE});
 }
 
 static void learn_other_row(vs_call *call, vs_learner *learner, bool positive) {

@@ -53,6 +53,9 @@ typedef struct {
   size_t width;             /* the declaration's column_count */
   const vs_column *columns; /* and its columns */
   vs_seen *seen;            /* by column */
+  /* The values in a row, or in as many objects as a concept has. SIZE_MAX for scenes, and if they
+  ** are more than a row may have. */
+  size_t plain_count;
   uint64_t positives, negatives;
   uint64_t skipped; /* rows without a label */
 } vs_schema;
