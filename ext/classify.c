@@ -27,9 +27,9 @@ VS_INLINE vs_model *classify_arguments(vs_call *call, vs_purpose purpose, vs_ins
   const uint16_t *end = reading->checked + reading->checked_count;
   for (size_t object = 0; object < count; object += model->schema.width)
     for (const uint16_t *checked = reading->checked; checked < end; checked++) {
-      vs_value *value = &connection->row[object + *checked];
-      vs_read_sql(connection, from[object + *checked], value);
-      if (!vs_column_read(&columns[*checked], value, call->scratch)) return NULL;
+      size_t at = object + *checked;
+      if (!vs_read_sql_column(connection, from[at], &columns[*checked], NULL, &connection->row[at]))
+        return NULL;
     }
   *instance = (vs_instance){connection->row, count};
   return vs_ok(call->context) ? model : NULL;

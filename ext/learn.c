@@ -12,7 +12,7 @@ typedef struct {
   size_t plain_count; /* the number of values that are simply the columns; else SIZE_MAX */
 } learning;
 
-static bool learn_read_space(vs_call *call, vs_value *space, size_t *size) {
+VS_INLINE bool learn_read_space(vs_call *call, vs_value *space, size_t *size) {
   sqlite3_value *from = call->arguments[0];
   int type = sqlite3_value_type(from);
   if (type == SQLITE_BLOB) {
@@ -79,18 +79,16 @@ static learning *learn_begin(vs_call *call, vs_pool *pool, const vs_value *space
 VS_INLINE void learn_plain_row(vs_call *call, vs_learner *learner, bool positive) {
   vs_connection *connection = call->connection;
   sqlite3_value **from = call->arguments + 2;
-  const size_t width = learner->schema.width;
-  const vs_column *columns = learner->schema.columns;
-  vs_seen *seen = learner->schema.seen;
-  const vs_instance instance = {connection->row, learner->schema.plain_count};
-  for (vs_value *row = instance.values; row < instance.values + instance.count;
-       row += width, from += width)
-    for (size_t c = 0; c < width; c++) {
-      if (seen[c].settled && !positive) continue;
-      vs_read_sql(connection, from[c], &row[c]);
-      if (!vs_column_read(&columns[c], &row[c], call->scratch)) return;
-      vs_observe(&seen[c], &row[c]);
-    }
+  const vs_schema *schema = &learner->schema;
+  const vs_instance instance = {connection->row, schema->plain_count};
+  const vs_seen *end = schema->seen + schema->width;
+  for (vs_value *value = instance.values; value < instance.values + instance.count;) {
+    const vs_column *column = schema->columns;
+    for (vs_seen *seen = schema->seen; seen < end; seen++, column++, from++, value++)
+      if ((!seen->settled || positive) &&
+          !vs_read_sql_column(connection, *from, column, seen, value))
+        return;
+  }
   if (vs_ok(call->context))
     vs_learner_add_observed(learner, &(vs_example){instance, positive, VS_WEIGHT_ONE});
 }

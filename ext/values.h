@@ -9,6 +9,27 @@ VS_INLINE void vs_read_sql(vs_connection *connection, sqlite3_value *from, vs_va
   vs_read_field(&connection->context, vs_field_from_sql(&connection->context, from), value);
 }
 
+/* Reads a column's canonical value and, unless `seen` is NULL, observes it. Returns whether it is
+** valid. */
+VS_INLINE bool vs_read_sql_column(vs_connection *connection, sqlite3_value *from,
+                                  const vs_column *column, vs_seen *seen, vs_value *value) {
+  vs_field field = vs_field_from_sql(&connection->context, from);
+  /* Most numbers are canonical and nothing new, and need never be read back from memory. */
+  if (field.type == SQLITE_INTEGER || field.type == SQLITE_FLOAT) {
+    double number = field.type == SQLITE_FLOAT ? field.real + 0.0 : (double)field.integer;
+    bool usual = seen ? vs_span_surely_has(&seen->span, number) : fabs(number) < VS_EXACT_BELOW;
+    if (!VS_RARELY(!usual || column->needs_reading & VS_STORED_NUMBER)) {
+      *value = (vs_value){.number = number, .type = VS_NUMBER, .stored = VS_STORED_NUMBER};
+      if (seen) seen->stored |= VS_STORED_NUMBER;
+      return true;
+    }
+  }
+  vs_read_field(&connection->context, field, value);
+  if (!vs_column_read(column, value, &connection->scratch)) return false;
+  if (seen) vs_observe(seen, value);
+  return true;
+}
+
 /* Whether a lone argument may be a vs_row, vs_objects or vs_scene value. */
 VS_INLINE bool vs_may_be_packed(sqlite3_value *from) {
   return sqlite3_value_type(from) == SQLITE_BLOB;

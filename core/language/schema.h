@@ -21,9 +21,13 @@ VS_INLINE bool vs_span_is_empty(const vs_span *span) {
 
 void vs_span_widen(vs_span *span, const vs_value *number);
 
+/* If so, the number has no residue. */
+VS_INLINE bool vs_span_surely_has(const vs_span *span, double number) {
+  return number >= span->quick_low && number <= span->quick_high;
+}
+
 VS_INLINE void vs_span_add(vs_span *span, const vs_value *number) {
-  if (VS_RARELY(!(number->number >= span->quick_low && number->number <= span->quick_high)))
-    vs_span_widen(span, number);
+  if (VS_RARELY(!vs_span_surely_has(span, number->number))) vs_span_widen(span, number);
 }
 
 void vs_span_merge(vs_span *span, const vs_span *other);

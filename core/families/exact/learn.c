@@ -31,6 +31,7 @@ typedef struct {
   vs_matcher *light; /* NULL until a negative needs it */
   uint16_t *watched; /* the columns for vs_specific_note() */
   size_t watched_count;
+  bool *decisive; /* by column: whether S has a text there, and a miss differs in that alone */
   vs_value *row, *replayed; /* scratch */
 } exact_learner;
 
@@ -39,6 +40,14 @@ static void exact_choose_watched(exact_learner *learner) {
   for (size_t c = 0; c < learner->schema->width; c++)
     if (vs_specific_watches(&learner->specific, c))
       learner->watched[learner->watched_count++] = (uint16_t)c;
+  const vs_misses *misses = &learner->misses;
+  memset(learner->decisive, false, learner->schema->width);
+  for (size_t i = 0; i < misses->count && vs_miss_weight(misses, vs_miss_at(misses, i)) == 1; i++) {
+    const vs_axis *axis =
+        misses->by_bit[vs_next_bit(vs_miss_at(misses, i).support, misses->words, 0)];
+    learner->decisive[axis->column] =
+        axis->direction == VS_AXIS_OTHER && learner->specific.columns[axis->column].text.value.type;
+  }
 }
 
 void *vs_exact_begin(vs_pool *pool, vs_schema *schema) {
@@ -52,6 +61,7 @@ void *vs_exact_begin(vs_pool *pool, vs_schema *schema) {
                              .eager_limit = FEWEST_PENDING,
                              .pruned = vs_subpool(pool),
                              .watched = VS_NEW(pool, uint16_t, schema->width),
+                             .decisive = VS_NEW(pool, bool, schema->width),
                              .row = VS_NEW(pool, vs_value, schema->width),
                              .replayed = VS_NEW(pool, vs_value, schema->width)};
   if (!vs_specific_begin(pool, schema, &learner->specific) || !vs_ok(pool->context)) return NULL;
@@ -107,13 +117,21 @@ static bool exact_prepare_light(exact_learner *learner) {
   return learner->light != NULL;
 }
 
+/* Whether one of the lightest misses dominates a negative. Where pruning is futile, so is asking.
+ */
+VS_INLINE bool exact_is_filtered(exact_learner *learner, const vs_value *row) {
+  return learner->pending_limit == learner->eager_limit &&
+         (learner->light || (learner->misses.count && exact_prepare_light(learner))) &&
+         vs_matcher_any(learner->light, row);
+}
+
 VS_INLINE void exact_sift(exact_learner *learner, const vs_value *row) {
-  for (size_t i = 0; i < learner->watched_count; i++)
-    vs_specific_note(&learner->specific, learner->watched[i], &row[learner->watched[i]]);
-  /* Where pruning is futile, so is the filter. */
-  bool filtered = learner->pending_limit == learner->eager_limit &&
-                  (learner->light || (learner->misses.count && exact_prepare_light(learner)));
-  if (VS_RARELY(!filtered || !vs_matcher_any(learner->light, row)))
+  bool dominated = false;
+  for (size_t i = 0; i < learner->watched_count; i++) {
+    size_t c = learner->watched[i];
+    dominated |= vs_specific_note_other(&learner->specific, c, &row[c]) & learner->decisive[c];
+  }
+  if (!dominated && VS_RARELY(!exact_is_filtered(learner, row)))
     vs_backlog_add(&learner->pending, row);
   /* Now and then the filter is renewed anyway, since S may have given up more columns. */
   uint64_t sifted = ++learner->sifted;

@@ -4,20 +4,9 @@
 
 enum { SHARED_MISSING = 1, SHARED_SEVERAL = 2, SHARED_TEXT = 4, SHARED_OTHER = 8 };
 
-VS_INLINE uint64_t sample_key(const vs_value *text) {
-  return text->size > 8 ? vs_load_u64(text->text) : vs_value_key(text);
-}
-
-/* Whether the key, size and type alone show that the sample is this text. It has no branches, as
-** the outcome is often a coin toss. */
-VS_INLINE bool sample_surely_is(const vs_sample *sample, const vs_value *text, uint64_t key) {
-  return (key == sample->key) & (text->size == sample->value.size) &
-         (text->type == sample->value.type) & (text->size <= 8);
-}
-
 static void sample_consider(vs_pool *pool, vs_sample *sample, const vs_value *text) {
   if (!text->type) return;
-  uint64_t key = sample_key(text);
+  uint64_t key = vs_sample_key(text);
   if (sample->value.type &&
       (key != sample->key ? key > sample->key : vs_value_compare(text, &sample->value) >= 0))
     return;
@@ -61,8 +50,8 @@ void vs_generalize(vs_specific *specific, const vs_value *row) {
     } else if (value->type == VS_NUMBER) {
       vs_span_add(&shared->span, value);
     } else {
-      uint64_t key = sample_key(value);
-      bool nothing_new = sample_surely_is(&shared->text, value, key) |
+      uint64_t key = vs_sample_key(value);
+      bool nothing_new = vs_sample_surely_is(&shared->text, value, key) |
                          (shared->several_texts & (key > shared->text.key));
       if (VS_RARELY(!nothing_new)) specific_add_text(specific->pool, shared, value);
     }
@@ -84,17 +73,11 @@ bool vs_specific_watches(const vs_specific *specific, size_t column) {
 
 void vs_specific_note(vs_specific *specific, size_t column, const vs_value *value) {
   vs_shared *shared = &specific->columns[column];
-  if (VS_RARELY(shared->is_set)) {
+  if (shared->is_set) {
     if (value->type) vs_dictionary_add(specific->pool, &shared->known, value);
-    return;
-  }
-  if (!vs_has_bytes(value)) return;
-  uint64_t key = sample_key(value);
-  bool known = sample_surely_is(&shared->other, value, key);
-  bool nothing_new =
-      (key > shared->other.key) | known | sample_surely_is(&shared->text, value, key);
-  if (VS_RARELY(!nothing_new) && !vs_value_equal(&shared->text.value, value))
+  } else if (vs_has_bytes(value) && !vs_value_equal(&shared->text.value, value)) {
     sample_consider(specific->pool, &shared->other, value);
+  }
 }
 
 static void specific_merge_values(vs_pool *pool, vs_dictionary *into, const vs_value *values,
@@ -192,7 +175,7 @@ static void specific_get_sample(vs_reader *reader, const vs_schema *schema, size
   vs_value text = vs_get_value(reader);
   if (vs_require(reader, vs_has_bytes(&text) && vs_schema_shape(schema, column) == VS_SHAPE_POINT &&
                              vs_column_admits(&schema->columns[column], &text)))
-    *sample = (vs_sample){.key = sample_key(&text), .value = text};
+    *sample = (vs_sample){.key = vs_sample_key(&text), .value = text};
 }
 
 bool vs_get_specific(vs_reader *reader, vs_pool *pool, const vs_schema *schema,

@@ -14,6 +14,17 @@ typedef struct {
   size_t capacity;
 } vs_sample;
 
+VS_INLINE uint64_t vs_sample_key(const vs_value *text) {
+  return text->size > 8 ? vs_load_u64(text->text) : vs_value_key(text);
+}
+
+/* Whether the key, size and type alone show that the sample is this text. It has no branches, as
+** the outcome is often a coin toss. */
+VS_INLINE bool vs_sample_surely_is(const vs_sample *sample, const vs_value *text, uint64_t key) {
+  return (key == sample->key) & (text->size == sample->value.size) &
+         (text->type == sample->value.type) & (text->size <= 8);
+}
+
 typedef struct {
   bool is_set;
   bool missing;       /* whether a positive was */
@@ -43,6 +54,23 @@ bool vs_specific_watches(const vs_specific *specific, size_t column);
 
 /* Notes a negative's value in a watched column. Before the first positive, only in a set. */
 void vs_specific_note(vs_specific *specific, size_t column, const vs_value *value);
+
+/* The same, quickly. Returns true only if the value is a text, and not the one that all positives
+** have had so far. */
+VS_INLINE bool vs_specific_note_other(vs_specific *specific, size_t column, const vs_value *value) {
+  const vs_shared *shared = &specific->columns[column];
+  if (VS_RARELY(shared->is_set) || !vs_has_bytes(value)) {
+    if (shared->is_set) vs_specific_note(specific, column, value);
+    return false;
+  }
+  uint64_t key = vs_sample_key(value);
+  bool same = vs_sample_surely_is(&shared->text, value, key);
+  bool known = vs_sample_surely_is(&shared->other, value, key);
+  if (VS_RARELY(!(same | known | (key > shared->other.key))))
+    vs_specific_note(specific, column, value);
+  return ((key != shared->text.key) | (value->size != shared->text.value.size)) &
+         !shared->several_texts;
+}
 
 void vs_specific_merge(vs_specific *specific, const vs_specific *other);
 
