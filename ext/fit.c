@@ -21,6 +21,21 @@ static bool fit_read_request(vs_call *call, vs_source *source, vs_fit_request *r
   return request->hints != NULL;
 }
 
+/* SQLite drops what is noted on an argument unless that is constant. So a call whose arguments all
+** keep their notes fits once in a statement, as an uncorrelated subquery would. */
+static void fit_remember(vs_call *call, const vs_buffer *blob) {
+  vs_model *model = vs_cache_get(&call->connection->cache, call->context, blob->bytes, blob->size);
+  for (size_t i = 0; model && i < call->count; i++)
+    sqlite3_set_auxdata(call->result, (int)i, vs_model_retain(model), vs_model_release);
+}
+
+static const vs_model *fit_recall(vs_call *call) {
+  const vs_model *model = NULL;
+  for (size_t i = 0; i < call->count; i++)
+    if (!(model = sqlite3_get_auxdata(call->result, (int)i))) break;
+  return model;
+}
+
 static void fit_from_source(vs_call *call, vs_source *source) {
   vs_fit_request request;
   if (!fit_read_request(call, source, &request)) return;
@@ -29,10 +44,17 @@ static void fit_from_source(vs_call *call, vs_source *source) {
   while (vs_source_next(source))
     if (!vs_fit_add(fit, source->row)) vs_source_blame_row(source);
   vs_buffer blob = vs_buffer_in(source->pool);
-  if (vs_ok(call->context) && vs_fit_finish(fit, &blob)) vs_result_blob(call->result, &blob);
+  if (!vs_ok(call->context) || !vs_fit_finish(fit, &blob)) return;
+  vs_result_blob(call->result, &blob);
+  fit_remember(call, &blob);
 }
 
 static void fit_run(vs_call *call) {
+  const vs_model *known = fit_recall(call);
+  if (known) {
+    sqlite3_result_blob64(call->result, known->bytes, known->size, SQLITE_TRANSIENT);
+    return;
+  }
   vs_pool pool = vs_pool_for(call->context);
   vs_source source;
   if (vs_source_open(call->connection, &pool, call->arguments[0], NULL, &source))

@@ -83,7 +83,8 @@ bool vs_read_numeral(vs_context *context, const char *text, size_t size, void *o
     *number = vs_integer((int64_t)(negative ? 0 - digits : digits));
     return true;
   }
-  if (at < end && *at == '.') {
+  if (at == end) return false;
+  if (*at == '.') {
     const char *point = at;
     at = numeral_digits(point + 1, end, &digits);
     decimals = (size_t)(at - point) - 1;

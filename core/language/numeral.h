@@ -5,7 +5,7 @@
 #include "language/value.h"
 
 /* Reads trimmed text as a decimal number, or returns false and leaves `number` alone. A leading
-** zero, as in 007, marks a code rather than a number. */
+** zero, as in 007, marks a code rather than a number, and so do more digits than 64 bits hold. */
 bool vs_read_numeral(vs_context *context, const char *text, size_t size, void *origin,
                      vs_value *number);
 

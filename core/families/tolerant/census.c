@@ -4,9 +4,8 @@
 ** Where there are too many, it goes again with a bounded number of open regions, dropping the rest
 ** at random and weighting up the survivors (stochastic enumeration). The sum is then an unbiased
 ** estimate. */
-#include "base/limits.h"
+#include "families/tolerant/canvass.h"
 #include "families/tolerant/concept.h"
-#include "families/tolerant/measure.h"
 
 #define CENSUS_EXACT_BUDGET 400000000
 #define CENSUS_EXACT_CELLS 32768
@@ -15,6 +14,8 @@
 #define CENSUS_SAMPLE_CELLS 1024
 /* An undecided row's vote stays this far from 0 and 1, whatever an estimate or rounding says. */
 #define CENSUS_VOTE_MARGIN 1e-15
+/* A vote this near a half is one but for rounding. */
+#define CENSUS_TIE 1e-12
 
 /* Regions, each with the number of hypotheses that it stands for. */
 typedef struct {
@@ -30,7 +31,7 @@ struct vs_tolerant_census {
   census_list cells;
   vs_volume total;
   bool exact;
-  vs_spot *spots; /* scratch, by column */
+  vs_canvass *canvass;
 };
 
 typedef struct {
@@ -152,7 +153,6 @@ static vs_tolerant_census *census_new(vs_tolerant *model) {
   vs_tolerant_census *census = VS_NEW(pool, vs_tolerant_census, 1);
   if (!census) return NULL;
   census->ruler = vs_ruler_new(pool, model->lattice);
-  census->spots = VS_NEW(pool, vs_spot, model->lattice->width);
   census_job job = {.ruler = census->ruler};
   if (vs_ok(pool->context) && vs_tolerant_search(model, &scratch, &job.search)) {
     /* There are at least as many cells as anchors. */
@@ -167,6 +167,11 @@ static vs_tolerant_census *census_new(vs_tolerant *model) {
     census->total += census_mass(&job.cells, i);
   }
   vs_pool_clear(&scratch);
+  double *shares = VS_NEW(pool, double, census->cells.regions.count);
+  for (size_t i = 0; shares && census->total > 0 && i < census->cells.regions.count; i++)
+    shares[i] = (double)(census_mass(&census->cells, i) / census->total);
+  census->canvass =
+      vs_canvass_new(pool, model->lattice, census->ruler, &census->cells.regions, shares);
   return vs_ok(pool->context) ? census : NULL;
 }
 
@@ -199,40 +204,13 @@ vs_size vs_tolerant_size(vs_tolerant *model) {
   return (vs_size){census->exact ? VS_SIZE_EXACT : VS_SIZE_ESTIMATED, census->total};
 }
 
-/* The share of a cell's hypotheses that cover the spots. */
-static double census_cell_share(const vs_tolerant *model, const vs_level *cell,
-                                const size_t *columns, size_t count) {
-  const vs_tolerant_census *census = model->census;
-  double share = 1;
-  for (size_t i = 0; i < count && share > 0; i++) {
-    size_t c = columns[i];
-    const vs_spot *spot = &census->spots[c];
-    if (!vs_axis_surely_accepts(&model->lattice->axes[c], cell, spot->place))
-      share *= (double)(vs_ruler_count(census->ruler, c, cell, spot) /
-                        vs_ruler_count(census->ruler, c, cell, NULL));
-  }
-  return share;
-}
-
 double vs_tolerant_vote(vs_tolerant *model, const vs_value *row) {
   vs_verdict verdict = vs_tolerant_covers(model, row);
   const vs_tolerant_census *census = verdict == VS_UNDECIDED ? census_of(model) : NULL;
   if (!census) return verdict == VS_YES;
   /* With no cell to go by, all that is known is what the best rule says. */
   if (census->total == 0) return vs_predicate_holds(&model->rule, row) ? 0.75 : 0.25;
-  const vs_code_lattice *lattice = model->lattice;
-  size_t columns[VS_MAX_COLUMNS], count = 0;
-  for (size_t c = 0; c < lattice->width; c++) {
-    const vs_code_axis *axis = &lattice->axes[c];
-    if (axis->nested && vs_axis_is_full(lattice, axis, model->core)) continue;
-    census->spots[c] = vs_ruler_spot(census->ruler, c, &row[c]);
-    if (!vs_axis_surely_accepts(axis, model->core, census->spots[c].place)) columns[count++] = c;
-  }
-  vs_volume covering = 0;
-  const census_list *cells = &census->cells;
-  for (size_t i = 0; i < cells->regions.count && vs_work(model->pool->context, 20 * count); i++)
-    covering += census_mass(cells, i) *
-                census_cell_share(model, vs_region_at(lattice, &cells->regions, i), columns, count);
-  double vote = (double)(covering / census->total);
+  double vote = vs_canvass_row(census->canvass, model->core, row);
+  if (fabs(vote - 0.5) < CENSUS_TIE) return 0.5;
   return VS_MIN(VS_MAX(vote, CENSUS_VOTE_MARGIN), 1 - CENSUS_VOTE_MARGIN);
 }
