@@ -51,6 +51,10 @@ bool vs_model_source_need_label(vs_model_source *reader, bool required) {
   if (!required && vs_declaration_find(&model->schema.declaration, name) != SIZE_MAX) return true;
   reader->label =
       model_source_place(&reader->source, name, required ? "which holds the right answers" : NULL);
+  /* One more column tells a repeated header from a label that equals its column's name. */
+  size_t last = reader->source.header.width - 1;
+  if (reader->label != SIZE_MAX && last)
+    reader->source.needed[last - (reader->label == last)] = true;
   return vs_ok(reader->source.pool->context);
 }
 
@@ -71,8 +75,13 @@ int vs_model_source_label(vs_model_source *reader) {
   vs_source *source = &reader->source;
   if (reader->label == SIZE_MAX || vs_repeats_header(&source->header, source->row, reader->label))
     return -1;
-  int label = vs_match_label(source->pool->context, &source->row[reader->label],
-                             &reader->model->origin.positive);
+  vs_context *context = source->pool->context;
+  const vs_origin *origin = &reader->model->origin;
+  const vs_value *value = &source->row[reader->label];
+  int label = vs_match_label(context, value, &origin->positive);
+  /* A model of yes and no may be tried on Y and N. */
+  if (!label && origin->yes_or_no)
+    label = vs_truth_of(context, value) == vs_truth_of(context, &origin->positive);
   if (label < 0) vs_source_blame_row(source);
   return label;
 }

@@ -109,7 +109,8 @@ static bool arrange_packed(arrangement *job, vs_structure structure, vs_instance
     return vs_fail(context, "this %s value is damaged; make it again", vs_packer_name(structure));
   if (structure == VS_SCENE) return true;
   if (structure == VS_ROW) return arrange_by_name(job, instance);
-  if (width != arrange_argument_count(job, true) && width != arrange_argument_count(job, false))
+  if (!width ||
+      (width != arrange_argument_count(job, true) && width != arrange_argument_count(job, false)))
     return arrange_refuse_count(job, 1, width);
   return arrange_by_position(job, instance->count / width, instance);
 }

@@ -1,5 +1,12 @@
 #include "model/fit_label.h"
 
+int vs_truth_of(vs_context *context, const vs_value *label) {
+  if (!vs_ok(context)) return -1;
+  int truth = vs_read_label(context, label);
+  if (context->code == VS_ERROR) context->code = VS_OK;
+  return truth;
+}
+
 int vs_match_label(vs_context *context, const vs_value *label, const vs_value *positive) {
   if (positive->type == VS_MISSING) return vs_read_label(context, label);
   if (label->type == VS_TEXT && positive->type == VS_TEXT) {
@@ -12,11 +19,13 @@ int vs_match_label(vs_context *context, const vs_value *label, const vs_value *p
 
 bool vs_repeats_header(const vs_header *header, const vs_value *row, size_t label) {
   if (!vs_spells_name(&row[label], header->names[label])) return false;
+  bool witnessed = header->width == 1;
   for (size_t c = 0; c < header->width; c++) {
     /* A name such as 2024 reads as a number, but no measurement is in a row of names. */
     bool numeral = row[c].stored & VS_STORED_NUMERAL && vs_is_digit(header->names[c][0]);
     if (row[c].type != VS_MISSING && !numeral && !vs_spells_name(&row[c], header->names[c]))
       return false;
+    witnessed |= c != label && row[c].type != VS_MISSING;
   }
-  return true;
+  return witnessed;
 }

@@ -129,25 +129,22 @@ bool vs_fit_add(vs_source_fit *fit, const vs_value *row) {
   return vs_examples_add(&fit->table, &example);
 }
 
-/* Whether a label is a word for yes or no, and which; else -1. */
-static int fit_truth_of(vs_context *context, const vs_value *label) {
-  if (!vs_ok(context)) return -1;
-  int truth = vs_read_label(context, label);
-  if (context->code == VS_ERROR) context->code = VS_OK;
-  return truth;
+/* Whether the positive value and every other label is a word for yes or no. */
+static bool fit_is_yes_or_no(const vs_source_fit *fit) {
+  bool all = vs_truth_of(fit->pool->context, &fit->request.positive) >= 0;
+  for (size_t i = 0; all && i < fit->others.count; i++)
+    all = vs_truth_of(fit->pool->context, &fit->others.values[i]) >= 0;
+  return all;
 }
 
 /* Where every label is a word for yes or no, one that says the same as the positive value, or NULL.
 ** Counting it as no would be wrong, and as yes a guess. */
 static const vs_value *fit_find_synonym(const vs_source_fit *fit, const vs_value *others) {
-  const vs_value *synonym = NULL;
-  int truth = fit_truth_of(fit->pool->context, &fit->request.positive);
-  for (size_t i = 0; truth >= 0 && i < fit->others.count; i++) {
-    int other = fit_truth_of(fit->pool->context, &others[i]);
-    if (other < 0) return NULL;
-    if (other == truth && !synonym) synonym = &others[i];
-  }
-  return synonym;
+  if (!fit_is_yes_or_no(fit)) return NULL;
+  int truth = vs_truth_of(fit->pool->context, &fit->request.positive);
+  for (size_t i = 0; i < fit->others.count; i++)
+    if (vs_truth_of(fit->pool->context, &others[i]) == truth) return &others[i];
+  return NULL;
 }
 
 static bool fit_check_labels(vs_source_fit *fit) {
@@ -252,7 +249,8 @@ bool vs_fit_finish(vs_source_fit *fit, vs_buffer *blob) {
   const vs_fit_request *request = &fit->request;
   vs_declaration declaration = request->given;
   vs_origin origin = {.label = request->header.names[request->label],
-                      .positive = request->positive};
+                      .positive = request->positive,
+                      .yes_or_no = fit_is_yes_or_no(fit)};
   if (!fit_check_labels(fit) || !fit_declare(fit, &declaration, &origin)) return false;
   if (!declaration.column_count) return fit_refuse_nothing_left(fit->pool->context, &origin);
   if (fit->headers) {

@@ -29,7 +29,7 @@ typedef struct {
   size_t *counts;          /* by code */
   size_t present, numbers; /* rows that are not missing; those that hold a number */
   size_t commonest;        /* the rows of the most frequent text */
-  infer_tally texts, looks[VS_LOOKS_COUNT];
+  infer_tally markers, texts, looks[VS_LOOKS_COUNT];
   vs_value unit;
   bool units_differ;
 } infer_survey;
@@ -64,6 +64,8 @@ static bool infer_take_survey(infer_survey *survey) {
   for (size_t code = 0; code < dictionary->count && vs_work(context, 200); code++) {
     const vs_value *value = &dictionary->values[code];
     if (infer_is_missing(value)) survey->present -= counts[code];
+    if (value->stored & VS_STORED_MARKER)
+      infer_tally_add(&survey->markers, (infer_tally){counts[code], 1, value});
     if (infer_is_missing(value) || value->type == VS_NUMBER) continue;
     vs_value unit = vs_missing();
     vs_look look = vs_look_of(value, &unit);
@@ -178,9 +180,14 @@ static vs_inference infer_category(const infer_survey *survey, vs_hints hints) {
     vs_putf(&remark, "holds %s such as %s",
             codes == survey->texts.rows ? "codes with leading zeros," : "numbers but also text,",
             vs_quote(survey->pool->context, survey->texts.sample).text);
-  if (!remark.size) return inference;
-  vs_put(&remark, ", so its values are matched one by one and not compared by size");
-  inference.remark = vs_buffer_text(&remark);
+  if (remark.size)
+    vs_put(&remark, ", so its values are matched one by one and not compared by size");
+  else if (survey->markers.rows)
+    vs_putf(
+        &remark,
+        "holds %s, which is read as missing; to keep it as a value, declare the column a category",
+        vs_quote(survey->pool->context, survey->markers.sample).text);
+  if (remark.size) inference.remark = vs_buffer_text(&remark);
   return inference;
 }
 

@@ -93,8 +93,9 @@ static void header_list(vs_buffer *advice, const vs_header *header) {
     vs_put(advice, "the file starts with a sep= line; import it again with --skip 1");
   } else if (header->width == 1) {
     vs_putf(advice,
-            "its only column is %s. If the file has a title or a blank line above its header, "
-            "import it again with --skip",
+            "its only column is %s. Give it that column or, if it came from a file with a title or "
+            "a blank line above its header, "
+            "import that again with --skip",
             vs_quote(advice->pool->context, &first).text);
   } else {
     for (size_t c = 0; c < VS_MIN(header->width, HEADER_NAMES_SHOWN); c++)

@@ -13,7 +13,7 @@ static const char *origin_get_string(vs_reader *reader, vs_pool *pool) {
 }
 
 void vs_put_origin(vs_buffer *buffer, const vs_origin *origin) {
-  vs_put_varint(buffer, origin->label != NULL);
+  vs_put_varint(buffer, origin->label ? 1U + origin->yes_or_no : 0);
   if (!origin->label) return;
   origin_put_string(buffer, origin->label);
   vs_put_value(buffer, &origin->positive);
@@ -28,7 +28,9 @@ void vs_put_origin(vs_buffer *buffer, const vs_origin *origin) {
 
 bool vs_get_origin(vs_reader *reader, vs_pool *pool, vs_origin *origin) {
   *origin = (vs_origin){0};
-  if (!vs_get_varint(reader, 1)) return vs_ok(reader->context);
+  uint64_t form = vs_get_varint(reader, 2);
+  if (!form) return vs_ok(reader->context);
+  origin->yes_or_no = form == 2;
   origin->label = origin_get_string(reader, pool);
   origin->positive = vs_get_value(reader);
   origin->choice = origin_get_string(reader, pool);

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
   const char *label;  /* the label column; NULL in an empty origin */
   vs_value positive;  /* the label value that means yes; missing if the label is boolean */
+  bool yes_or_no;     /* whether that and all other labels were words for yes or no */
   const char *choice; /* a sentence on why this family was chosen */
   const char *notes;  /* sentences on odd columns and rows, one to a line; may be empty */
   vs_left_out *left_out;

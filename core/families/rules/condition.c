@@ -147,9 +147,10 @@ vs_predicate vs_conjunction_tests(const vs_grid *grid, const vs_conjunction *con
   return all;
 }
 
-bool vs_feature_familiar(const vs_grid *grid, const vs_feature *feature, vs_test *test) {
+bool vs_feature_familiar(const vs_grid *grid, const vs_feature *feature, bool as_codes,
+                         vs_test *test) {
   const vs_bins *bins = &feature->bins;
-  bool open = bins->ordered || bins->others;
+  bool open = bins->ordered ? !as_codes && !condition_is_on_flag(grid, feature) : bins->others != 0;
   vs_condition any = {.feature = feature};
   vs_bits_fill(any.bins, bins->count);
   *test = condition_list(grid, &any, open);

@@ -48,7 +48,9 @@ VS_INLINE double vs_condition_nats(const vs_grid *grid, const vs_condition *cond
 ** It is built in the grid's pool. */
 vs_predicate vs_conjunction_tests(const vs_grid *grid, const vs_conjunction *conjunction);
 
-/* The test for a value like those that a feature has had. False if any value is. */
-bool vs_feature_familiar(const vs_grid *grid, const vs_feature *feature, vs_test *test);
+/* The test for a value like those that a feature has had. False if any value is. Any number
+** is, unless the rules take the numbers `as_codes`. */
+bool vs_feature_familiar(const vs_grid *grid, const vs_feature *feature, bool as_codes,
+                         vs_test *test);
 
 #endif

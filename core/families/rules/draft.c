@@ -184,7 +184,9 @@ bool vs_draft_grow(vs_draft *draft) {
       break;
     vs_histogram histogram = vs_tally(draft->tallies, draft->passing, draft->sought);
     vs_condition next;
-    if (!vs_scan_all(draft->grid, &histogram, NULL, &promise, &next)) break;
+    if (!vs_scan_all(draft->grid, &histogram, NULL, &promise, &next) &&
+        !vs_scan_any(draft->grid, &histogram, &next))
+      break;
     vs_draft_put(draft, draft->rule.count, &next);
   }
   /* Refitting seldom rescues a rule that earns less than a third of its price. */

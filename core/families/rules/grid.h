@@ -30,7 +30,7 @@ typedef struct {
   size_t branch_count;
   /* What conditions cost, a typical one being 1. The cost of a form that the column does not have
   ** is zero or NULL. Value sets go by how many bins they single out. */
-  double bound_cost, branch_cost, missing_cost, *set_costs;
+  double bound_cost, point_cost, branch_cost, missing_cost, *set_costs;
 } vs_feature;
 
 /* Its pool owns all arrays. */

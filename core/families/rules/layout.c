@@ -6,7 +6,7 @@
 /* Up to this many bins, bitsets count faster than bytes; fewer if rows are walked in any case. */
 #define LAYOUT_NARROW_BINS 7
 #define LAYOUT_NARROW_BINS_AMONG_WIDE 4
-/* Numbers with so few values may be codes, so they can be tested as a category too. */
+/* Numbers with so few values may be codes, so one of them can be singled out too. */
 #define LAYOUT_CODE_VALUES 12
 
 /* Finds a divisor that brings the weights within 32 bits, exactly where that is possible. */
@@ -89,6 +89,10 @@ static void layout_costs(vs_grid *grid, vs_feature *feature) {
   if (bins->ordered) {
     if (!bins->single || bins->count <= 3 || (!tree && values > LAYOUT_CODE_VALUES)) return;
     fixed += 2 * VS_LN_2;
+    if (!tree) {
+      feature->point_cost = (fixed + vs_ln(2 * values)) / typical;
+      return;
+    }
   }
   feature->set_costs = VS_NEW(grid->pool, double, values / 2 + 1);
   double choices = values > 2 ? VS_LN_2 : 0;

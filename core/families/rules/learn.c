@@ -159,6 +159,16 @@ static vs_rules_group learn_judge(const learn_job *job, const learn_group *found
   return group;
 }
 
+/* Whether a rule singles out a value of a feature, which says nothing about the numbers near it. */
+static bool learn_takes_as_codes(const vs_rule_set *set, const vs_feature *feature) {
+  for (size_t r = 0; feature->point_cost > 0 && r < set->count; r++)
+    for (size_t i = 0; i < set->rules[r].count; i++) {
+      const vs_condition *condition = &set->rules[r].conditions[i];
+      if (condition->feature == feature && condition->relation == VS_AMONG) return true;
+    }
+  return false;
+}
+
 static bool learn_write_groups(const learn_job *job) {
   vs_grid *grid = job->search->grid;
   vs_rules_concept *learnt = job->learnt;
@@ -168,9 +178,10 @@ static bool learn_write_groups(const learn_job *job) {
     learnt->groups[g] = learn_judge(job, &job->groups[g]);
   learnt->familiar = vs_node(grid->pool, VS_AND, grid->feature_count);
   for (size_t f = 0; f < grid->feature_count; f++) {
+    const vs_feature *feature = &grid->features[f];
     vs_test test;
-    if (job->tested[grid->features[f].column] &&
-        vs_feature_familiar(grid, &grid->features[f], &test))
+    if (job->tested[feature->column] &&
+        vs_feature_familiar(grid, feature, learn_takes_as_codes(&job->search->set, feature), &test))
       vs_append(&learnt->familiar, vs_leaf(test));
   }
   return vs_ok(grid->pool->context);

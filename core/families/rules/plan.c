@@ -25,7 +25,7 @@
 /* A rare class of which the rules find less is given more weight. */
 #define PLAN_LEAST_RECALL 0.3
 /* What F1 counts for, beside accuracy, in deciding whether that helped. */
-#define PLAN_F1_SHARE 0.1
+#define PLAN_F1_SHARE 0.13
 
 typedef struct {
   vs_search *search;
@@ -185,9 +185,9 @@ double vs_plan_rules(vs_search *search, double positive_weight) {
     double tried = rare ? (double)boost : 1 / (double)boost;
     plan_fit(&plan, tried, true);
     double merit = plan_merit(search, rare, &recall);
-    if (kept.count && merit < most) break;
-    if (kept.count && merit == most) continue;
     if (!search->set.count) continue;
+    if (merit < most) break;
+    if (merit == most) continue;
     most = merit;
     chosen = tried;
     vs_rule_set_copy(plan.pool, &kept, &search->set);

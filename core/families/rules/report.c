@@ -137,7 +137,9 @@ size_t vs_rules_facts(void *state, vs_pool *pool, vs_fact *facts) {
   size_t conditions = 0;
   for (size_t r = 0; r < learnt->rule_count; r++)
     conditions += vs_predicate_conditions(learnt->schema, &learnt->rules[r].condition);
-  const char *no_rules = "No rule did better than chance would, so every row gets the same answer.";
+  const char *no_rules =
+      "No rule did clearly better than giving every row the same answer. To find where the other "
+      "answer is at least more likely, declare a positive_weight.";
   const char *cut_short = "The search reached its work limit, so better rules may exist.";
   const vs_fact all[] = {
       {"rules", VS_FACT_NUMBER, (double)learnt->rule_count, NULL,

@@ -1,5 +1,7 @@
 #include "families/rules/scan.h"
 
+#include <limits.h>
+
 /* Promise is judged at about this many cuts; refitting finds the exact one later. */
 #define SCAN_ROUGH_CUTS 24
 
@@ -197,6 +199,8 @@ bool vs_scan(vs_grid *grid, const vs_feature *feature, const vs_histogram *histo
   }
   if (feature->bins.ordered && !scan_is_empty(&job, 0))
     scan_single(&job, 0, feature->missing_cost, best);
+  for (unsigned bin = 1; feature->point_cost > 0 && bin < count; bin++)
+    if (!scan_is_empty(&job, bin)) scan_single(&job, (uint8_t)bin, feature->point_cost, best);
   if (feature->branch_count) scan_branches(grid, &job, best);
   if (feature->set_costs && (!tariff || scan_sets_may_pay(&job))) {
     vs_grid_work(grid, count * (count / 4 + 4));
@@ -213,4 +217,26 @@ bool vs_scan_all(vs_grid *grid, const vs_histogram *histogram, const vs_tariff *
   for (size_t f = 0; f < grid->feature_count; f++)
     found |= vs_scan(grid, &grid->features[f], histogram, tariff, score, best);
   return found;
+}
+
+bool vs_scan_any(vs_grid *grid, const vs_histogram *histogram, vs_condition *split) {
+  unsigned fewest = UINT_MAX;
+  vs_grid_work(grid, grid->bin_count);
+  for (size_t f = 0; f < grid->feature_count; f++) {
+    const vs_feature *feature = &grid->features[f];
+    scan_job job = {feature, histogram->right + feature->offset,
+                    histogram->wrong + feature->offset};
+    unsigned filled = 0;
+    uint8_t first = 0;
+    for (unsigned bin = 1; bin < feature->bins.count; bin++)
+      if (!scan_is_empty(&job, bin) && !filled++) first = (uint8_t)bin;
+    if (filled < 2 || filled >= fewest || !(feature->set_costs || feature->bound_cost > 0))
+      continue;
+    fewest = filled;
+    if (feature->set_costs)
+      scan_write_set(&job, &first, 1, false, feature->set_costs[1], split);
+    else
+      scan_write_bound(&job, first, true, false, split);
+  }
+  return fewest != UINT_MAX;
 }

@@ -26,4 +26,8 @@ bool vs_scan(vs_grid *grid, const vs_feature *feature, const vs_histogram *histo
 bool vs_scan_all(vs_grid *grid, const vs_histogram *histogram, const vs_tariff *tariff,
                  double *score, vs_condition *best);
 
+/* Sets a condition that keeps one value of the feature that has the fewest, if any has two. In a
+** balanced design, such as a truth table of a XOR b, no condition has promise until one is made. */
+bool vs_scan_any(vs_grid *grid, const vs_histogram *histogram, vs_condition *split);
+
 #endif

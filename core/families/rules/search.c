@@ -175,7 +175,7 @@ static size_t search_starts(vs_search *search, vs_condition *starts) {
     scores[at] = score;
     starts[at] = start;
   }
-  return count;
+  return count ? count : vs_scan_any(grid, &histogram, starts);
 }
 
 /* Adds a rule, if one that pays can be grown. */
