@@ -16,6 +16,23 @@ void vs_model_release(void *model) {
   context->host.release(cached);
 }
 
+/* The bytes come after a pointer to their model. */
+const char *vs_model_lend(vs_model *model) {
+  vs_cached_model *cached = (vs_cached_model *)model;
+  if (!cached->lent) {
+    vs_model **owner = vs_resize(&model->pool, NULL, sizeof *owner + model->size, 1);
+    if (!owner) return NULL;
+    *owner = model;
+    cached->lent = memcpy(owner + 1, model->bytes, model->size);
+  }
+  vs_model_retain(model);
+  return cached->lent;
+}
+
+void vs_model_take_back(void *bytes) {
+  vs_model_release(((vs_model **)bytes)[-1]);
+}
+
 static void cache_empty_bucket(vs_cache *cache, size_t bucket) {
   while (cache->buckets[bucket]) {
     vs_cached_model *cached = cache->buckets[bucket];
@@ -46,6 +63,7 @@ static vs_cached_model *cache_decode(vs_context *context, const char *bytes, siz
   }
   cached->references = 1;
   cached->charged = 0;
+  cached->lent = NULL;
   if (vs_model_open(context, bytes, size, &cached->model)) return cached;
   vs_model_release(cached);
   return NULL;

@@ -13,6 +13,7 @@ typedef struct vs_cached_model {
   int references;
   size_t charged; /* the memory that the cache has counted for it */
   struct vs_cached_model *next;
+  const char *lent; /* NULL, or a copy of its bytes that SQL values point at */
 } vs_cached_model;
 
 /* Starts zeroed. */
@@ -22,8 +23,10 @@ typedef struct {
   vs_cached_model *buckets[VS_CACHE_BUCKETS];
 } vs_cache;
 
-VS_INLINE bool vs_model_has_bytes(const vs_model *model, const void *bytes, size_t size) {
-  return model->size == size && !memcmp(model->bytes, bytes, size);
+/* For a model from a cache. */
+VS_INLINE bool vs_model_has_bytes(const vs_model *model, const char *bytes, size_t size) {
+  return model->size == size &&
+         (bytes == ((const vs_cached_model *)model)->lent || !memcmp(model->bytes, bytes, size));
 }
 
 vs_model *vs_cache_search(vs_cache *cache, vs_context *context, const char *bytes, size_t size);
@@ -42,5 +45,10 @@ void vs_cache_clear(vs_cache *cache);
 /* For models from a cache. Both accept NULL. */
 vs_model *vs_model_retain(vs_model *model);
 void vs_model_release(void *model);
+
+/* For a model from a cache: its bytes, retained until vs_model_take_back() gets them. They find the
+** model again without being compared. NULL on failure. */
+const char *vs_model_lend(vs_model *model);
+void vs_model_take_back(void *bytes);
 
 #endif

@@ -29,8 +29,8 @@ static void fit_remember(vs_call *call, const vs_buffer *blob) {
     sqlite3_set_auxdata(call->result, (int)i, vs_model_retain(model), vs_model_release);
 }
 
-static const vs_model *fit_recall(vs_call *call) {
-  const vs_model *model = NULL;
+static vs_model *fit_recall(vs_call *call) {
+  vs_model *model = NULL;
   for (size_t i = 0; i < call->count; i++)
     if (!(model = sqlite3_get_auxdata(call->result, (int)i))) break;
   return model;
@@ -50,9 +50,9 @@ static void fit_from_source(vs_call *call, vs_source *source) {
 }
 
 static void fit_run(vs_call *call) {
-  const vs_model *known = fit_recall(call);
+  vs_model *known = fit_recall(call);
   if (known) {
-    sqlite3_result_blob64(call->result, known->bytes, known->size, SQLITE_TRANSIENT);
+    vs_result_model(call->result, known);
     return;
   }
   vs_pool pool = vs_pool_for(call->context);

@@ -52,6 +52,11 @@ void vs_result_blob(sqlite3_context *result, const vs_buffer *blob) {
     sqlite3_result_blob64(result, blob->bytes, blob->size, SQLITE_TRANSIENT);
 }
 
+void vs_result_model(sqlite3_context *result, vs_model *model) {
+  const char *bytes = vs_model_lend(model);
+  if (bytes) sqlite3_result_blob64(result, bytes, model->size, vs_model_take_back);
+}
+
 void vs_result_value(sqlite3_context *result, const vs_value *value) {
   int64_t integer;
   if (value->type == VS_MISSING)

@@ -61,9 +61,11 @@ VS_INLINE vs_model *vs_read_model(vs_connection *connection, sqlite3_value *from
   return vs_cache_get(&connection->cache, &connection->context, bytes, size);
 }
 
-/* Each sets a result, which SQLite copies. The first two do nothing after a failure. */
+/* Each sets a result. The first two do nothing after a failure. */
 void vs_result_text(sqlite3_context *result, const vs_buffer *text);
 void vs_result_blob(sqlite3_context *result, const vs_buffer *blob);
+/* For a model from the cache, which may be the result for every row: SQLite does not copy it. */
+void vs_result_model(sqlite3_context *result, vs_model *model);
 void vs_result_value(sqlite3_context *result, const vs_value *value);
 
 VS_INLINE void vs_result_verdict(sqlite3_context *result, vs_verdict verdict) {

@@ -102,9 +102,9 @@ int vs_table_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int colu
   }
   /* An UPDATE would otherwise learn again for each row that it changes. */
   if (sqlite3_vtab_nochange(result)) return SQLITE_OK;
-  const vs_model *model = vs_table_enter(table) ? vs_current_model(table) : NULL;
+  vs_model *model = vs_table_enter(table) ? vs_current_model(table) : NULL;
   if (model) {
-    sqlite3_result_blob64(result, model->bytes, model->size, SQLITE_TRANSIENT);
+    vs_result_model(result, model);
     table->served = vs_blob_checksum(model->bytes);
   }
   return vs_table_leave(table);
