@@ -109,6 +109,9 @@ typedef struct {
 
   /* Each of these builds its result in `pool`, and may point into the concept. */
   vs_predicate (*predicate)(void *learnt, vs_pool *pool, vs_form form);
+  /* Optional; by default VS_FORM_YES. A conjunction that, with the best rule, names every value of
+  ** a category that the concept tells from others. */
+  vs_predicate (*named)(void *learnt, vs_pool *pool);
   vs_rule *(*rules)(void *learnt, vs_pool *pool, size_t *count);
   /* Optional; by default undefined. */
   vs_size (*size)(void *learnt);

@@ -32,22 +32,19 @@ bool vs_column_marks_missing(const vs_column *column) {
 
 static bool column_refuse_text(vs_context *context, const vs_column *column,
                                const vs_value *value) {
+  size_t digits = 0;
+  while (value->type == VS_TEXT && digits < value->size && vs_is_digit(value->text[digits]))
+    digits++;
+  if (digits && digits == value->size)
+    return vs_fail(
+        context,
+        "column %.100s takes numbers but got %s, which a leading zero or its length marks as a "
+        "code; add 0 to the column to read it as a number, or learn with it declared category",
+        column->name, vs_quote(context, value).text);
   return vs_fail(context,
                  "column %.100s takes numbers but got %s; correct the value, pass NULL, or learn "
                  "with the column declared category",
                  column->name, vs_quote(context, value).text);
-}
-
-static bool column_fold(vs_value *value, vs_pool *scratch) {
-  *value = vs_trimmed(*value);
-  size_t at = 0;
-  while (at < value->size && vs_lower(value->text[at]) == value->text[at]) at++;
-  if (at == value->size) return true;
-  char *folded = vs_copy(scratch, value->text, value->size);
-  if (!folded) return false;
-  for (; at < value->size; at++) folded[at] = vs_lower(folded[at]);
-  value->text = folded;
-  return true;
 }
 
 static bool column_read_listed(vs_context *context, const vs_column *column, vs_value *value) {
@@ -124,14 +121,13 @@ bool vs_column_read_unusual(const vs_column *column, vs_value *value, vs_pool *s
     }
     value->stored = VS_STORED_WORD;
   }
-  if (column->kind == VS_NOCASE && value->type == VS_TEXT && !column_fold(value, scratch))
-    return false;
+  if (column->kind == VS_NOCASE && value->type == VS_TEXT && !vs_fold(value, scratch)) return false;
   if (column->listed.count) return column_read_listed(context, column, value);
   if (column->kind == VS_RANGE) return column_read_number(context, column, value);
   if (column->kind != VS_DATE || vs_read_date(value)) return true;
   return vs_fail(context,
                  "column %.100s takes dates but got %s; write them year first, as in 2024-01-31 "
-                 "or 2024-01-31 08:30:00",
+                 "or 2024-01-31 08:30:00, and any zone as Z or as in +02:00",
                  column->name, vs_quote(context, value).text);
 }
 

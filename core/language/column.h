@@ -12,6 +12,7 @@
 
 #include "language/date.h"
 #include "language/dictionary.h"
+#include "language/spellings.h"
 
 typedef enum {
   VS_UNDECLARED,
@@ -37,6 +38,7 @@ typedef struct {
   vs_value low, high;   /* of a range or an ordered list; missing if there are no bounds */
   double step;          /* zero if there is none */
   uint16_t needs_reading; /* the VS_STORED_ flags of values that may not be canonical as they are */
+  const vs_spellings *spellings; /* NULL, but in a category that vs_fit chose, when classifying */
 } vs_column;
 
 /* One end of an interval. There is none if the value is missing. */
@@ -62,7 +64,10 @@ bool vs_column_read_unusual(const vs_column *column, vs_value *value, vs_pool *s
 /* Makes a value canonical in place, or fails the context with the reason. Text that has to change
 ** is copied to `scratch`. */
 VS_INLINE bool vs_column_read(const vs_column *column, vs_value *value, vs_pool *scratch) {
-  return !(value->stored & column->needs_reading) || vs_column_read_unusual(column, value, scratch);
+  if (!(value->stored & column->needs_reading)) return true;
+  if (column->spellings && value->stored == VS_STORED_WORD)
+    return vs_respell(column->spellings, value, scratch);
+  return vs_column_read_unusual(column, value, scratch);
 }
 
 /* Whether a canonical value from a stored model is one that the column could have made. */

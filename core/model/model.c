@@ -16,6 +16,48 @@ static bool model_resolve_columns(vs_model *model) {
   return model->columns != NULL;
 }
 
+/* The values that a predicate names, by column. */
+typedef struct {
+  vs_value *values;
+  size_t count, capacity;
+} model_words;
+
+static void model_gather_words(vs_model *model, const vs_predicate *predicate, model_words *words) {
+  if (predicate->op != VS_TEST) {
+    for (size_t i = 0; i < predicate->count; i++)
+      model_gather_words(model, &predicate->children[i], words);
+    return;
+  }
+  const vs_test *test = &predicate->test;
+  model_words *own = &words[test->column];
+  if (test->is_interval || !test->count ||
+      !VS_RESERVE(&model->pool, own->values, own->capacity, own->count + test->count))
+    return;
+  memcpy(own->values + own->count, test->values, test->count * sizeof *own->values);
+  own->count += test->count;
+}
+
+/* vs_fit makes a column nocase if its values differ by case or padding. So where it chose a plain
+** category those tell no values apart, and should not in the rows to classify. */
+static bool model_learn_spellings(vs_model *model, const vs_predicate *rule) {
+  if (!model->origin.label) return true;
+  const vs_family *family = model->family;
+  model_words *words = VS_NEW(&model->pool, model_words, model->schema.width);
+  vs_predicate named = family->named ? family->named(model->learnt, &model->pool)
+                                     : family->predicate(model->learnt, &model->pool, VS_FORM_YES);
+  if (!vs_ok(model->pool.context)) return false;
+  model_gather_words(model, rule, words);
+  model_gather_words(model, &named, words);
+  for (size_t c = 0; c < model->schema.width; c++) {
+    vs_column *column = &model->columns[c];
+    if (column->kind != VS_CATEGORY || !column->inferred || column->listed.count || !words[c].count)
+      continue;
+    column->spellings = vs_spellings_new(&model->pool, words[c].values, words[c].count);
+    if (column->spellings) column->needs_reading |= VS_STORED_WORD;
+  }
+  return vs_ok(model->pool.context);
+}
+
 /* Compiles the best rule, and notes the columns that it tests. */
 static bool model_prepare_rule(vs_model *model) {
   bool *tested = model->readings[VS_FOR_PREDICTION].tested;
@@ -35,7 +77,7 @@ static bool model_prepare_rule(vs_model *model) {
   vs_predicate_columns(rule, tested);
   vs_predicate_columns(rule, model->readings[VS_FOR_VERDICT].tested);
   model->rule = vs_matcher_new(&model->pool, conjunctions, count, model->schema.width);
-  return model->rule != NULL;
+  return model->rule && model_learn_spellings(model, rule);
 }
 
 static bool model_decode(vs_model *model, vs_reader *reader) {

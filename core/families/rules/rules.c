@@ -66,6 +66,11 @@ static vs_rule *rules_list(void *state, vs_pool *pool, size_t *count) {
   return learnt->rules;
 }
 
+static vs_predicate rules_named(void *learnt, vs_pool *pool) {
+  (void)pool;
+  return ((vs_rules_concept *)learnt)->familiar;
+}
+
 const vs_family vs_rules_family = {
     .name = "rules",
     .tag = 2,
@@ -81,6 +86,7 @@ const vs_family vs_rules_family = {
     .vote = rules_vote,
     .explain = vs_rules_explain,
     .predicate = vs_rules_predicate,
+    .named = rules_named,
     .rules = rules_list,
     .facts = vs_rules_facts,
 };

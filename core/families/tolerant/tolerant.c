@@ -70,6 +70,17 @@ static vs_predicate tolerant_predicate(void *learnt, vs_pool *pool, vs_form form
   }
 }
 
+static vs_predicate tolerant_named(void *learnt, vs_pool *pool) {
+  const vs_code_lattice *lattice = ((vs_tolerant *)learnt)->lattice;
+  vs_predicate named = vs_node(pool, VS_AND, lattice->width);
+  for (uint32_t c = 0; c < lattice->width; c++)
+    if (lattice->axes[c].shape == VS_SHAPE_POINT)
+      vs_append(&named, vs_leaf((vs_test){.column = c,
+                                          .values = lattice->axes[c].values,
+                                          .count = lattice->axes[c].count}));
+  return named;
+}
+
 static vs_rule *tolerant_rules(void *learnt, vs_pool *pool, size_t *count) {
   vs_tolerant *model = learnt;
   vs_rule *rule = VS_NEW(pool, vs_rule, 1);
@@ -123,6 +134,7 @@ const vs_family vs_tolerant_family = {
     .vote = tolerant_vote,
     .explain = tolerant_explain,
     .predicate = tolerant_predicate,
+    .named = tolerant_named,
     .rules = tolerant_rules,
     .size = tolerant_size,
     .boundary = tolerant_boundary,
