@@ -2,8 +2,8 @@
 
 #include "language/dictionary.h"
 
-#define SPELLINGS_SLOTS_PER_WORD 32
-#define SPELLINGS_MOST_SLOTS 16384
+#define SPELLINGS_SLOTS_PER_WORD 16
+#define SPELLINGS_MOST_SLOTS 65536
 
 /* Two hashes of a text's ends, of which one is blind to case. */
 typedef struct {
@@ -13,7 +13,8 @@ typedef struct {
 /* Most texts are a known word or like none, and a slot shows that with no branch to mispredict. */
 typedef struct {
   spelling_keys keys;
-  bool doubtful; /* several words share it, or its word is longer than the keys see */
+  const vs_value *word; /* NULL if there is none */
+  bool crowded;
 } spelling_slot;
 
 struct vs_spellings {
@@ -55,7 +56,7 @@ static void spellings_add(vs_pool *pool, vs_spellings *spellings, const vs_value
     spellings->originals[folds] = word;
   spelling_keys keys = spelling_keys_of(word);
   spelling_slot *slot = spelling_slot_of(spellings, keys);
-  *slot = (spelling_slot){keys, slot->doubtful || slot->keys.blind || word->size > 16};
+  *slot = (spelling_slot){keys, word, slot->word != NULL};
 }
 
 vs_spellings *vs_spellings_new(vs_pool *pool, const vs_value *values, size_t count) {
@@ -74,8 +75,11 @@ bool vs_respell(const vs_spellings *spellings, vs_value *text, vs_pool *scratch)
   spelling_keys keys = spelling_keys_of(text);
   const spelling_slot *slot = spelling_slot_of(spellings, keys);
   bool alike = (slot->keys.blind == keys.blind) & (slot->keys.exact != keys.exact);
+  /* The keys do not see the middle of a longer text. */
+  if (text->size > 16 && slot->word && slot->keys.blind == keys.blind)
+    alike = !vs_value_equal(slot->word, text);
   bool padded = VS_MIN((uint8_t)text->text[0], (uint8_t)text->text[text->size - 1]) <= ' ';
-  if (!VS_RARELY(alike | padded | slot->doubtful) ||
+  if (!VS_RARELY(alike | padded | slot->crowded) ||
       vs_dictionary_find(&spellings->known, text) != VS_ABSENT)
     return true;
   vs_value folded = *text;

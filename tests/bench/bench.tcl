@@ -37,11 +37,14 @@ proc best_times {statements value} {
 
 proc report {name text} {puts [format "%-62s %s" $name $text]}
 
-proc versus {name statement baseline_name baseline {value ""}} {
-  if {![wanted $name]} return
-  lassign [best_times [list $statement $baseline] $value] time base
+proc report_ratio {name time base baseline_name} {
   report $name [format "%9.1f ms %7.2fx %s" [expr {1000 * $time}] [expr {$time / max($base, 1e-6)}] \
     $baseline_name]
+}
+
+proc versus {name statement baseline_name baseline {value ""}} {
+  if {![wanted $name]} return
+  report_ratio $name {*}[best_times [list $statement $baseline] $value] $baseline_name
 }
 
 # Times a statement against itself with the floor in place of the extension.

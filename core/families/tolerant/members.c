@@ -54,6 +54,10 @@ static bool members_next_levels(members_walk *walk) {
   const vs_code_lattice *lattice = search->lattice;
   vs_level *region = walk->region, *top = region + lattice->chain_count;
   while (walk->stack.count && vs_ok(search->pool->context)) {
+    if (!vs_regions_fit(lattice, walk->stack.count))
+      return vs_fail(search->pool->context,
+                     "the sets of this model have too many values to list its hypotheses; read "
+                     "the best rule with vs_sql");
     vs_regions_pop(lattice, &walk->stack, region);
     if (!vs_region_narrow(search, region) || vs_ruler_volume(walk->ruler, region) == 0 ||
         vs_region_branch(search, region, &walk->stack))
