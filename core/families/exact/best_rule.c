@@ -36,8 +36,16 @@ static bool rule_search_begin(vs_pool *pool, const vs_misses *misses, rule_searc
                           sets + 3 * words,
                           0,
                           RULE_SEARCH_BUDGET};
+  /* Often the axes are the bits, and their sets the supports. */
+  bool same = misses->bits == misses->axes.axis_count;
+  for (size_t a = 0; a < misses->axes.axis_count; a++)
+    same &= misses->axes.axes[a].direction != VS_AXIS_ABSENT;
   for (size_t i = 0; i < misses->count && vs_work(pool->context, 10 + misses->bits); i++) {
     search->order[i] = (uint32_t)i;
+    if (same) {
+      memcpy(rule_excluders(search, i), vs_miss_at(misses, i).support, words * sizeof *sets);
+      continue;
+    }
     VS_EACH_BIT(bit, vs_miss_at(misses, i).support, misses->words) {
       size_t axis = (size_t)(misses->by_bit[bit] - misses->axes.axes);
       /* Either bound of an interval also excludes a missing value, at no cost. */
@@ -67,7 +75,9 @@ static void rule_choose_greedily(rule_search *search) {
   for (size_t count = search->misses->count; count && vs_ok(search->pool->context);) {
     memset(tally, 0, axes * sizeof *tally);
     for (size_t i = 0; i < count && vs_work(search->pool->context, 10 + axes / 4); i++)
-      VS_EACH_BIT(axis, rule_excluders(search, search->order[i]), search->words) tally[axis]++;
+      for (size_t w = 0; w < search->words; w++)
+        for (uint64_t left = rule_excluders(search, search->order[i])[w]; left; left &= left - 1)
+          tally[64 * w + (size_t)__builtin_ctzll(left)]++;
     size_t best = 0;
     for (size_t axis = 1; axis < axes; axis++)
       if (tally[axis] > tally[best]) best = axis;

@@ -133,11 +133,14 @@ static bool prune_keep(vs_pool *pool, vs_pool *scratch, const vs_misses *joins,
   uint32_t **marks = VS_NEW(scratch, uint32_t *, joins->bits);
   for (size_t bit = 0; marks && bit < joins->bits; bit++)
     marks[bit] = VS_NEW(scratch, uint32_t, joins->by_bit[bit]->level_count + 1);
-  for (size_t i = 0; i < count && vs_work(pool->context, 50 + joins->bits); i++) {
+  uint64_t *used = VS_NEW(scratch, uint64_t, joins->words);
+  for (size_t i = 0; i < count && vs_work(pool->context, 50 + joins->grades); i++) {
     vs_miss join = vs_miss_at(joins, kept[i]);
-    VS_EACH_BIT(bit, join.support, joins->words)
-      marks[bit][vs_miss_level(join, joins->by_bit[bit])] = 1;
+    for (size_t w = 0; w < joins->words; w++) used[w] |= join.support[w];
+    for (size_t g = 0; g < joins->grades; g++) marks[joins->by_grade[g]->bit][join.levels[g]] = 1;
   }
+  for (size_t bit = 0; bit < joins->bits && vs_ok(pool->context); bit++)
+    if (joins->by_bit[bit]->grade == VS_ABSENT) marks[bit][1] = vs_bit(used, bit);
   vs_axis *axes = misses->axes.axes;
   for (size_t bit = 0; bit < joins->bits && vs_ok(pool->context); bit++)
     prune_keep_levels(pool, joins->by_bit[bit], marks[bit],
@@ -145,6 +148,10 @@ static bool prune_keep(vs_pool *pool, vs_pool *scratch, const vs_misses *joins,
   if (!vs_ok(pool->context) || !vs_misses_allocate(pool, misses, count)) return false;
   for (size_t i = 0; i < count && vs_work(pool->context, 50 + 2 * joins->bits); i++) {
     vs_miss join = vs_miss_at(joins, kept[i]), miss = vs_miss_at(misses, i);
+    if (misses->bits == joins->bits && !misses->grades) {
+      memcpy(miss.support, join.support, joins->words * sizeof *miss.support);
+      continue;
+    }
     VS_EACH_BIT(bit, join.support, joins->words) {
       const vs_axis *from = joins->by_bit[bit], *to = &axes[from - joins->axes.axes];
       vs_set_bit(miss.support, to->bit);

@@ -18,9 +18,13 @@ static bool space_prepare_light(vs_space *space) {
   space->light_count = vs_misses_light(&space->misses);
   const vs_predicate *conjunctions =
       vs_misses_conjunctions(&space->misses, space->pool, space->light_count);
-  if (conjunctions)
-    space->light =
-        vs_matcher_new(space->pool, conjunctions, space->light_count + 1, space->schema->width);
+  if (!conjunctions) return false;
+  size_t singles = 0, width = space->schema->width;
+  while (singles < space->light_count && conjunctions[singles + 1].count == 1) singles++;
+  /* Where S bounds many columns, most rows lie beyond one of a few bounds. */
+  if (singles && singles <= conjunctions->count / 2 && singles <= 64)
+    space->single = vs_matcher_new(space->pool, conjunctions + 1, singles, width);
+  space->light = vs_matcher_new(space->pool, conjunctions, space->light_count + 1, width);
   return space->light != NULL;
 }
 
@@ -42,6 +46,10 @@ vs_verdict vs_space_judge(vs_space *space, const vs_value *row, size_t *miss) {
     if (!space->specific.exists)
       return vs_negatives_exclude(&space->negatives, row) ? VS_NO : VS_UNDECIDED;
     if (!space_prepare_light(space)) return VS_UNDECIDED;
+  }
+  if (space->single) {
+    *miss = vs_next_bit(vs_matcher_run(space->single, row), 1, 0);
+    if (*miss != SIZE_MAX) return VS_NO;
   }
   size_t first =
       vs_next_bit(vs_matcher_run(space->light, row), vs_words(space->light_count + 1), 0);
