@@ -89,8 +89,11 @@ static bool fit_refuse_label(vs_source_fit *fit, const vs_value *label) {
   vs_excerpt quoted = vs_quote(context, label);
   return vs_fail(context,
                  "the label %.100s holds %s, which is neither yes nor no; pass the value that "
-                 "means yes as the third argument, such as %s",
-                 fit->request.header.names[fit->request.label], quoted.text, quoted.text);
+                 "means yes as the third argument, such as %s%s",
+                 fit->request.header.names[fit->request.label], quoted.text, quoted.text,
+                 label->type == VS_NUMBER
+                     ? ", or compute a label in the source, as in SELECT *, price + 0 > 30 AS dear"
+                     : "");
 }
 
 /* Whether a row is the line of totals that spreadsheets end with. */
