@@ -86,14 +86,11 @@ static void picture_draw_rows(vs_call *call, vs_model *model) {
   vs_pool_clear(&pool);
 }
 
-/* The source's SQL may call this extension and so empty the cache, hence a model of our own. */
+/* The source's SQL may call this extension and so empty the cache, hence the retaining. */
 static void picture_of_rows(vs_call *call) {
-  const vs_model *cached = vs_call_model(call);
-  if (!cached) return;
-  vs_model model;
-  if (vs_model_open(call->context, cached->bytes, cached->size, &model))
-    picture_draw_rows(call, &model);
-  vs_model_close(&model);
+  vs_model *model = vs_model_retain(vs_call_model(call));
+  if (model) picture_draw_rows(call, model);
+  vs_model_release(model);
 }
 
 int vs_register_svg(vs_connection *connection) {

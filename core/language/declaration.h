@@ -75,6 +75,12 @@ bool vs_declaration_complete(vs_pool *pool, vs_declaration *declaration);
 /* Gives a declaration that names no columns `count` of them: c1, c2 and so on. */
 bool vs_declaration_name_columns(vs_pool *pool, vs_declaration *declaration, size_t count);
 
+/* How many objects a concept describes. A row counts as one. */
+VS_INLINE size_t vs_objects_wanted(const vs_declaration *declaration) {
+  const vs_option *objects = &declaration->options[VS_OPTION_OBJECTS];
+  return objects->given ? (size_t)objects->number : 1;
+}
+
 /* The index of the column of that name, whatever its case, or SIZE_MAX. */
 size_t vs_declaration_find(const vs_declaration *declaration, const char *name);
 

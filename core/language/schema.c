@@ -47,11 +47,8 @@ bool vs_schema_begin(vs_pool *pool, const vs_declaration *declaration, vs_schema
                         .width = declaration->column_count,
                         .columns = declaration->columns,
                         .seen = VS_NEW(pool, vs_seen, declaration->column_count)};
-  const vs_option *options = declaration->options;
-  schema->plain_count = schema->width;
-  if (options[VS_OPTION_OBJECTS].given)
-    schema->plain_count *= (size_t)options[VS_OPTION_OBJECTS].number;
-  if (options[VS_OPTION_SCENE].given || schema->plain_count > VS_MAX_COLUMNS)
+  schema->plain_count = schema->width * vs_objects_wanted(declaration);
+  if (declaration->options[VS_OPTION_SCENE].given || schema->plain_count > VS_MAX_COLUMNS)
     schema->plain_count = SIZE_MAX;
   for (size_t c = 0; schema->seen && c < schema->width; c++) schema->seen[c].span = vs_empty_span();
   return schema->seen != NULL;

@@ -14,11 +14,6 @@ typedef struct {
   vs_value weight;
 } arrangement;
 
-static size_t arrange_objects_wanted(const vs_declaration *declaration) {
-  const vs_option *objects = &declaration->options[VS_OPTION_OBJECTS];
-  return objects->given ? (size_t)objects->number : 1;
-}
-
 static bool arrange_is_argument(const arrangement *job, const vs_column *entry, bool ignored_too) {
   return entry->kind == VS_WEIGHT ? !job->tested : entry->kind != VS_IGNORE || ignored_too;
 }
@@ -118,7 +113,7 @@ static bool arrange_packed(arrangement *job, vs_structure structure, vs_instance
 /* vs_objects and vs_scene give NULL for no rows. But one object of one column is a plain value. */
 static bool arrange_is_empty(const arrangement *job, const vs_instance *instance) {
   if (job->structure == VS_ROW || instance->count != 1) return false;
-  size_t values = arrange_objects_wanted(job->declaration) * job->declaration->column_count;
+  size_t values = vs_objects_wanted(job->declaration) * job->declaration->column_count;
   return instance->values->stored == VS_STORED_NULL && (job->structure == VS_SCENE || values != 1);
 }
 
@@ -132,7 +127,7 @@ static bool arrange_instance(arrangement *job, vs_instance *instance) {
     return vs_fail(job->scratch->context,
                    "a scene is one value; make it with vs_scene(subject, relation, object)");
   if (structure ? !arrange_packed(job, (vs_structure)structure, instance)
-                : !arrange_by_position(job, arrange_objects_wanted(job->declaration), instance))
+                : !arrange_by_position(job, vs_objects_wanted(job->declaration), instance))
     return false;
   size_t count = job->structure == VS_SCENE ? 0 : instance->count;
   for (size_t i = 0, c = 0; i < count;
@@ -167,7 +162,7 @@ bool vs_arrange(const vs_model *model, vs_purpose purpose, vs_instance passed, v
 
 bool vs_declare_passed(vs_pool *pool, vs_declaration *declaration, vs_instance passed) {
   if (declaration->entry_count || declaration->options[VS_OPTION_SCENE].given) return true;
-  size_t width = passed.count / arrange_objects_wanted(declaration);
+  size_t width = passed.count / vs_objects_wanted(declaration);
   int structure = passed.count == 1 ? vs_packed_structure(passed.values) : 0;
   if (structure == VS_ROW)
     return vs_fail(pool->context, "a vs_row is matched by name; declare the names of its columns");

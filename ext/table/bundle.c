@@ -1,7 +1,7 @@
 /* Changing rows. A statement on the shadow table costs more than a plain table's whole INSERT, so
-** neighbouring rows are stored together, and the bundle that is being changed stays in memory. It
-*is
-** written before anything could miss it: a read, a change elsewhere, a savepoint or the commit. */
+** neighbouring rows are stored together, and the bundle that is being changed stays in memory.
+** It is written before anything could miss it: a read, a change elsewhere, a savepoint or the
+** commit. */
 #include "table.h"
 
 /* Four fit on a database page of the usual size. A longer row has a bundle to itself. */

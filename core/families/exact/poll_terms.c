@@ -31,8 +31,7 @@ typedef struct {
   size_t live; /* the signs that are not zero */
 } term_list;
 
-/* min(prior * inverse, 1) is prior * min(inverse, 1 / prior), and the priors are left to the
- * caller. */
+/* min(prior * inverse, 1) is prior * min(inverse, 1 / prior). The caller multiplies by those. */
 VS_INLINE double terms_sum_body(const term_poll *terms, const vs_demand *demands, size_t count) {
   size_t length = terms->count;
   double *restrict lowered = memcpy(terms->lowered, terms->shares, length * sizeof *lowered);

@@ -22,7 +22,7 @@ typedef struct {
   vs_matcher *light; /* S, then the lightest misses */
   size_t light_count;
   vs_matcher *single; /* the misses that leave S on one axis, if those are quicker to try first */
-  vs_index *index;    /* if there are more */
+  vs_index *index;    /* if there are more misses than `light` has */
   vs_miss join;       /* scratch for it */
   vs_census *census;
   vs_status status;

@@ -1,7 +1,7 @@
 #include "families/objects/terms.h"
 
 bool vs_vocabulary_begin(vs_pool *pool, const vs_schema *schema, vs_vocabulary *vocabulary) {
-  size_t wanted = (size_t)schema->declaration.options[VS_OPTION_OBJECTS].number;
+  size_t wanted = vs_objects_wanted(&schema->declaration);
   if (wanted > VS_MAX_WANTED_OBJECTS)
     return vs_fail(pool->context,
                    "objects=%u is above the limit of %d; describe fewer, and pass whole instances "

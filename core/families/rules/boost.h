@@ -16,7 +16,7 @@ typedef struct {
 
 /* The next of a seeded sequence of numbers below `limit`, which is at most 2^32. */
 VS_INLINE size_t vs_draw(uint64_t *state, size_t limit) {
-  return (size_t)((vs_mix(*state += 0x9e3779b97f4a7c15U) >> 32) * limit >> 32);
+  return (size_t)((vs_random(state) >> 32) * limit >> 32);
 }
 
 /* The odds of each row being positive, in an array from `pool`. NULL on failure. */

@@ -80,8 +80,8 @@ static void plan_descend(plan_job *plan, bool rivalry) {
       plan->signal = plan->signal || vs_search_has_signal(search);
       vs_rule_set_copy(plan->pool, &plan->rivals[predicts], &search->set);
     }
-    /* Only conditions count here, and a tie goes to yes: "a or b" reads better than "unless
-     * neither". */
+    /* Only conditions count here, and a tie goes to yes: "a or b" reads better than
+    ** "unless neither". */
     bool winner = losses[true] <= losses[false] + PLAN_TIE;
     if (winner != leader) plan_load(plan, &plan->rivals[leader = winner]);
     rivalry &= search->grid->work < truce || !search->set.count;
