@@ -8,7 +8,7 @@ WARNINGS = -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 -Wno-format-no
 COMPILE = $(CC) -std=c11 -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno -Icore -Iext \
 	$(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 
-SOURCES = $(sort $(wildcard core/*/*.c core/families/*/*.c ext/*.c ext/*/*.c))
+SOURCES = $(sort $(wildcard core/*/*.c core/*/*/*.c ext/*.c ext/*/*.c))
 OBJECTS = $(SOURCES:%.c=$(BUILD)/objects/%.o)
 C_FILES = $(shell find core ext tests -name '*.[ch]')
 

@@ -3,8 +3,8 @@
 ** A source's undecided rows wait in a heap. A vote can cost far more than a bound on it, so a row
 ** gets its true vote only once it reaches the top, and LIMIT 1 needs few of them. */
 #include "register.h"
-#include "render/json.h"
-#include "source_model.h"
+#include "render/text/json.h"
+#include "source/model.h"
 
 typedef struct {
   double vote;

@@ -1,6 +1,6 @@
 /* vs_covers, vs_predict, vs_vote and vs_explain. */
 #include "function.h"
-#include "model/arrange.h"
+#include "model/bind.h"
 #include "register.h"
 
 static bool classify_other_instance(vs_call *call, vs_model *model, vs_purpose purpose,

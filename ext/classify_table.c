@@ -1,6 +1,6 @@
 /* vs_classify. */
 #include "register.h"
-#include "source_model.h"
+#include "source/model.h"
 
 enum {
   CLASSIFIED_ID,

@@ -1,5 +1,5 @@
 /* vs_describe. */
-#include "render/describe.h"
+#include "render/text/describe.h"
 #include "function.h"
 #include "register.h"
 

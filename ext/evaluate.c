@@ -2,7 +2,7 @@
 #include "model/evaluate.h"
 #include "language/literal.h"
 #include "register.h"
-#include "source_model.h"
+#include "source/model.h"
 
 static bool evaluation_refuse_empty(vs_model_source *reader) {
   return vs_fail(reader->source.pool->context,

@@ -2,7 +2,7 @@
 #include "function.h"
 #include "model/fit_source.h"
 #include "register.h"
-#include "source.h"
+#include "source/source.h"
 
 static bool fit_read_request(vs_call *call, vs_source *source, vs_fit_request *request) {
   const char *label = vs_read_sql_string(call->connection, call->arguments[1], "the label column");

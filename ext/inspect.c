@@ -1,8 +1,8 @@
 /* vs_status, vs_size, vs_sql, vs_info and vs_version. */
 #include "function.h"
 #include "register.h"
-#include "render/info.h"
-#include "render/sql.h"
+#include "render/sql/sql.h"
+#include "render/text/info.h"
 #include "sqlite-vs.h"
 
 static void inspect_status(vs_call *call) {

@@ -1,6 +1,6 @@
 /* vs_learn, vs_learn_rules, vs_space and vs_merge. */
 #include "function.h"
-#include "model/arrange.h"
+#include "model/bind.h"
 #include "register.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 /* vs_boundary, vs_hypotheses and vs_rules: what a model holds, as tables. */
 #include "register.h"
-#include "render/json.h"
-#include "render/pattern.h"
-#include "render/sql.h"
+#include "render/sql/sql.h"
+#include "render/text/json.h"
+#include "render/text/pattern.h"
 #include "table_function.h"
 
 typedef struct {

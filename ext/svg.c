@@ -1,10 +1,10 @@
 /* vs_svg. */
-#include "render/svg.h"
+#include "render/svg/svg.h"
+#include "data/label.h"
 #include "function.h"
 #include "language/literal.h"
-#include "model/fit_label.h"
 #include "register.h"
-#include "source_model.h"
+#include "source/model.h"
 
 #define PICTURE_NAMED_COLUMNS 12
 

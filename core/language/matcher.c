@@ -112,10 +112,10 @@ static void matcher_build(vs_matcher *matcher, vs_pool *scratch) {
   for (size_t j = 0; uses && j < matcher->count; j++)
     for (size_t i = 0; i < matcher->conjunctions[j].count; i++) {
       const vs_test *test = &matcher->conjunctions[j].children[i].test;
-      matcher_use use = {test, j, uses[test->column]};
+      matcher_use use = {test, j, uses[test->feature]};
       count += !use.next;
-      uses[test->column] = vs_copy(scratch, &use, sizeof use);
-      if (!uses[test->column]) return;
+      uses[test->feature] = vs_copy(scratch, &use, sizeof use);
+      if (!uses[test->feature]) return;
     }
   matcher_table *tables = VS_NEW(matcher->pool, matcher_table, count);
   if (!uses || !tables) return;

@@ -29,11 +29,11 @@ vs_predicate vs_not(vs_pool *pool, vs_predicate child) {
 vs_test vs_test_equal(size_t column, const vs_value *value) {
   bool missing = value->type == VS_MISSING;
   return (vs_test){
-      .column = (uint32_t)column, .missing = missing, .values = value, .count = !missing};
+      .feature = (uint32_t)column, .missing = missing, .values = value, .count = !missing};
 }
 
 vs_test vs_test_node(const vs_schema *schema, size_t column, uint32_t node) {
-  return (vs_test){.column = (uint32_t)column,
+  return (vs_test){.feature = (uint32_t)column,
                    .is_interval = true,
                    .low.value = vs_integer(node),
                    .high.value = vs_integer(schema->columns[column].last[node])};
@@ -54,7 +54,7 @@ bool vs_test_holds(const vs_test *test, const vs_value *value) {
 
 bool vs_predicate_holds(const vs_predicate *predicate, const vs_value *row) {
   if (predicate->op == VS_TEST)
-    return vs_test_holds(&predicate->test, &row[predicate->test.column]);
+    return vs_test_holds(&predicate->test, &row[predicate->test.feature]);
   if (predicate->op == VS_NOT) return !vs_predicate_holds(predicate->children, row);
   bool decisive = predicate->op == VS_OR;
   for (size_t i = 0; i < predicate->count; i++)
@@ -72,7 +72,7 @@ size_t vs_predicate_conditions(const vs_schema *schema, const vs_predicate *pred
   if (predicate->op == VS_TEST) {
     const vs_test *test = &predicate->test;
     return 1U + (test->is_interval && test->low.value.type && test->high.value.type &&
-                 !vs_test_is_point(test) && schema->columns[test->column].kind != VS_TREE);
+                 !vs_test_is_point(test) && schema->columns[test->feature].kind != VS_TREE);
   }
   size_t count = 0;
   for (size_t i = 0; i < predicate->count; i++)
@@ -81,7 +81,7 @@ size_t vs_predicate_conditions(const vs_schema *schema, const vs_predicate *pred
 }
 
 void vs_predicate_columns(const vs_predicate *predicate, bool *tested) {
-  if (predicate->op == VS_TEST) tested[predicate->test.column] = true;
+  if (predicate->op == VS_TEST) tested[predicate->test.feature] = true;
   for (size_t i = 0; i < predicate->count; i++)
     vs_predicate_columns(&predicate->children[i], tested);
 }
@@ -100,7 +100,7 @@ void vs_put_predicate(vs_buffer *buffer, const vs_predicate *predicate) {
     return;
   }
   const vs_test *test = &predicate->test;
-  vs_put_varint(buffer, test->column);
+  vs_put_varint(buffer, test->feature);
   vs_put_varint(buffer,
                 (test->is_interval ? TEST_IS_INTERVAL : 0U) | (test->missing ? TEST_MISSING : 0U) |
                     (test->negated ? TEST_NEGATED : 0U) | (test->low.open ? TEST_LOW_OPEN : 0U) |
@@ -118,11 +118,11 @@ static bool predicate_bound_is_sound(const vs_column *column, const vs_value *bo
 }
 
 static bool predicate_test_is_sound(const vs_schema *schema, const vs_test *test) {
-  const vs_column *column = &schema->columns[test->column];
+  const vs_column *column = &schema->columns[test->feature];
   for (size_t i = 0; i < test->count; i++)
     if (!test->values[i].type || !vs_column_admits(column, &test->values[i])) return false;
   if (!test->is_interval) return true;
-  vs_shape shape = vs_schema_shape(schema, test->column);
+  vs_shape shape = vs_schema_shape(schema, test->feature);
   if (test->negated || !predicate_bound_is_sound(column, &test->low.value) ||
       !predicate_bound_is_sound(column, &test->high.value))
     return false;
@@ -131,7 +131,7 @@ static bool predicate_test_is_sound(const vs_schema *schema, const vs_test *test
 }
 
 static vs_predicate predicate_get_test(vs_reader *reader, vs_pool *pool, const vs_schema *schema) {
-  vs_test test = {.column = (uint32_t)vs_get_varint(reader, schema->width)};
+  vs_test test = {.feature = (uint32_t)vs_get_varint(reader, schema->width)};
   uint64_t flags = vs_get_varint(reader, 2 * TEST_HIGH_OPEN - 1);
   test.is_interval = flags & TEST_IS_INTERVAL;
   test.missing = flags & TEST_MISSING;
@@ -142,7 +142,7 @@ static vs_predicate predicate_get_test(vs_reader *reader, vs_pool *pool, const v
   } else {
     test.values = vs_get_sorted_values(reader, pool, &test.count);
   }
-  bool sound = test.column < schema->width && predicate_test_is_sound(schema, &test);
+  bool sound = test.feature < schema->width && predicate_test_is_sound(schema, &test);
   return vs_require(reader, sound) ? vs_leaf(test) : (vs_predicate){.op = VS_OR};
 }
 

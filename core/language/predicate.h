@@ -16,7 +16,7 @@
 ** A membership test accepts its values or, if negated, all others. With no values it reads
 ** "is missing" (plain, with `missing` set) or "is not missing" (negated, without). */
 typedef struct {
-  uint32_t column;
+  uint32_t feature; /* its index in the schema */
   bool is_interval;
   bool negated;
   bool missing; /* whether a missing value passes, negated or not */

@@ -36,29 +36,29 @@ static void say_interval(vs_buffer *buffer, const vs_column *column, const vs_te
 
 static void say_members(vs_buffer *buffer, const vs_schema *schema, const vs_test *test) {
   /* Where no example was missing, "not oak" need not go on about missing values. */
-  bool named = test->negated
-                   ? !test->missing && (!test->count || vs_saw_missing(&schema->seen[test->column]))
-                   : test->missing;
+  bool named = test->negated ? !test->missing &&
+                                   (!test->count || vs_saw_missing(&schema->seen[test->feature]))
+                             : test->missing;
   size_t count = test->count + named;
   if (!count) vs_put(buffer, test->negated ? "anything" : "nothing");
   if (count && test->negated) vs_put(buffer, count == 2 ? "neither " : "not ");
   for (size_t i = 0; i < count && vs_work(buffer->pool->context, 50); i++) {
     vs_value value = i < test->count ? test->values[i] : vs_missing();
     if (i) vs_put(buffer, i + 1 < count ? ", " : test->negated && count == 2 ? " nor " : " or ");
-    vs_say_value(buffer, &schema->columns[test->column], &value);
+    vs_say_value(buffer, &schema->columns[test->feature], &value);
   }
 }
 
 /* What a test accepts, without its column's name: oak; oak or ash; at most 30. */
 static void say_accepted(vs_buffer *buffer, const vs_schema *schema, const vs_test *test) {
   if (test->is_interval)
-    say_interval(buffer, &schema->columns[test->column], test);
+    say_interval(buffer, &schema->columns[test->feature], test);
   else
     say_members(buffer, schema, test);
 }
 
 static void say_subject(vs_buffer *buffer, const vs_schema *schema, const vs_test *test) {
-  vs_put_name(buffer, schema->columns[test->column].name);
+  vs_put_name(buffer, schema->columns[test->feature].name);
   vs_put(buffer, " is ");
 }
 
@@ -99,10 +99,10 @@ static void say_outcomes(vs_buffer *buffer, const vs_schema *schema,
   size_t said = 0;
   for (size_t i = 0; i < conjunction->count; i++) {
     const vs_test *test = &conjunction->children[i].test;
-    if (vs_test_holds(test, &row[test->column]) != passed) continue;
+    if (vs_test_holds(test, &row[test->feature]) != passed) continue;
     if (said++) vs_put(buffer, " and ");
     say_subject(buffer, schema, test);
-    vs_say_value(buffer, &schema->columns[test->column], &row[test->column]);
+    vs_say_value(buffer, &schema->columns[test->feature], &row[test->feature]);
     bool one_value = test->is_interval ? vs_test_is_point(test) && !test->missing
                                        : !test->negated && test->count + test->missing == 1;
     /* The value alone says it all if it is the only one that passes, or one that is ruled out. */

@@ -3,10 +3,10 @@
 #include <inttypes.h>
 
 #include "base/limits.h"
+#include "data/label.h"
 #include "language/literal.h"
 #include "language/wording.h"
 #include "model/fit.h"
-#include "model/fit_label.h"
 
 #define FIT_LABELS_KEPT 1000
 #define FIT_LABELS_SHOWN 10

@@ -5,8 +5,8 @@
 #ifndef VS_MODEL_FIT_SOURCE_H
 #define VS_MODEL_FIT_SOURCE_H
 
-#include "model/infer.h"
-#include "model/infer_name.h"
+#include "data/header.h"
+#include "data/infer.h"
 
 /* All is borrowed, and must outlive the fit. */
 typedef struct {

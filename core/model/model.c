@@ -29,7 +29,7 @@ static void model_gather_words(vs_model *model, const vs_predicate *predicate, m
     return;
   }
   const vs_test *test = &predicate->test;
-  model_words *own = &words[test->column];
+  model_words *own = &words[test->feature];
   if (test->is_interval || !test->count ||
       !VS_RESERVE(&model->pool, own->values, own->capacity, own->count + test->count))
     return;

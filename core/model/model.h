@@ -4,7 +4,7 @@
 
 #include "families/family.h"
 #include "language/matcher.h"
-#include "model/origin.h"
+#include "model/provenance.h"
 
 typedef enum { VS_FOR_VERDICT, VS_FOR_PREDICTION } vs_purpose;
 

@@ -1,5 +1,5 @@
 /* From a declaration to the table's columns, and from those columns to an example. */
-#include "model/arrange.h"
+#include "model/bind.h"
 #include "table.h"
 
 /* Whether the text is one string in single quotes, and nothing more. */

@@ -84,9 +84,9 @@ static vs_value ask_next_value(const vs_column *column, const vs_value *bound, d
 /* How far out it makes sense to ask: to the end of what was declared or seen, or else a little
 ** further. */
 static double ask_far_end(const asker *a, const vs_test *test, double sign) {
-  const vs_column *column = &a->space->schema->columns[test->column];
+  const vs_column *column = &a->space->schema->columns[test->feature];
   if (vs_column_has_domain(column)) return (sign < 0 ? column->low : column->high).number;
-  const vs_span *seen = &a->space->schema->seen[test->column].span;
+  const vs_span *seen = &a->space->schema->seen[test->feature].span;
   double near = (sign < 0 ? test->low : test->high).value.number;
   double far = (sign < 0 ? seen->low : seen->high).number;
   double width = VS_MAX(seen->high.number - seen->low.number, column->kind == VS_DATE ? VS_DAY : 1);
@@ -112,19 +112,19 @@ static void ask_bisect(asker *a, size_t column, double target, vs_value ends[2])
 
 /* Moves a column, which is just beyond S, to where the hypotheses' bounds split evenly. */
 static void ask_choose_bound(asker *a, const vs_test *test, double sign) {
-  const vs_column *column = &a->space->schema->columns[test->column];
-  vs_value *value = &a->row[test->column], next = *value;
+  const vs_column *column = &a->space->schema->columns[test->feature];
+  vs_value *value = &a->row[test->feature], next = *value;
   vs_value far = ask_value_near(column, ask_far_end(a, test, sign));
   if (isinf(next.number) || (far.number - next.number) * sign <= 0) return;
   vs_value inner[2] = {next, far}, outer[2] = {next, far};
   if (column->step == 0) {
-    ask_bisect(a, test->column, 0.5 + ASK_SLACK, inner);
-    ask_bisect(a, test->column, 0.5 - ASK_SLACK, outer);
+    ask_bisect(a, test->feature, 0.5 + ASK_SLACK, inner);
+    ask_bisect(a, test->feature, 0.5 - ASK_SLACK, outer);
     *value = vs_column_cut(column, &outer[0], &inner[0]).value;
     if (vs_space_covers(a->space, a->row) != VS_UNDECIDED) *value = next;
     return;
   }
-  ask_bisect(a, test->column, 0.5, inner);
+  ask_bisect(a, test->feature, 0.5, inner);
   *value = inner[1];
   double beyond = ask_minority(ask_vote(a));
   *value = inner[0];
@@ -133,16 +133,16 @@ static void ask_choose_bound(asker *a, const vs_test *test, double sign) {
 
 static void ask_about_interval(asker *a, const vs_test *test) {
   const vs_schema *schema = a->space->schema;
-  vs_value *value = &a->row[test->column];
+  vs_value *value = &a->row[test->feature];
   for (int sign = -1; sign <= 1 && ask_goes_on(a); sign += 2) {
-    *value = ask_next_value(&schema->columns[test->column],
+    *value = ask_next_value(&schema->columns[test->feature],
                             sign < 0 ? &test->low.value : &test->high.value, sign);
     if (!value->type || vs_space_covers(a->space, a->row) != VS_UNDECIDED) continue;
     if (a->weigh) ask_choose_bound(a, test, sign);
     ask_keep(a);
   }
   *value = vs_missing();
-  if (vs_saw_missing(&schema->seen[test->column])) ask_keep(a);
+  if (vs_saw_missing(&schema->seen[test->feature])) ask_keep(a);
 }
 
 static void ask_near_specific(asker *a) {
@@ -150,12 +150,12 @@ static void ask_near_specific(asker *a) {
   a->row = vs_typical_row(a->space, a->pool);
   for (size_t i = 0; i < axes->specific.count && ask_goes_on(a); i++) {
     const vs_test *test = axes->constraints[i].test;
-    vs_value typical = a->row[test->column];
+    vs_value typical = a->row[test->feature];
     if (axes->constraints[i].axis->direction == VS_AXIS_BELOW)
       ask_about_interval(a, test);
-    else if (ask_choose_value(a, test->column))
+    else if (ask_choose_value(a, test->feature))
       ask_keep(a);
-    a->row[test->column] = typical;
+    a->row[test->feature] = typical;
   }
 }
 

@@ -20,18 +20,18 @@ bool vs_axes_begin(vs_pool *pool, const vs_specific *specific, vs_axes *axes) {
   if (!vs_ok(pool->context)) return false;
   for (size_t i = 0; i < axes->specific.count; i++) {
     const vs_test *test = &axes->specific.children[i].test;
-    vs_shape shape = vs_schema_shape(schema, test->column);
+    vs_shape shape = vs_schema_shape(schema, test->feature);
     axes->constraints[i] = (vs_constraint){test, &axes->axes[axes->axis_count]};
     if (shape == VS_SHAPE_POINT || (shape == VS_SHAPE_NODE && !test->is_interval)) {
-      axes_add(axes, test->column, VS_AXIS_OTHER);
+      axes_add(axes, test->feature, VS_AXIS_OTHER);
     } else if (shape == VS_SHAPE_NODE) {
-      axes_add(axes, test->column, VS_AXIS_UP);
+      axes_add(axes, test->feature, VS_AXIS_UP);
     } else if (!test->is_interval) {
-      axes_add(axes, test->column, VS_AXIS_KEYED);
+      axes_add(axes, test->feature, VS_AXIS_KEYED);
     } else {
-      axes_add(axes, test->column, VS_AXIS_BELOW);
-      axes_add(axes, test->column, VS_AXIS_ABOVE);
-      axes_add(axes, test->column, VS_AXIS_ABSENT);
+      axes_add(axes, test->feature, VS_AXIS_BELOW);
+      axes_add(axes, test->feature, VS_AXIS_ABOVE);
+      axes_add(axes, test->feature, VS_AXIS_ABSENT);
     }
   }
   return true;
@@ -41,7 +41,7 @@ vs_axis *vs_locate_in_tree(const vs_schema *schema, const vs_constraint *constra
                            vs_value *value) {
   uint32_t node = (uint32_t)constraint->test->low.value.number, join = VS_ABSENT;
   if (value->type == VS_NUMBER)
-    join = vs_tree_join(&schema->columns[constraint->test->column], node, (uint32_t)value->number);
+    join = vs_tree_join(&schema->columns[constraint->test->feature], node, (uint32_t)value->number);
   *value = vs_integer(join == VS_ABSENT ? -1 : (int64_t)join);
   return join == node ? NULL : constraint->axis;
 }
@@ -74,7 +74,7 @@ vs_value vs_level_cell(const vs_axis *axis, size_t level) {
 }
 
 uint32_t vs_node_before(const vs_schema *schema, const vs_constraint *constraint, size_t level) {
-  const uint32_t *parent = schema->columns[constraint->test->column].parent;
+  const uint32_t *parent = schema->columns[constraint->test->feature].parent;
   double reached = vs_level_value(constraint->axis, level)->number;
   uint32_t node = (uint32_t)constraint->test->low.value.number;
   while (parent[node] != VS_ABSENT && parent[node] > reached) node = parent[node];
@@ -83,9 +83,9 @@ uint32_t vs_node_before(const vs_schema *schema, const vs_constraint *constraint
 
 vs_test vs_level_test(const vs_schema *schema, const vs_constraint *constraint, const vs_axis *axis,
                       size_t level) {
-  vs_test test = {.column = axis->column, .is_interval = true};
+  vs_test test = {.feature = axis->column, .is_interval = true};
   switch (axis->direction) {
-  case VS_AXIS_ABSENT: return (vs_test){.column = axis->column, .missing = true};
+  case VS_AXIS_ABSENT: return (vs_test){.feature = axis->column, .missing = true};
   case VS_AXIS_KEYED: return vs_test_equal(axis->column, vs_level_value(axis, level));
   case VS_AXIS_BELOW: test.high.value = *vs_level_value(axis, level); return test;
   case VS_AXIS_ABOVE: test.low.value = *vs_level_value(axis, level); return test;

@@ -170,7 +170,7 @@ static bool *rule_critical_levels(rule_draft *draft, const vs_axis *axis) {
 static void rule_loosen_set(rule_draft *draft, const vs_axis *axis, const bool *critical,
                             vs_test *test) {
   vs_value *values = VS_NEW(draft->pool, vs_value, axis->level_count);
-  vs_test negation = {.column = axis->column, .negated = true, .missing = true, .values = values};
+  vs_test negation = {.feature = axis->column, .negated = true, .missing = true, .values = values};
   for (size_t level = 1; values && level <= axis->level_count; level++) {
     const vs_value *value = vs_level_value(axis, level);
     if (critical[level] && value->type) values[negation.count++] = *value;

@@ -35,7 +35,7 @@ static vs_bound hypothesis_chain_bound(const column_choice *choice, size_t f) {
 
 static choice_outcome hypothesis_interval_outcome(const column_choice *choice, vs_test *test) {
   test->is_interval = true;
-  bool excludes_missing = !test->missing && vs_saw_missing(&choice->schema->seen[test->column]);
+  bool excludes_missing = !test->missing && vs_saw_missing(&choice->schema->seen[test->feature]);
   return test->low.value.type || test->high.value.type || excludes_missing ? CHOSE_TEST
                                                                            : CHOSE_ANYTHING;
 }
@@ -140,9 +140,9 @@ bool vs_product_hypothesis(const vs_product *product, const uint32_t *options,
                             variants ? variants + first : NULL,
                             product->first_factor[c + 1] - first,
                             pool};
-    bool constrained = next < specific->count && specific->children[next].test.column == c;
+    bool constrained = next < specific->count && specific->children[next].test.feature == c;
     const vs_test *shared = constrained ? &specific->children[next++].test : NULL;
-    vs_test test = {.column = (uint32_t)c};
+    vs_test test = {.feature = (uint32_t)c};
     choice_outcome outcome = CHOSE_ANYTHING;
     if (schema->columns[c].kind == VS_SET)
       outcome = hypothesis_set(&choice, shared, &test);

@@ -84,7 +84,7 @@ static void exact_settle(exact_learner *learner) {
   for (size_t c = 0; c < schema->width; c++)
     schema->seen[c].settled = !vs_column_has_domain(&schema->columns[c]);
   for (size_t i = 0; i < specific->count; i++)
-    schema->seen[specific->children[i].test.column].settled = false;
+    schema->seen[specific->children[i].test.feature].settled = false;
 }
 
 static void exact_prune(exact_learner *learner) {

@@ -33,11 +33,11 @@ void vs_misses_join(const vs_misses *misses, const vs_value *row, vs_miss miss) 
     if (axis->direction == VS_AXIS_OTHER) {
       /* Without a branch, as it is often a coin toss. */
       if (axis->level_count)
-        miss.support[axis->bit / 64] |= (uint64_t)vs_is_other(test, &row[test->column])
+        miss.support[axis->bit / 64] |= (uint64_t)vs_is_other(test, &row[test->feature])
                                         << axis->bit % 64;
       continue;
     }
-    vs_value value = row[test->column];
+    vs_value value = row[test->feature];
     axis = vs_locate(axes->schema, &axes->constraints[i], &value);
     uint32_t level = axis ? vs_axis_level(axis, &value) : 0;
     if (!level) continue;

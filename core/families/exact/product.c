@@ -218,7 +218,7 @@ static bool product_try(vs_pool *pool, vs_space *space, size_t taken, vs_product
   for (size_t c = 0, next = 0; c < schema->width && vs_ok(pool->context); c++) {
     if (!space->specific.exists)
       product_add_column(&builder, c, NULL);
-    else if (next < axes->specific.count && axes->constraints[next].test->column == c)
+    else if (next < axes->specific.count && axes->constraints[next].test->feature == c)
       product_add_column(&builder, c, &axes->constraints[next++]);
     product->first_factor[c + 1] = product->factor_count;
   }

@@ -42,7 +42,7 @@ static bool prune_find_levels(vs_pool *scratch, vs_axes *axes, const vs_backlog 
     for (size_t i = 0; i < axes->specific.count; i++) {
       const vs_axis *first = axes->constraints[i].axis;
       if (first->direction == VS_AXIS_OTHER && first->level_count) continue;
-      vs_value *value = &row[axes->constraints[i].test->column];
+      vs_value *value = &row[axes->constraints[i].test->feature];
       vs_axis *axis = vs_locate(axes->schema, &axes->constraints[i], value);
       if (axis && vs_axis_has_values(axis))
         prune_note_level(scratch, axis, &tails[axis - axes->axes], value);

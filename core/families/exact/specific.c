@@ -114,7 +114,7 @@ static bool specific_node_test(const vs_specific *specific, size_t column, vs_te
 
 bool vs_specific_test(const vs_specific *specific, size_t column, vs_pool *pool, vs_test *test) {
   const vs_shared *shared = &specific->columns[column];
-  *test = (vs_test){.column = (uint32_t)column, .missing = shared->missing};
+  *test = (vs_test){.feature = (uint32_t)column, .missing = shared->missing};
   switch (vs_schema_shape(specific->schema, column)) {
   case VS_SHAPE_NODE: return specific_node_test(specific, column, test);
   case VS_SHAPE_SUBSET:

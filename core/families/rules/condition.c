@@ -5,7 +5,7 @@
 /* The interval of a condition that is not VS_AMONG. VS_NOT_UNDER accepts what it does not. */
 static vs_test condition_interval(const vs_grid *grid, const vs_condition *condition) {
   size_t column = condition->feature->column;
-  vs_test test = {.column = (uint32_t)column, .is_interval = true};
+  vs_test test = {.feature = (uint32_t)column, .is_interval = true};
   if (vs_is_bound(condition))
     *(condition->relation == VS_AT_MOST ? &test.high : &test.low) = condition->bound;
   else
@@ -47,7 +47,7 @@ void vs_condition_rows(vs_grid *grid, const vs_condition *condition, uint64_t *r
   vs_bits_and_not(rows, rows, spare, grid->words);
   vs_test test = condition_interval(grid, condition);
   VS_EACH_BIT(bit, spare, grid->words) {
-    vs_value value = vs_training_value(&grid->sample, test.column, vs_grid_row(grid, bit));
+    vs_value value = vs_training_value(&grid->sample, test.feature, vs_grid_row(grid, bit));
     if (vs_test_holds(&test, &value) != (condition->relation == VS_NOT_UNDER))
       vs_set_bit(rows, bit);
   }
@@ -82,7 +82,7 @@ static vs_test condition_list(const vs_grid *grid, const vs_condition *condition
   for (size_t i = 0; values && i < candidates; i++)
     if (vs_bit(condition->bins, bins->ordered ? i + 1 : bins->members[i].bin) != negated)
       values[count++] = bins->ordered ? bins->first[i + 1] : bins->members[i].value;
-  return (vs_test){.column = (uint32_t)condition->feature->column,
+  return (vs_test){.feature = (uint32_t)condition->feature->column,
                    .negated = negated,
                    .missing = bins->has_missing ? vs_bit(condition->bins, 0) : negated,
                    .values = values,
@@ -110,7 +110,7 @@ static vs_test condition_test(const vs_grid *grid, const vs_condition *condition
          count = (size_t)interval.high.value.number - node + 1;
   vs_value *nodes = VS_NEW(grid->pool, vs_value, count);
   for (size_t i = 0; nodes && i < count; i++) nodes[i] = vs_integer((int64_t)(node + i));
-  return (vs_test){.column = interval.column,
+  return (vs_test){.feature = interval.feature,
                    .negated = true,
                    .missing = interval.missing,
                    .values = nodes,
@@ -129,7 +129,7 @@ static void condition_intersect(vs_test *test, const vs_test *other) {
 static int condition_by_column(const void *a, const void *b, const void *unused) {
   (void)unused;
   const vs_test *x = &((const vs_predicate *)a)->test, *y = &((const vs_predicate *)b)->test;
-  return VS_ORDER(2 * x->column + !x->is_interval, 2 * y->column + !y->is_interval);
+  return VS_ORDER(2 * x->feature + !x->is_interval, 2 * y->feature + !y->is_interval);
 }
 
 vs_predicate vs_conjunction_tests(const vs_grid *grid, const vs_conjunction *conjunction) {

@@ -48,7 +48,7 @@ static void report_strange_value(const vs_rules_concept *learnt, const vs_value 
                                  vs_buffer *buffer) {
   const vs_predicate *test = learnt->familiar.children;
   while (vs_predicate_holds(test, row)) test++;
-  vs_test own = vs_test_equal(test->test.column, &row[test->test.column]);
+  vs_test own = vs_test_equal(test->test.feature, &row[test->test.feature]);
   vs_put(buffer, "; there was no training row in which ");
   vs_say_predicate(buffer, learnt->schema, &(vs_predicate){.op = VS_TEST, .test = own});
 }

@@ -239,7 +239,7 @@ vs_test vs_axis_test(vs_pool *pool, const vs_code_lattice *lattice, uint32_t col
                      ? axis_nested_test(lattice->schema, column, axis, vs_axis_run(axis, levels))
                  : axis->shape == VS_SHAPE_SUBSET ? axis_set_test(pool, axis, levels, extent)
                                                   : axis_interval_test(axis, levels, extent);
-  test.column = column;
+  test.feature = column;
   return test;
 }
 

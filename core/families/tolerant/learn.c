@@ -88,14 +88,14 @@ static bool *tolerant_rows_covered(const vs_tolerant *model, const vs_predicate 
   if (covered) memset(covered, conjunction->op == VS_AND, ledger->count);
   for (size_t i = 0; i < conjunction->count; i++) {
     const vs_test *test = &conjunction->children[i].test;
-    const vs_code_axis *axis = &model->lattice->axes[test->column];
+    const vs_code_axis *axis = &model->lattice->axes[test->feature];
     bool *holds = VS_NEW(model->pool, bool, axis->count + 1);
     if (!vs_work(model->pool->context, ledger->count + 8 * (size_t)axis->count)) return NULL;
     for (uint32_t code = 0; code <= axis->count; code++) {
       vs_value value = vs_axis_value(axis, code);
       holds[code] = vs_test_holds(test, &value);
     }
-    const uint32_t *codes = vs_ledger_column(ledger, test->column);
+    const uint32_t *codes = vs_ledger_column(ledger, test->feature);
     for (size_t row = 0; row < ledger->count; row++) covered[row] &= holds[codes[row]];
   }
   return covered;

@@ -78,7 +78,7 @@ static bool members_next_levels(members_walk *walk) {
 static vs_test members_interval_test(const members_walk *walk, uint32_t column) {
   const vs_code_axis *axis = &walk->search.lattice->axes[column];
   const members_dial *dial = &walk->dials[column];
-  vs_test test = {.column = column, .missing = walk->region[axis->chain + VS_MISSING_BIT]};
+  vs_test test = {.feature = column, .missing = walk->region[axis->chain + VS_MISSING_BIT]};
   if (dial->missing_only) return test;
   if (dial->lower > 0) test.low.value = vs_column_at_step(axis->column, dial->lower);
   if (dial->upper < vs_column_steps(axis->column, &axis->column->high))

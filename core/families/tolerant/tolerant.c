@@ -75,7 +75,7 @@ static vs_predicate tolerant_named(void *learnt, vs_pool *pool) {
   vs_predicate named = vs_node(pool, VS_AND, lattice->width);
   for (uint32_t c = 0; c < lattice->width; c++)
     if (lattice->axes[c].shape == VS_SHAPE_POINT)
-      vs_append(&named, vs_leaf((vs_test){.column = c,
+      vs_append(&named, vs_leaf((vs_test){.feature = c,
                                           .values = lattice->axes[c].values,
                                           .count = lattice->axes[c].count}));
   return named;

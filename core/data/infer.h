@@ -1,0 +1,30 @@
+/* Inference: the kind of a column that nobody declared, from its name and its values.
+**
+** It never looks at labels or at the order of rows, nor at whether a number was stored as text. */
+#ifndef VS_DATA_INFER_H
+#define VS_DATA_INFER_H
+
+#include "language/examples.h"
+
+/* What is known of a column besides its values. */
+typedef struct {
+  bool nocase;  /* it is declared NOCASE */
+  bool primary; /* it is the table's primary key */
+  bool wanted;  /* the user named it, so it is never left out */
+} vs_hints;
+
+/* Text is in the pool given to vs_infer(). */
+typedef struct {
+  vs_kind kind; /* VS_IGNORE if it is left out */
+  /* A clause: why it is left out, or what is odd about it, or what is ambiguous. May be NULL. */
+  const char *remark;
+  /* If the column is too ambiguous to learn from: the way out, and the first row at fault. */
+  const char *remedy;
+  size_t row;
+} vs_inference;
+
+/* Infers from one column of a raw table. The result is meaningless after a failure. */
+vs_inference vs_infer(vs_pool *pool, const vs_examples *table, size_t column, const char *name,
+                      vs_hints hints);
+
+#endif

@@ -1,0 +1,10 @@
+/* Single tests in SQL, for sql.c. */
+#ifndef VS_RENDER_SQL_CONDITION_H
+#define VS_RENDER_SQL_CONDITION_H
+
+#include "render/sql/sql.h"
+
+/* Writes an expression that binds at least as tightly as AND. */
+void vs_sql_test(const vs_sql_writer *writer, const vs_test *test);
+
+#endif

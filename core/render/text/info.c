@@ -1,0 +1,104 @@
+#include "render/text/info.h"
+
+#include <inttypes.h>
+
+#include "language/numeral.h"
+#include "model/blob.h"
+#include "render/text/json.h"
+
+static void info_string(vs_buffer *buffer, const char *key, const char *text) {
+  vs_json_next(buffer, key);
+  vs_json_string(buffer, text);
+}
+
+static void info_count(vs_buffer *buffer, const char *key, uint64_t count) {
+  vs_json_next(buffer, key);
+  vs_putf(buffer, "%" PRIu64, count);
+}
+
+static void info_fact(vs_buffer *buffer, const vs_fact *fact) {
+  vs_json_next(buffer, fact->key);
+  if (fact->type == VS_FACT_TEXT)
+    vs_json_string(buffer, fact->text);
+  else if (isnan(fact->number))
+    vs_put(buffer, "null");
+  else if (fact->type == VS_FACT_FLAG)
+    vs_put(buffer, fact->number != 0 ? "true" : "false");
+  else
+    vs_put_real(buffer, fact->number);
+}
+
+static void info_size(vs_buffer *buffer, vs_size size) {
+  bool defined = size.certainty != VS_SIZE_UNDEFINED;
+  int64_t integer;
+  if (vs_size_integer(size, &integer))
+    info_count(buffer, "size", (uint64_t)integer);
+  else
+    info_fact(buffer, &(vs_fact){.key = "size", .number = defined ? (double)size.count : NAN});
+  double estimated = size.certainty == VS_SIZE_ESTIMATED;
+  info_fact(buffer, &(vs_fact){.key = "size_estimated",
+                               .type = VS_FACT_FLAG,
+                               .number = defined ? estimated : NAN});
+}
+
+static void info_columns(vs_buffer *buffer, const vs_model *model) {
+  vs_json_next(buffer, "columns");
+  vs_put(buffer, "[");
+  for (size_t c = 0; c < model->schema.width; c++) {
+    vs_json_next(buffer, NULL);
+    vs_put(buffer, "{");
+    info_string(buffer, "name", model->columns[c].name);
+    info_string(buffer, "kind", vs_kind_name(vs_schema_kind(&model->schema, c)));
+    vs_json_next(buffer, "tested");
+    vs_put(buffer, model->readings[VS_FOR_VERDICT].tested[c] ? "true}" : "false}");
+  }
+  vs_put(buffer, "]");
+}
+
+static void info_origin(vs_buffer *buffer, const vs_origin *origin) {
+  if (origin->label) {
+    info_string(buffer, "label", origin->label);
+    vs_json_next(buffer, "positive");
+    vs_json_value(buffer, &origin->positive);
+    info_string(buffer, "choice", origin->choice);
+    info_string(buffer, "notes", origin->notes);
+  }
+  vs_json_next(buffer, "left_out");
+  vs_put(buffer, "[");
+  for (size_t i = 0; i < origin->left_out_count && vs_work(buffer->pool->context, 100); i++) {
+    vs_json_next(buffer, NULL);
+    vs_put(buffer, "{");
+    info_string(buffer, "name", origin->left_out[i].name);
+    info_string(buffer, "reason", origin->left_out[i].reason);
+    vs_put(buffer, "}");
+  }
+  vs_put(buffer, "]");
+}
+
+void vs_put_info(vs_buffer *buffer, vs_model *model) {
+  const vs_schema *schema = &model->schema;
+  vs_put(buffer, "{");
+  info_string(buffer, "family", model->family->name);
+  info_string(buffer, "status", vs_status_name(vs_model_status(model)));
+  if (model->collapse) info_string(buffer, "collapse", model->collapse);
+  info_count(buffer, "examples", schema->positives + schema->negatives);
+  info_count(buffer, "positives", schema->positives);
+  info_count(buffer, "negatives", schema->negatives);
+  info_count(buffer, "skipped", schema->skipped);
+  info_size(buffer, vs_model_size(model));
+
+  vs_fact facts[VS_MAX_FACTS] = {0};
+  size_t count = model->family->facts(model->learnt, buffer->pool, facts);
+  for (size_t i = 0; i < count && vs_ok(buffer->pool->context); i++)
+    if (facts[i].key) info_fact(buffer, &facts[i]);
+
+  info_columns(buffer, model);
+  info_origin(buffer, &model->origin);
+  vs_buffer declaration = vs_buffer_in(buffer->pool);
+  vs_put_declaration(&declaration, &schema->declaration, VS_AS_TYPED);
+  vs_json_next(buffer, "declaration");
+  vs_json_text(buffer, vs_buffer_text(&declaration), declaration.size);
+  info_count(buffer, "format", VS_FORMAT_VERSION);
+  info_count(buffer, "bytes", model->size);
+  vs_put(buffer, "}");
+}

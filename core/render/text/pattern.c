@@ -1,0 +1,68 @@
+#include "render/text/pattern.h"
+
+#include "language/wording.h"
+
+static void pattern_bound(vs_buffer *buffer, const vs_column *column, const vs_bound *bound,
+                          const char *unbounded) {
+  if (bound->value.type)
+    vs_say_value(buffer, column, &bound->value);
+  else
+    vs_put(buffer, unbounded);
+}
+
+static void pattern_interval(vs_buffer *buffer, const vs_column *column, const vs_test *test) {
+  if (column->kind == VS_TREE || vs_test_is_point(test)) {
+    vs_say_value(buffer, column, &test->low.value);
+  } else {
+    vs_put(buffer, test->low.open || !test->low.value.type ? "(" : "[");
+    pattern_bound(buffer, column, &test->low, "-inf");
+    vs_put(buffer, ", ");
+    pattern_bound(buffer, column, &test->high, "inf");
+    vs_put(buffer, test->high.open || !test->high.value.type ? ")" : "]");
+  }
+  if (test->missing) vs_put(buffer, " or missing");
+}
+
+static void pattern_members(vs_buffer *buffer, const vs_column *column, const vs_test *test) {
+  size_t count = test->count + (test->missing != test->negated);
+  if (test->negated) vs_put(buffer, "not ");
+  if (count != 1) vs_put(buffer, "{");
+  for (size_t i = 0; i < count && vs_work(buffer->pool->context, 30); i++) {
+    vs_value value = i < test->count ? test->values[i] : vs_missing();
+    if (i) vs_put(buffer, ", ");
+    vs_say_value(buffer, column, &value);
+  }
+  if (count != 1) vs_put(buffer, "}");
+}
+
+static void pattern_row(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *tests) {
+  vs_put(buffer, "<");
+  for (size_t c = 0, at = 0; c < schema->width; c++) {
+    /* Tests usually come in the order of their columns, so the search goes on from the last. */
+    const vs_test *test = NULL;
+    for (size_t tries = 0; !test && tries < tests->count; tries++) {
+      if (tests->children[at].test.feature == c) test = &tests->children[at].test;
+      at = at + 1 < tests->count ? at + 1 : 0;
+    }
+    if (c) vs_put(buffer, ", ");
+    if (test)
+      (test->is_interval ? pattern_interval : pattern_members)(buffer, &schema->columns[c], test);
+    else
+      vs_put(buffer, "?");
+  }
+  vs_put(buffer, ">");
+}
+
+void vs_put_pattern(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *hypothesis) {
+  if (vs_is_conjunction(hypothesis)) {
+    pattern_row(buffer, schema, hypothesis);
+  } else if (hypothesis->op == VS_OBJECTS) {
+    for (size_t i = 0; i < hypothesis->count; i++) {
+      vs_put(buffer, i ? ", " : "{");
+      pattern_row(buffer, schema, &hypothesis->children[i]);
+    }
+    vs_put(buffer, "}");
+  } else {
+    vs_say_predicate(buffer, schema, hypothesis);
+  }
+}

@@ -1,0 +1,87 @@
+#include "source/model.h"
+
+#include "data/label.h"
+
+bool vs_model_source_open(vs_cursor *cursor, sqlite3_value *key, vs_model_source *reader) {
+  vs_model *model = reader->model = cursor->model;
+  size_t width = model->schema.width;
+  if (model->family->structure != VS_ROW)
+    return vs_fail(cursor->pool.context,
+                   "an example of the %s family is not one row of a source; classify each with "
+                   "vs_covers or vs_predict",
+                   model->family->name);
+  reader->places = VS_NEW(&cursor->pool, size_t, width);
+  reader->instance = (vs_instance){VS_NEW(&cursor->pool, vs_value, width), width};
+  reader->label = SIZE_MAX;
+  if (!vs_ok(cursor->pool.context) || !vs_model_usable(model)) return false;
+  for (size_t c = 0; c < width; c++) {
+    reader->places[c] = SIZE_MAX;
+    reader->instance.values[c] = vs_missing();
+  }
+  return vs_source_open(cursor->connection, &cursor->pool, cursor->arguments[1], key,
+                        &reader->source);
+}
+
+static size_t model_source_place(vs_source *source, const char *name, const char *role) {
+  size_t place =
+      role ? vs_source_require(source, name, role) : vs_header_find(&source->header, name);
+  if (place != SIZE_MAX) source->needed[place] = true;
+  return place;
+}
+
+bool vs_model_source_need(vs_model_source *reader, size_t column, const char *role) {
+  reader->places[column] =
+      model_source_place(&reader->source, reader->model->columns[column].name, role);
+  return vs_ok(reader->source.pool->context);
+}
+
+bool vs_model_source_need_for(vs_model_source *reader, vs_purpose purpose) {
+  const vs_reading *reading = &reader->model->readings[purpose];
+  for (size_t i = 0; i < reading->checked_count; i++) {
+    size_t c = reading->checked[i];
+    if (!vs_model_source_need(reader, c, reading->tested[c] ? "which the model tests" : NULL))
+      return false;
+  }
+  return true;
+}
+
+bool vs_model_source_need_label(vs_model_source *reader, bool required) {
+  const vs_model *model = reader->model;
+  const char *name = model->origin.label ? model->origin.label : "label";
+  if (!required && vs_declaration_find(&model->schema.declaration, name) != SIZE_MAX) return true;
+  reader->label =
+      model_source_place(&reader->source, name, required ? "which holds the right answers" : NULL);
+  /* One more column tells a repeated header from a label that equals its column's name. */
+  size_t last = reader->source.header.width - 1;
+  if (reader->label != SIZE_MAX && last)
+    reader->source.needed[last - (reader->label == last)] = true;
+  return vs_ok(reader->source.pool->context);
+}
+
+bool vs_model_source_arrange(vs_model_source *reader, vs_purpose purpose, vs_pool *scratch) {
+  const vs_reading *reading = &reader->model->readings[purpose];
+  for (size_t i = 0; i < reading->checked_count; i++) {
+    size_t c = reading->checked[i];
+    if (reader->places[c] == SIZE_MAX) continue;
+    vs_value *value = &reader->instance.values[c];
+    *value = reader->source.row[reader->places[c]];
+    if (!vs_column_read(&reader->model->columns[c], value, scratch))
+      return vs_source_blame_row(&reader->source);
+  }
+  return true;
+}
+
+int vs_model_source_label(vs_model_source *reader) {
+  vs_source *source = &reader->source;
+  if (reader->label == SIZE_MAX || vs_repeats_header(&source->header, source->row, reader->label))
+    return -1;
+  vs_context *context = source->pool->context;
+  const vs_origin *origin = &reader->model->origin;
+  const vs_value *value = &source->row[reader->label];
+  int label = vs_match_label(context, value, &origin->positive);
+  /* A model of yes and no may be tried on Y and N. */
+  if (!label && origin->yes_or_no)
+    label = vs_truth_of(context, value) == vs_truth_of(context, &origin->positive);
+  if (label < 0) vs_source_blame_row(source);
+  return label;
+}
