@@ -22,13 +22,13 @@ typedef struct {
 
 static void asking_generate(vs_cursor *cursor, asking *scan) {
   vs_model *model = cursor->model;
-  if (!model->family->ask)
+  if (!model->family->space)
     vs_fail(cursor->pool.context, "a model of the %s family cannot make up questions; %s",
             model->family->name,
             model->family->structure == VS_ROW ? "pass a source to pick rows from"
                                                : "ask about those for which vs_covers is NULL");
   else if (vs_model_usable(model))
-    scan->questions = model->family->ask(model->learnt, &cursor->pool, &scan->count);
+    scan->questions = model->family->space->ask(model->learnt, &cursor->pool, &scan->count);
 }
 
 /* The nearer a vote is to a half, the more hypotheses either answer rules out. */
@@ -53,14 +53,16 @@ static void asking_consider(vs_cursor *cursor, asking *scan) {
   vs_model *model = cursor->model;
   const vs_instance *instance = &scan->reader.instance;
   if (!vs_model_source_arrange(&scan->reader, VS_FOR_VERDICT, &cursor->row_pool) ||
-      model->family->covers(model->learnt, instance) != VS_UNDECIDED ||
+      model->family->predictor.covers(model->learnt, instance) != VS_UNDECIDED ||
       !VS_RESERVE(&cursor->pool, scan->picks, scan->capacity, scan->count + 1) ||
       !vs_source_keep(&scan->reader.source))
     return;
   const vs_family *family = model->family;
-  double vote = (family->vote_bound ? family->vote_bound : family->vote)(model->learnt, instance);
-  scan->picks[scan->count] = (asking_pick){family->vote_bound ? VS_MIN(vote, 0.5) : vote,
-                                           !family->vote_bound, scan->count};
+  bool bounded = family->space && family->space->vote_bound;
+  double vote =
+      (bounded ? family->space->vote_bound : family->predictor.vote)(model->learnt, instance);
+  scan->picks[scan->count] =
+      (asking_pick){bounded ? VS_MIN(vote, 0.5) : vote, !bounded, scan->count};
   scan->count++;
 }
 
@@ -101,7 +103,7 @@ static bool asking_next(vs_cursor *cursor) {
     vs_source_recall(&scan->reader.source, top->kept);
     if (top->counted) return true;
     if (!vs_model_source_arrange(&scan->reader, VS_FOR_VERDICT, &cursor->row_pool)) break;
-    top->vote = model->family->vote(model->learnt, &scan->reader.instance);
+    top->vote = model->family->predictor.vote(model->learnt, &scan->reader.instance);
     top->counted = true;
   }
   return false;

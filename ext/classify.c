@@ -38,7 +38,8 @@ VS_INLINE vs_model *classify_arguments(vs_call *call, vs_purpose purpose, vs_ins
 static void classify_covers(vs_call *call) {
   vs_instance instance;
   vs_model *model = classify_arguments(call, VS_FOR_VERDICT, &instance);
-  if (model) vs_result_verdict(call->result, model->family->covers(model->learnt, &instance));
+  if (model)
+    vs_result_verdict(call->result, model->family->predictor.covers(model->learnt, &instance));
 }
 
 static void classify_predict(vs_call *call) {
@@ -50,7 +51,8 @@ static void classify_predict(vs_call *call) {
 static void classify_vote(vs_call *call) {
   vs_instance instance;
   vs_model *model = classify_arguments(call, VS_FOR_VERDICT, &instance);
-  if (model) sqlite3_result_double(call->result, model->family->vote(model->learnt, &instance));
+  if (model)
+    sqlite3_result_double(call->result, model->family->predictor.vote(model->learnt, &instance));
 }
 
 static void classify_explain(vs_call *call) {
@@ -58,7 +60,7 @@ static void classify_explain(vs_call *call) {
   vs_model *model = classify_arguments(call, VS_FOR_VERDICT, &instance);
   if (!model) return;
   vs_buffer reason = vs_buffer_in(call->scratch);
-  model->family->explain(model->learnt, &instance, &reason);
+  model->family->predictor.explain(model->learnt, &instance, &reason);
   vs_result_text(call->result, &reason);
 }
 

@@ -54,12 +54,12 @@ static void classified_answer(vs_cursor *cursor, sqlite3_context *result, int co
   if (column == CLASSIFIED_PREDICT) {
     sqlite3_result_int(result, vs_model_predict(model, instance));
   } else if (column == CLASSIFIED_COVERS) {
-    vs_result_verdict(result, model->family->covers(model->learnt, instance));
+    vs_result_verdict(result, model->family->predictor.covers(model->learnt, instance));
   } else if (column == CLASSIFIED_VOTE) {
-    sqlite3_result_double(result, model->family->vote(model->learnt, instance));
+    sqlite3_result_double(result, model->family->predictor.vote(model->learnt, instance));
   } else {
     vs_buffer reason = vs_buffer_in(&cursor->row_pool);
-    model->family->explain(model->learnt, instance, &reason);
+    model->family->predictor.explain(model->learnt, instance, &reason);
     vs_result_text(result, &reason);
   }
 }

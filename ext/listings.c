@@ -26,21 +26,22 @@ static void listing_result_sql(vs_cursor *cursor, sqlite3_context *result,
   vs_result_text(result, &text);
 }
 
-static void members_open(vs_cursor *cursor, vs_listing *(*list)(void *, vs_pool *),
-                         const char *what) {
+static void members_open(vs_cursor *cursor, bool whole) {
+  const vs_space_interface *space = cursor->model->family->space;
   member_scan *scan = cursor->state = VS_NEW(&cursor->pool, member_scan, 1);
-  if (!list)
-    vs_model_lacks(cursor->model, what);
+  if (!space)
+    vs_model_lacks(cursor->model, whole ? "space of hypotheses to list" : "S and G boundaries");
   else if (scan && !cursor->model->collapse)
-    scan->listing = list(cursor->model->learnt, &cursor->pool);
+    scan->listing =
+        (whole ? space->hypotheses : space->boundary)(cursor->model->learnt, &cursor->pool);
 }
 
 static void boundary_open(vs_cursor *cursor) {
-  members_open(cursor, cursor->model->family->boundary, "S and G boundaries");
+  members_open(cursor, false);
 }
 
 static void hypotheses_open(vs_cursor *cursor) {
-  members_open(cursor, cursor->model->family->hypotheses, "space of hypotheses to list");
+  members_open(cursor, true);
 }
 
 static bool members_next(vs_cursor *cursor) {
@@ -72,7 +73,8 @@ static void boundary_column(vs_cursor *cursor, sqlite3_context *result, int colu
 static void rule_scan_open(vs_cursor *cursor) {
   rule_scan *scan = cursor->state = VS_NEW(&cursor->pool, rule_scan, 1);
   if (scan && !cursor->model->collapse)
-    scan->rules = cursor->model->family->rules(cursor->model->learnt, &cursor->pool, &scan->count);
+    scan->rules =
+        cursor->model->family->predictor.rules(cursor->model->learnt, &cursor->pool, &scan->count);
 }
 
 static bool rule_scan_next(vs_cursor *cursor) {

@@ -1,5 +1,5 @@
 /* The family interface. A family is one way to learn and to store a concept; each SQL function is
-** written once, against this table.
+** written once, against three small interfaces: the learner, the predictor and the version space.
 **
 ** A family has two states. The *learner* takes examples and writes the family's part of a blob.
 ** The *concept*, `learnt`, is that part decoded. Each lives in the pool that it was made in, beside
@@ -8,8 +8,7 @@
 ** Failure is reported through the pool's context. After one, a learner is never used again, but a
 ** concept may be. So a concept that computes something lazily keeps it only once it is complete.
 **
-** Members marked optional may be NULL. The caller then says that the function makes no sense for
-** this family, unless the comment gives a default. */
+** Members marked optional may be NULL. */
 #ifndef VS_FAMILIES_FAMILY_H
 #define VS_FAMILIES_FAMILY_H
 
@@ -68,15 +67,10 @@ typedef struct {
 
 #define VS_MAX_FACTS 16
 
+/* Learning. The schema is the caller's, who updates it with each example or absorbed model before
+** passing that on. An undeclared column can therefore turn from a range into a category between two
+** calls. Values are borrowed for the call. */
 typedef struct {
-  const char *name;
-  uint8_t tag; /* in the blob: exact 1, rules 2, tolerant 3, objects 4, scene 5 */
-  vs_structure structure;
-
-  /* Learning. The schema is the caller's, who updates it with each example or absorbed model
-  ** before passing that on. An undeclared column can therefore turn from a range into a category
-  ** between two calls. Values are borrowed for the call. */
-
   /* Refuses a declaration that the family cannot serve. */
   void *(*begin)(vs_pool *pool, vs_schema *schema);
   void (*add)(void *learner, const vs_example *example);
@@ -87,7 +81,11 @@ typedef struct {
   void (*absorb)(void *learner, void *learnt);
   /* Writes bytes that depend only on the set of examples. More examples may follow. */
   void (*encode)(void *learner, vs_buffer *buffer);
+} vs_learner_interface;
 
+/* Classifying, and showing what was learnt. Results that take a pool are built in it, and may point
+** into the concept. */
+typedef struct {
   /* Validates what encode() wrote, in full; the reader's bytes outlive the concept. Sets the flag
   ** of each column that covers(), vote() and explain() look at. They get no others. */
   void *(*decode)(vs_pool *pool, const vs_schema *schema, vs_reader *reader, bool *tested);
@@ -102,27 +100,37 @@ typedef struct {
   ** cannot disagree; it must be a conjunction, an OR of them, or the NOT of either. */
   bool (*predict)(void *learnt, const vs_instance *instance);
   double (*vote)(void *learnt, const vs_instance *instance);
-  /* Optional. An upper bound on the vote of an undecided instance, far cheaper than the vote. */
-  double (*vote_bound)(void *learnt, const vs_instance *instance);
   /* Writes one sentence that starts with the answer, "Yes", "No" or "Undecided". */
   void (*explain)(void *learnt, const vs_instance *instance, vs_buffer *buffer);
 
-  /* Each of these builds its result in `pool`, and may point into the concept. */
   vs_predicate (*predicate)(void *learnt, vs_pool *pool, vs_form form);
   /* Optional; by default VS_FORM_YES. A conjunction that, with the best rule, names every value of
   ** a category that the concept tells from others. */
   vs_predicate (*named)(void *learnt, vs_pool *pool);
   vs_rule *(*rules)(void *learnt, vs_pool *pool, size_t *count);
-  /* Optional; by default undefined. */
-  vs_size (*size)(void *learnt);
-  /* Optional. S and then G. */
-  vs_listing *(*boundary)(void *learnt, vs_pool *pool);
-  /* Optional. */
-  vs_listing *(*hypotheses)(void *learnt, vs_pool *pool);
-  /* Optional. Undecided instances, the most informative first; none if nothing is left to learn. */
-  vs_question *(*ask)(void *learnt, vs_pool *pool, size_t *count);
   /* Fills in at most VS_MAX_FACTS facts, and returns how many. */
   size_t (*facts)(void *learnt, vs_pool *pool, vs_fact *facts);
+} vs_predictor_interface;
+
+/* The version space: all hypotheses that fit the examples. */
+typedef struct {
+  vs_size (*size)(void *learnt);
+  /* S and then G. */
+  vs_listing *(*boundary)(void *learnt, vs_pool *pool);
+  vs_listing *(*hypotheses)(void *learnt, vs_pool *pool);
+  /* Undecided instances, the most informative first; none if nothing is left to learn. */
+  vs_question *(*ask)(void *learnt, vs_pool *pool, size_t *count);
+  /* Optional. An upper bound on the vote of an undecided instance, far cheaper than the vote. */
+  double (*vote_bound)(void *learnt, const vs_instance *instance);
+} vs_space_interface;
+
+typedef struct {
+  const char *name;
+  uint8_t tag;            /* in the blob: exact 1, rules 2, tolerant 3, objects 4, scene 5 */
+  vs_structure structure; /* of its instances */
+  vs_learner_interface learner;
+  vs_predictor_interface predictor;
+  const vs_space_interface *space; /* NULL if the family keeps one hypothesis alone */
 } vs_family;
 
 extern const vs_family vs_exact_family, vs_rules_family, vs_tolerant_family, vs_objects_family,

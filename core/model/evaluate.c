@@ -16,7 +16,7 @@ typedef struct {
 } validation;
 
 void vs_score(vs_scores *scores, vs_model *model, const vs_instance *instance, bool positive) {
-  vs_verdict verdict = model->family->covers(model->learnt, instance);
+  vs_verdict verdict = model->family->predictor.covers(model->learnt, instance);
   scores->confusion[positive][vs_model_predict(model, instance)]++;
   scores->decided += verdict != VS_UNDECIDED;
   scores->decided_rightly += verdict == (positive ? VS_YES : VS_NO);

@@ -28,7 +28,7 @@ static fit_outline fit_outline_of(vs_context *context, const vs_buffer *blob) {
   if (!vs_ok(context)) return outline;
   vs_model model;
   if (vs_model_open(context, blob->bytes, blob->size, &model) && !model.collapse) {
-    vs_predicate rule = model.family->predicate(model.learnt, &model.pool, VS_FORM_RULE);
+    vs_predicate rule = model.family->predictor.predicate(model.learnt, &model.pool, VS_FORM_RULE);
     if (vs_ok(context))
       outline = (fit_outline){false, vs_predicate_conditions(&model.schema, &rule)};
   }

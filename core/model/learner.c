@@ -16,12 +16,12 @@ vs_learner *vs_learner_new(vs_pool *pool, const vs_declaration *declaration) {
   if (!learner) return NULL;
   *learner = (vs_learner){.pool = pool, .family = family, .origin = vs_buffer_in(pool)};
   if (!vs_schema_begin(pool, declaration, &learner->schema)) return NULL;
-  learner->state = family->begin(pool, &learner->schema);
+  learner->state = family->learner.begin(pool, &learner->schema);
   return vs_ok(pool->context) ? learner : NULL;
 }
 
 static bool learner_can_absorb(vs_model *model) {
-  return model->family->absorb ||
+  return model->family->learner.absorb ||
          vs_fail(model->pool.context,
                  "a model of the %s family cannot be continued or merged, as it does not keep its "
                  "examples; learn again from all the rows",
@@ -57,7 +57,7 @@ static bool learner_take(vs_learner *learner, vs_model *model) {
   vs_pool_clear(&scratch);
   if (!vs_ok(scratch.context)) return false;
   vs_schema_merge(&learner->schema, &model->schema);
-  learner->family->absorb(learner->state, model->learnt);
+  learner->family->learner.absorb(learner->state, model->learnt);
   return vs_ok(scratch.context);
 }
 
@@ -71,7 +71,8 @@ vs_learner *vs_learner_continue(vs_pool *pool, vs_model *model) {
       !vs_declaration_parse(pool, text.bytes, text.size, VS_AS_STORED, &declaration))
     return NULL;
   vs_learner *learner = vs_learner_new(pool, &declaration);
-  return learner && (!learner->family->absorb || learner_take(learner, model)) ? learner : NULL;
+  return learner && (!learner->family->learner.absorb || learner_take(learner, model)) ? learner
+                                                                                       : NULL;
 }
 
 bool vs_learner_absorb(vs_learner *learner, vs_model *model) {
@@ -94,8 +95,8 @@ bool vs_learner_adopt(vs_learner *learner, vs_examples *examples) {
   vs_context *context = learner->pool->context;
   vs_value *row = VS_NEW(learner->pool, vs_value, examples->width);
   if (!row || !vs_examples_read(examples, &learner->schema)) return false;
-  if (learner->family->adopt) {
-    learner->family->adopt(learner->state, examples);
+  if (learner->family->learner.adopt) {
+    learner->family->learner.adopt(learner->state, examples);
     return vs_ok(context);
   }
   /* Positives go first, which spares a version space most of its bookkeeping. */
@@ -103,7 +104,7 @@ bool vs_learner_adopt(vs_learner *learner, vs_examples *examples) {
     for (size_t i = 0; i < examples->count && vs_work(context, 2 * examples->width); i++) {
       if (examples->positive[i] != positive) continue;
       vs_example example = vs_examples_get(examples, i, row);
-      learner->family->add(learner->state, &example);
+      learner->family->learner.add(learner->state, &example);
     }
   return vs_ok(context);
 }
@@ -116,7 +117,7 @@ void vs_learner_set_origin(vs_learner *learner, const vs_origin *origin) {
 bool vs_learner_encode(vs_learner *learner, vs_buffer *blob) {
   /* The family goes first, because finishing may settle columns of the schema. */
   vs_buffer body = vs_buffer_in(blob->pool);
-  learner->family->encode(learner->state, &body);
+  learner->family->learner.encode(learner->state, &body);
   if (!vs_buffer_room(blob, body.size + 32 * learner->schema.width)) return false;
   vs_blob_begin(blob, learner->family->tag);
   vs_put_schema(blob, &learner->schema);

@@ -26,7 +26,7 @@ bool vs_learner_absorb(vs_learner *learner, vs_model *model);
 VS_INLINE void vs_learner_add_observed(vs_learner *learner, const vs_example *example) {
   learner->schema.positives += example->positive;
   learner->schema.negatives += !example->positive;
-  learner->family->add(learner->state, example);
+  learner->family->learner.add(learner->state, example);
 }
 
 /* Adds an example whose values are canonical, as vs_arrange() gives them. */

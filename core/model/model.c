@@ -43,8 +43,9 @@ static bool model_learn_spellings(vs_model *model, const vs_predicate *rule) {
   if (!model->origin.label) return true;
   const vs_family *family = model->family;
   model_words *words = VS_NEW(&model->pool, model_words, model->schema.width);
-  vs_predicate named = family->named ? family->named(model->learnt, &model->pool)
-                                     : family->predicate(model->learnt, &model->pool, VS_FORM_YES);
+  vs_predicate named = family->predictor.named
+                           ? family->predictor.named(model->learnt, &model->pool)
+                           : family->predictor.predicate(model->learnt, &model->pool, VS_FORM_YES);
   if (!vs_ok(model->pool.context)) return false;
   model_gather_words(model, rule, words);
   model_gather_words(model, &named, words);
@@ -61,11 +62,12 @@ static bool model_learn_spellings(vs_model *model, const vs_predicate *rule) {
 /* Compiles the best rule, and notes the columns that it tests. */
 static bool model_prepare_rule(vs_model *model) {
   bool *tested = model->readings[VS_FOR_PREDICTION].tested;
-  if (model->family->predict || model->collapse) {
+  if (model->family->predictor.predict || model->collapse) {
     memcpy(tested, model->readings[VS_FOR_VERDICT].tested, model->schema.width);
     return true;
   }
-  vs_predicate whole = model->family->predicate(model->learnt, &model->pool, VS_FORM_RULE);
+  vs_predicate whole =
+      model->family->predictor.predicate(model->learnt, &model->pool, VS_FORM_RULE);
   const vs_predicate *rule = vs_copy(&model->pool, &whole, sizeof whole);
   if (!vs_ok(model->pool.context)) return false;
   model->rule_is_negated = rule->op == VS_NOT;
@@ -86,10 +88,10 @@ static bool model_decode(vs_model *model, vs_reader *reader) {
     model->readings[i] =
         (vs_reading){VS_NEW(&model->pool, bool, width), VS_NEW(&model->pool, uint16_t, width), 0};
   if (!vs_ok(reader->context)) return false;
-  model->learnt = model->family->decode(&model->pool, &model->schema, reader,
-                                        model->readings[VS_FOR_VERDICT].tested);
+  model->learnt = model->family->predictor.decode(&model->pool, &model->schema, reader,
+                                                  model->readings[VS_FOR_VERDICT].tested);
   if (!vs_require(reader, model->learnt && !vs_reader_left(reader))) return false;
-  model->collapse = model->family->collapse(model->learnt);
+  model->collapse = model->family->predictor.collapse(model->learnt);
   if (!model_resolve_columns(model) || !model_prepare_rule(model)) return false;
   for (size_t i = 0; i < VS_COUNT(model->readings); i++) {
     vs_reading *reading = &model->readings[i];
@@ -140,7 +142,7 @@ bool vs_model_lacks(vs_model *model, const char *what) {
 }
 
 vs_status vs_model_status(vs_model *model) {
-  return model->collapse ? VS_COLLAPSED : model->family->status(model->learnt);
+  return model->collapse ? VS_COLLAPSED : model->family->predictor.status(model->learnt);
 }
 
 const char *vs_status_name(vs_status status) {
@@ -150,7 +152,8 @@ const char *vs_status_name(vs_status status) {
 
 vs_size vs_model_size(vs_model *model) {
   if (model->collapse) return (vs_size){VS_SIZE_EXACT, 0};
-  return model->family->size ? model->family->size(model->learnt) : (vs_size){VS_SIZE_UNDEFINED, 0};
+  return model->family->space ? model->family->space->size(model->learnt)
+                              : (vs_size){VS_SIZE_UNDEFINED, 0};
 }
 
 bool vs_size_integer(vs_size size, int64_t *integer) {

@@ -55,7 +55,7 @@ bool vs_size_integer(vs_size size, int64_t *integer);
 
 /* The rest need a usable model. Verdicts, votes and reasons come straight from `family`. */
 VS_INLINE bool vs_model_predict(vs_model *model, const vs_instance *instance) {
-  if (!model->rule) return model->family->predict(model->learnt, instance);
+  if (!model->rule) return model->family->predictor.predict(model->learnt, instance);
   return vs_matcher_any(model->rule, instance->values) != model->rule_is_negated;
 }
 

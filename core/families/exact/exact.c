@@ -116,26 +116,30 @@ static size_t exact_facts(void *learnt, vs_pool *pool, vs_fact *facts) {
   return 3;
 }
 
-const vs_family vs_exact_family = {
-    .name = "exact",
-    .tag = 1,
-    .structure = VS_ROW,
-    .begin = vs_exact_begin,
-    .add = vs_exact_add,
-    .absorb = vs_exact_absorb,
-    .encode = vs_exact_encode,
-    .decode = exact_decode,
-    .collapse = exact_collapse,
-    .status = vs_exact_status,
-    .covers = exact_covers,
-    .vote = vs_exact_vote,
-    .vote_bound = vs_exact_vote_bound,
-    .explain = exact_explain,
-    .predicate = exact_predicate,
-    .rules = exact_rules,
+static const vs_space_interface exact_space_interface = {
     .size = vs_exact_size,
     .boundary = vs_exact_boundary,
     .hypotheses = vs_exact_hypotheses,
     .ask = vs_exact_ask,
-    .facts = exact_facts,
+    .vote_bound = vs_exact_vote_bound,
+};
+
+const vs_family vs_exact_family = {
+    .name = "exact",
+    .tag = 1,
+    .structure = VS_ROW,
+    .learner = {.begin = vs_exact_begin,
+                .add = vs_exact_add,
+                .absorb = vs_exact_absorb,
+                .encode = vs_exact_encode},
+    .predictor = {.decode = exact_decode,
+                  .collapse = exact_collapse,
+                  .status = vs_exact_status,
+                  .covers = exact_covers,
+                  .vote = vs_exact_vote,
+                  .explain = exact_explain,
+                  .predicate = exact_predicate,
+                  .rules = exact_rules,
+                  .facts = exact_facts},
+    .space = &exact_space_interface,
 };

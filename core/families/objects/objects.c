@@ -171,26 +171,30 @@ static size_t objects_facts(void *learnt, vs_pool *pool, vs_fact *facts) {
   return 3;
 }
 
-const vs_family vs_objects_family = {
-    .name = "objects",
-    .tag = 4,
-    .structure = VS_OBJECT_SET,
-    .begin = vs_objects_begin,
-    .add = vs_objects_add,
-    .absorb = vs_objects_absorb,
-    .encode = vs_objects_encode,
-    .decode = vs_objects_decode,
-    .collapse = objects_collapse,
-    .status = vs_objects_status,
-    .covers = objects_covers,
-    .predict = objects_predict,
-    .vote = objects_vote,
-    .explain = objects_explain,
-    .predicate = objects_predicate,
-    .rules = objects_rules,
+static const vs_space_interface objects_space_interface = {
     .size = objects_size,
     .boundary = objects_boundary,
     .hypotheses = objects_hypotheses,
     .ask = vs_objects_ask,
-    .facts = objects_facts,
+};
+
+const vs_family vs_objects_family = {
+    .name = "objects",
+    .tag = 4,
+    .structure = VS_OBJECT_SET,
+    .learner = {.begin = vs_objects_begin,
+                .add = vs_objects_add,
+                .absorb = vs_objects_absorb,
+                .encode = vs_objects_encode},
+    .predictor = {.decode = vs_objects_decode,
+                  .collapse = objects_collapse,
+                  .status = vs_objects_status,
+                  .covers = objects_covers,
+                  .predict = objects_predict,
+                  .vote = objects_vote,
+                  .explain = objects_explain,
+                  .predicate = objects_predicate,
+                  .rules = objects_rules,
+                  .facts = objects_facts},
+    .space = &objects_space_interface,
 };

@@ -66,7 +66,7 @@ static void tolerant_encode_exact(const vs_tolerant *model, const bool *covered,
   schema.seen = vs_copy(&pool, schema.seen, schema.width * sizeof *schema.seen);
   schema.positives = schema.negatives = 0;
   vs_example example = {{VS_NEW(&pool, vs_value, schema.width), schema.width}, 0, VS_WEIGHT_ONE};
-  void *learner = vs_ok(pool.context) ? vs_exact_family.begin(&pool, &schema) : NULL;
+  void *learner = vs_ok(pool.context) ? vs_exact_family.learner.begin(&pool, &schema) : NULL;
   for (int label = 1; label >= 0; label--)
     for (size_t row = 0; row < ledger->count && vs_work(pool.context, 3 * schema.width); row++) {
       if (!model->weights[label][row] || (covered && covered[row] != label)) continue;
@@ -75,9 +75,9 @@ static void tolerant_encode_exact(const vs_tolerant *model, const bool *covered,
           example.instance.values[c] = vs_ledger_value(ledger, row, c);
       example.positive = label;
       ++*(label ? &schema.positives : &schema.negatives);
-      vs_exact_family.add(learner, &example);
+      vs_exact_family.learner.add(learner, &example);
     }
-  if (vs_ok(pool.context)) vs_exact_family.encode(learner, buffer);
+  if (vs_ok(pool.context)) vs_exact_family.learner.encode(learner, buffer);
   vs_pool_clear(&pool);
 }
 
@@ -114,9 +114,9 @@ static void tolerant_choose_rule(vs_tolerant *model, const vs_level *levels) {
   const vs_schema *schema = tolerant_exact_schema(model);
   if (!vs_ok(pool->context)) return;
   vs_reader reader = {pool->context, bytes.bytes, bytes.bytes + bytes.size};
-  void *exact = vs_exact_family.decode(pool, schema, &reader, tested);
+  void *exact = vs_exact_family.predictor.decode(pool, schema, &reader, tested);
   if (!vs_ok(pool->context)) return;
-  model->rule = vs_exact_family.predicate(exact, pool, VS_FORM_RULE);
+  model->rule = vs_exact_family.predictor.predicate(exact, pool, VS_FORM_RULE);
   covered = tolerant_rows_covered(model, &model->rule);
   for (size_t row = 0; covered && row < model->ledger.count; row++)
     for (int label = 0; covered[row] && label < 2; label++)
@@ -209,7 +209,8 @@ void *vs_tolerant_decode(vs_pool *pool, const vs_schema *schema, vs_reader *read
   model->allowance = (int64_t)vs_get_varint(reader, VS_MAX_TOTAL_WEIGHT);
   if (vs_get_varint(reader, 1)) {
     schema = tolerant_exact_schema(model);
-    if (vs_ok(pool->context)) model->exact = vs_exact_family.decode(pool, schema, reader, tested);
+    if (vs_ok(pool->context))
+      model->exact = vs_exact_family.predictor.decode(pool, schema, reader, tested);
     return model->exact ? model : NULL;
   }
   model->rule = vs_get_predicate(reader, pool, schema);

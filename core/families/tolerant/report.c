@@ -101,8 +101,9 @@ static vs_fact tolerant_conflicts_fact(const vs_tolerant *model, vs_pool *pool) 
 }
 
 size_t vs_tolerant_facts(vs_tolerant *model, vs_pool *pool, vs_fact *facts) {
-  bool exact = model->exact, collapsed = exact ? vs_exact_family.collapse(model->exact) != NULL
-                                               : vs_tolerant_is_collapsed(model);
+  bool exact = model->exact,
+       collapsed = exact ? vs_exact_family.predictor.collapse(model->exact) != NULL
+                         : vs_tolerant_is_collapsed(model);
   bool complete = exact || model->anchors.complete, worded = !exact && !collapsed;
   double mistakes = collapsed ? NAN : exact ? 0 : vs_weight_number(vs_tolerant_mistakes(model));
   bool within = exact || vs_tolerant_mistakes(model) <= model->allowance;

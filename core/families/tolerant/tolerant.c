@@ -18,30 +18,31 @@ static void tolerant_absorb(void *learner, void *learnt) {
 
 static const char *tolerant_collapse(void *learnt) {
   vs_tolerant *model = learnt;
-  return model->exact ? vs_exact_family.collapse(model->exact) : vs_tolerant_collapse(model);
+  return model->exact ? vs_exact_family.predictor.collapse(model->exact)
+                      : vs_tolerant_collapse(model);
 }
 
 static vs_status tolerant_status(void *learnt) {
   vs_tolerant *model = learnt;
-  return model->exact ? vs_exact_family.status(model->exact) : vs_tolerant_status(model);
+  return model->exact ? vs_exact_family.predictor.status(model->exact) : vs_tolerant_status(model);
 }
 
 static vs_verdict tolerant_covers(void *learnt, const vs_instance *instance) {
   vs_tolerant *model = learnt;
-  return model->exact ? vs_exact_family.covers(model->exact, instance)
+  return model->exact ? vs_exact_family.predictor.covers(model->exact, instance)
                       : vs_tolerant_covers(model, instance->values);
 }
 
 static double tolerant_vote(void *learnt, const vs_instance *instance) {
   vs_tolerant *model = learnt;
-  return model->exact ? vs_exact_family.vote(model->exact, instance)
+  return model->exact ? vs_exact_family.predictor.vote(model->exact, instance)
                       : vs_tolerant_vote(model, instance->values);
 }
 
 static void tolerant_explain(void *learnt, const vs_instance *instance, vs_buffer *buffer) {
   vs_tolerant *model = learnt;
   if (model->exact)
-    vs_exact_family.explain(model->exact, instance, buffer);
+    vs_exact_family.predictor.explain(model->exact, instance, buffer);
   else
     vs_tolerant_explain(model, instance->values, buffer);
 }
@@ -61,7 +62,7 @@ static vs_predicate tolerant_shared(const vs_tolerant *model, vs_pool *pool) {
 
 static vs_predicate tolerant_predicate(void *learnt, vs_pool *pool, vs_form form) {
   vs_tolerant *model = learnt;
-  if (model->exact) return vs_exact_family.predicate(model->exact, pool, form);
+  if (model->exact) return vs_exact_family.predictor.predicate(model->exact, pool, form);
   switch (form) {
   case VS_FORM_RULE: return model->rule;
   case VS_FORM_YES: return vs_levels_predicate(pool, model->lattice, model->core, VS_SURELY);
@@ -94,24 +95,24 @@ static vs_rule *tolerant_rules(void *learnt, vs_pool *pool, size_t *count) {
 
 static vs_size tolerant_size(void *learnt) {
   vs_tolerant *model = learnt;
-  return model->exact ? vs_exact_family.size(model->exact) : vs_tolerant_size(model);
+  return model->exact ? vs_exact_family.space->size(model->exact) : vs_tolerant_size(model);
 }
 
 static vs_listing *tolerant_boundary(void *learnt, vs_pool *pool) {
   vs_tolerant *model = learnt;
-  return model->exact ? vs_exact_family.boundary(model->exact, pool)
+  return model->exact ? vs_exact_family.space->boundary(model->exact, pool)
                       : vs_tolerant_boundary(model, pool);
 }
 
 static vs_listing *tolerant_hypotheses(void *learnt, vs_pool *pool) {
   vs_tolerant *model = learnt;
-  return model->exact ? vs_exact_family.hypotheses(model->exact, pool)
+  return model->exact ? vs_exact_family.space->hypotheses(model->exact, pool)
                       : vs_tolerant_hypotheses(model, pool);
 }
 
 static vs_question *tolerant_ask(void *learnt, vs_pool *pool, size_t *count) {
   vs_tolerant *model = learnt;
-  return model->exact ? vs_exact_family.ask(model->exact, pool, count)
+  return model->exact ? vs_exact_family.space->ask(model->exact, pool, count)
                       : vs_tolerant_ask(model, pool, count);
 }
 
@@ -119,26 +120,30 @@ static size_t tolerant_facts(void *learnt, vs_pool *pool, vs_fact *facts) {
   return vs_tolerant_facts(learnt, pool, facts);
 }
 
-const vs_family vs_tolerant_family = {
-    .name = "tolerant",
-    .tag = 3,
-    .structure = VS_ROW,
-    .begin = tolerant_begin,
-    .add = tolerant_add,
-    .absorb = tolerant_absorb,
-    .encode = vs_tolerant_encode,
-    .decode = vs_tolerant_decode,
-    .collapse = tolerant_collapse,
-    .status = tolerant_status,
-    .covers = tolerant_covers,
-    .vote = tolerant_vote,
-    .explain = tolerant_explain,
-    .predicate = tolerant_predicate,
-    .named = tolerant_named,
-    .rules = tolerant_rules,
+static const vs_space_interface tolerant_space_interface = {
     .size = tolerant_size,
     .boundary = tolerant_boundary,
     .hypotheses = tolerant_hypotheses,
     .ask = tolerant_ask,
-    .facts = tolerant_facts,
+};
+
+const vs_family vs_tolerant_family = {
+    .name = "tolerant",
+    .tag = 3,
+    .structure = VS_ROW,
+    .learner = {.begin = tolerant_begin,
+                .add = tolerant_add,
+                .absorb = tolerant_absorb,
+                .encode = vs_tolerant_encode},
+    .predictor = {.decode = vs_tolerant_decode,
+                  .collapse = tolerant_collapse,
+                  .status = tolerant_status,
+                  .covers = tolerant_covers,
+                  .vote = tolerant_vote,
+                  .explain = tolerant_explain,
+                  .predicate = tolerant_predicate,
+                  .named = tolerant_named,
+                  .rules = tolerant_rules,
+                  .facts = tolerant_facts},
+    .space = &tolerant_space_interface,
 };

@@ -63,7 +63,7 @@ void vs_sql_predicate(const vs_sql_writer *writer, const vs_predicate *predicate
 static void sql_form(const vs_sql_writer *writer, vs_model *model, vs_form form) {
   vs_pool *pool = writer->buffer->pool;
   if (!vs_ok(pool->context)) return;
-  vs_predicate predicate = model->family->predicate(model->learnt, pool, form);
+  vs_predicate predicate = model->family->predictor.predicate(model->learnt, pool, form);
   if (vs_ok(pool->context)) vs_sql_predicate(writer, &predicate);
 }
 

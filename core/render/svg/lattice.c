@@ -108,10 +108,10 @@ static void lattice_explain(vs_canvas *canvas, vs_model *model, bool in_patterns
 /* Lists the whole space, and returns its size; zero if it is too large. */
 static size_t lattice_list(vs_canvas *canvas, vs_model *model, lattice_node *nodes) {
   int64_t size;
-  if (!model->family->hypotheses || !vs_size_integer(vs_model_size(model), &size) ||
+  if (!model->family->space || !vs_size_integer(vs_model_size(model), &size) ||
       size > LATTICE_MOST_NODES)
     return 0;
-  vs_listing *listing = model->family->hypotheses(model->learnt, canvas->pool);
+  vs_listing *listing = model->family->space->hypotheses(model->learnt, canvas->pool);
   size_t count = 0;
   vs_member member;
   while (listing && count < LATTICE_MOST_NODES) {
@@ -276,8 +276,8 @@ void vs_svg_collapse(vs_canvas *canvas, vs_model *model) {
   vs_putf(&why, "No hypothesis is left: %s.", model->collapse);
   vs_svg_note(canvas, vs_svg_string(&why));
   if (model->family->structure != VS_ROW) return;
-  lattice_node shared = {model->family->predicate(model->learnt, canvas->pool, VS_FORM_SHARED),
-                         "S"};
+  lattice_node shared = {
+      model->family->predictor.predicate(model->learnt, canvas->pool, VS_FORM_SHARED), "S"};
   if (!vs_ok(canvas->pool->context)) return;
   vs_svg_note(canvas, "The positives share:");
   bool in_patterns = lattice_measure(canvas, &shared, 1);

@@ -83,7 +83,8 @@ static void plot_find_boundary(plot_drawing *drawing, vs_model *model) {
 
 static void plot_find_rules(plot_drawing *drawing, vs_model *model) {
   size_t count = 0;
-  const vs_rule *rules = model->family->rules(model->learnt, drawing->canvas.pool, &count);
+  const vs_rule *rules =
+      model->family->predictor.rules(model->learnt, drawing->canvas.pool, &count);
   if (!vs_ok(drawing->canvas.pool->context)) return;
   for (size_t i = 0; i < count && drawing->region_count < PLOT_MOST_RULES; i++) {
     if (!plot_add_region(drawing, rules[i].condition, "R", i + 1)) continue;
@@ -100,10 +101,10 @@ static void plot_find_rules(plot_drawing *drawing, vs_model *model) {
 static void plot_find_regions(plot_drawing *drawing, vs_model *model) {
   if (model->collapse) {
     vs_predicate shared =
-        model->family->predicate(model->learnt, drawing->canvas.pool, VS_FORM_SHARED);
+        model->family->predictor.predicate(model->learnt, drawing->canvas.pool, VS_FORM_SHARED);
     if (vs_ok(drawing->canvas.pool->context)) plot_add_region(drawing, shared, "S", 0);
     vs_put(&drawing->left_out, "The space has collapsed: S is only what the positives share. ");
-  } else if (model->family->boundary) {
+  } else if (model->family->space) {
     plot_find_boundary(drawing, model);
   } else {
     plot_find_rules(drawing, model);
@@ -346,9 +347,9 @@ void vs_put_svg_plot(vs_buffer *buffer, vs_model *model, const vs_plot *plot) {
   if (!drawing) return;
   vs_buffer title = vs_buffer_in(pool);
   vs_say_count(&title, plot->rows.count, "row", "rows");
-  vs_put(&title, model->collapse           ? " under S"
-                 : model->family->boundary ? " under S and G"
-                                           : " under the rules");
+  vs_put(&title, model->collapse        ? " under S"
+                 : model->family->space ? " under S and G"
+                                        : " under the rules");
   drawing->canvas = vs_svg_begin(pool, model, vs_buffer_text(&title));
   drawing->plot = plot;
   drawing->label = model->origin.label ? model->origin.label : "label";

@@ -56,8 +56,9 @@ static void bars_draw_rule(vs_canvas *canvas, const vs_rule *rule, size_t number
 
 void vs_svg_rules(vs_canvas *canvas, vs_model *model) {
   size_t count = 0;
-  const vs_rule *rules = model->family->rules(model->learnt, canvas->pool, &count);
-  vs_predicate whole = model->family->predicate(model->learnt, canvas->pool, VS_FORM_RULE);
+  const vs_rule *rules = model->family->predictor.rules(model->learnt, canvas->pool, &count);
+  vs_predicate whole =
+      model->family->predictor.predicate(model->learnt, canvas->pool, VS_FORM_RULE);
   if (!vs_ok(canvas->pool->context)) return;
   bool otherwise = count ? !rules->predicts : vs_predicate_holds(&whole, NULL);
   size_t shown = VS_MIN(count, BARS_MOST_RULES);

@@ -96,7 +96,8 @@ static int diagram_gather(diagram_layout *layout, const vs_predicate *descriptio
 }
 
 void vs_svg_scene(vs_canvas *canvas, vs_model *model) {
-  vs_predicate description = model->family->predicate(model->learnt, canvas->pool, VS_FORM_RULE);
+  vs_predicate description =
+      model->family->predictor.predicate(model->learnt, canvas->pool, VS_FORM_RULE);
   if (!vs_ok(canvas->pool->context)) return;
   diagram_layout layout = {canvas};
   int types = diagram_gather(&layout, &description);

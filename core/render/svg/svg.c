@@ -8,7 +8,7 @@
 
 void vs_svg_boundary(vs_model *model, vs_pool *pool, vs_svg_side sides[2]) {
   sides[0] = sides[1] = (vs_svg_side){.counted = true};
-  vs_listing *listing = model->family->boundary(model->learnt, pool);
+  vs_listing *listing = model->family->space->boundary(model->learnt, pool);
   vs_pool *own = vs_subpool(pool); /* of the next member */
   vs_member member;
   while (listing && sides[1].counted && vs_work(pool->context, 2000) &&
@@ -45,7 +45,7 @@ void vs_put_svg(vs_buffer *buffer, vs_model *model) {
   } else if (model->family->structure == VS_SCENE) {
     draw = vs_svg_scene;
     vs_put(&title, "Scene description");
-  } else if (!model->family->boundary) {
+  } else if (!model->family->space) {
     draw = vs_svg_rules;
     vs_put(&title, "Rules");
   } else {

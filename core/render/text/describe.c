@@ -123,8 +123,9 @@ static void describe_rule(describer *d, const vs_rule *rule, const char *lead) {
 static void describe_rules(describer *d) {
   vs_model *model = d->model;
   size_t count = 0;
-  vs_rule *rules = model->family->rules(model->learnt, d->draft.pool, &count);
-  vs_predicate whole = model->family->predicate(model->learnt, d->draft.pool, VS_FORM_RULE);
+  vs_rule *rules = model->family->predictor.rules(model->learnt, d->draft.pool, &count);
+  vs_predicate whole =
+      model->family->predictor.predicate(model->learnt, d->draft.pool, VS_FORM_RULE);
   if (!vs_ok(d->context)) return;
   if (!count || !vs_predicate_conditions(&model->schema, &whole)) {
     vs_putf(&d->draft, "Its answer is always %s.",
@@ -149,7 +150,8 @@ static void describe_collapse(describer *d) {
   if (model->family->structure != VS_ROW) return;
   describe_sentence(d, "vs_fit or vs_learn_rules can learn a concept that has several cases, and "
                        "errors=auto in the declaration allows for wrong labels.");
-  vs_predicate shared = model->family->predicate(model->learnt, d->draft.pool, VS_FORM_SHARED);
+  vs_predicate shared =
+      model->family->predictor.predicate(model->learnt, d->draft.pool, VS_FORM_SHARED);
   if (!vs_ok(d->context) || !shared.count) return;
   describe_sentence(d, "In all the yes rows:");
   describe_flush(d, "");
@@ -185,7 +187,7 @@ static void describe_standing(describer *d) {
   if (status == VS_CONVERGED)
     describe_sentence(d, "No case made of known values is undecided any more.");
   vs_fact facts[VS_MAX_FACTS] = {0};
-  size_t count = model->family->facts(model->learnt, d->draft.pool, facts);
+  size_t count = model->family->predictor.facts(model->learnt, d->draft.pool, facts);
   for (size_t i = 0; i < count && vs_ok(d->context); i++) describe_sentence(d, facts[i].sentence);
   describe_break(d);
 }

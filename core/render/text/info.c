@@ -88,7 +88,7 @@ void vs_put_info(vs_buffer *buffer, vs_model *model) {
   info_size(buffer, vs_model_size(model));
 
   vs_fact facts[VS_MAX_FACTS] = {0};
-  size_t count = model->family->facts(model->learnt, buffer->pool, facts);
+  size_t count = model->family->predictor.facts(model->learnt, buffer->pool, facts);
   for (size_t i = 0; i < count && vs_ok(buffer->pool->context); i++)
     if (facts[i].key) info_fact(buffer, &facts[i]);
 
