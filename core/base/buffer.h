@@ -70,6 +70,7 @@ const char *vs_buffer_text(vs_buffer *buffer);
 typedef struct {
   vs_context *context;
   const char *at, *end; /* borrowed */
+  unsigned format; /* of the stored model that is read; zero for bytes that this release wrote */
 } vs_reader;
 
 VS_INLINE size_t vs_reader_left(const vs_reader *reader) {

@@ -39,12 +39,14 @@ bool vs_blob_open(vs_reader *reader, unsigned *tag) {
   if (!vs_require(reader, size >= VS_HEADER_SIZE && size <= VS_MAX_MODEL_BYTES)) return false;
   memcpy(&header, reader->at, sizeof header);
   if (!vs_require(reader, header.checksum == blob_digest(reader->at, size))) return false;
-  if (header.version != VS_FORMAT_VERSION)
-    return vs_fail(reader->context,
-                   "this model has format version %u, and this release reads version %u; upgrade "
-                   "sqlite-vs",
-                   header.version, VS_FORMAT_VERSION);
+  if (!header.version || header.version > VS_FORMAT_VERSION)
+    return vs_fail(
+        reader->context,
+        "this model has format version %u, and this release reads up to version %u; upgrade "
+        "sqlite-vs",
+        header.version, VS_FORMAT_VERSION);
   *tag = header.tag;
+  reader->format = header.version;
   reader->at += VS_HEADER_SIZE;
   return true;
 }

@@ -12,14 +12,15 @@
 
 #include "base/buffer.h"
 
-#define VS_FORMAT_VERSION 1
+#define VS_FORMAT_VERSION 2
 #define VS_HEADER_SIZE 16
 
 /* Starts a model in an empty buffer, and finishes it once its parts are written. */
 void vs_blob_begin(vs_buffer *buffer, unsigned tag);
 bool vs_blob_seal(vs_buffer *buffer);
 
-/* Checks the envelope of all that the reader holds, and leaves the reader at the schema. */
+/* Checks the envelope of all that the reader holds, and leaves the reader at the schema, with its
+** `format` set. */
 bool vs_blob_open(vs_reader *reader, unsigned *tag);
 
 /* The stated checksum of a blob of at least VS_HEADER_SIZE bytes. */

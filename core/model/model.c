@@ -109,7 +109,8 @@ bool vs_model_open(vs_context *context, const void *bytes, size_t size, vs_model
   if (!vs_blob_open(&reader, &tag)) return false;
   model->bytes = vs_copy(&model->pool, bytes, size);
   if (!model->bytes) return false;
-  reader = (vs_reader){context, model->bytes + VS_HEADER_SIZE, model->bytes + size};
+  reader = (vs_reader){context, model->bytes + VS_HEADER_SIZE, model->bytes + size, reader.format};
+  model->format = reader.format;
   if (!vs_get_schema(&reader, &model->pool, &model->schema) ||
       !vs_get_origin(&reader, &model->pool, &model->origin))
     return false;

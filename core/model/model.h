@@ -20,6 +20,7 @@ typedef struct {
   vs_pool pool;
   const char *bytes; /* the blob */
   size_t size;
+  unsigned format; /* the blob's version */
   const vs_family *family;
   vs_schema schema;
   vs_origin origin;

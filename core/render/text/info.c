@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "language/numeral.h"
-#include "model/blob.h"
 #include "render/text/json.h"
 
 static void info_string(vs_buffer *buffer, const char *key, const char *text) {
@@ -98,7 +97,7 @@ void vs_put_info(vs_buffer *buffer, vs_model *model) {
   vs_put_declaration(&declaration, &schema->declaration, VS_AS_TYPED);
   vs_json_next(buffer, "declaration");
   vs_json_text(buffer, vs_buffer_text(&declaration), declaration.size);
-  info_count(buffer, "format", VS_FORMAT_VERSION);
+  info_count(buffer, "format", model->format);
   info_count(buffer, "bytes", model->size);
   vs_put(buffer, "}");
 }
