@@ -7,7 +7,7 @@
 
 #include <sqlite3.h>
 
-#define SQLITE_VS_VERSION "0.1.0"
+#define SQLITE_VS_VERSION "0.2.0"
 
 #if defined(_WIN32) && !defined(SQLITE_CORE)
 #define SQLITE_VS_API __declspec(dllexport)
