@@ -1,7 +1,11 @@
-# `make` builds build/vs.so and installs nothing. Targets that need packages install them first.
+# `make` builds build/vs.so, or vs.dylib on macOS, and installs nothing. Targets that need packages
+# install them first.
 
 BUILD ?= build
 CFLAGS ?= -O3
+# SQLite's `.load build/vs` adds the suffix of its platform.
+SUFFIX := $(if $(filter Darwin,$(shell uname -s)),dylib,so)
+LIBRARY = $(BUILD)/vs.$(SUFFIX)
 WARNINGS = -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 -Wno-format-nonliteral \
 	-Wno-missing-field-initializers
 # Fused multiply-add would make models differ between processors.
@@ -19,7 +23,7 @@ SANITIZE = -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize
 	-DVS_SEPARATE_ALLOCATIONS -DVS_PORTABLE
 SUITE = tclsh tests/all.tcl $(TESTS)
 
-$(BUILD)/vs.so: $(OBJECTS)
+$(LIBRARY): $(OBJECTS)
 	$(CC) -shared $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm
 
 $(BUILD)/objects/%.o: %.c
@@ -39,7 +43,7 @@ test:
 	@$(MAKE) -s test-plain
 	@$(MAKE) -s test-sanitized
 
-test-plain: $(BUILD)/vs.so
+test-plain: $(LIBRARY)
 	VS_BUILD=$(BUILD) $(SUITE)
 
 test-sanitized:
@@ -53,7 +57,7 @@ $(BUILD)/floor.so: tests/bench/floor.c
 # DATA=dir runs the tasks of that folder instead, beside scikit-learn.
 bench:
 	@$(NEED) $(TEST_PACKAGES) $(if $(DATA),python3-sklearn python3-pandas)
-	@$(MAKE) -s $(BUILD)/vs.so $(BUILD)/floor.so
+	@$(MAKE) -s $(LIBRARY) $(BUILD)/floor.so
 	$(if $(DATA),/usr/bin/python3 tests/bench/tasks.py $(DATA),VS_BUILD=$(BUILD) tclsh tests/bench/bench.tcl $(BENCH))
 
 -include ext/packages/packages.mk
