@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "families/rules/evidence.h"
+#include "data/evidence.h"
 
 #define BOOST_TREES 70
 #define BOOST_DEPTH 4

@@ -1,10 +1,11 @@
 /* The rules family: a short set of conjunctions, for concepts that have several cases or noise.
 **
-**     learn.c    examples -> layout.c (the grid) -> plan.c -> concept.c (the blob)
-**     plan.c     chooses the class, the price of a condition and the weight of a rare class
-**     search.c   improves a set of rules at one price; prune.c finishes it
-**     coach.c    refits it to the rows of practice.c, which the trees of boost.c label
-**     draft.c    improves one rule; scan.c finds a condition in a histogram from tally.c */
+**     learn.c      examples -> binned rows -> path.c -> concept.c (the blob)
+**     path.c       follows the regularisation path, and chooses the class that the rules predict
+**     search.c     improves a set of rules at one penalty; prune.c finishes it
+**     distill.c    refits it to the rows of synthetic.c, which the trees of boost.c label
+**     refit.c      grows and improves the one rule that grower.c holds; threshold.c places bounds
+*/
 #include "families/rules/concept.h"
 
 typedef struct {

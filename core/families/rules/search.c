@@ -6,19 +6,20 @@
 #define SEARCH_LAST_STARTS 3
 #define SEARCH_SWEEPS 2
 #define SEARCH_ROUNDS 3
-/* How much dearer wrongly covered rows are made, to shake the rules loose. */
-#define SEARCH_SHAKE 6
+/* How much dearer wrongly covered rows are made, to perturb the rules loose. */
+#define SEARCH_PERTURBATION 6
 
-vs_search *vs_search_new(vs_grid *grid, size_t max_rules, size_t max_conditions, uint64_t budget) {
-  vs_search *search = VS_NEW(grid->pool, vs_search, 1);
+vs_search *vs_search_new(vs_dataset *dataset, size_t max_rules, size_t max_conditions,
+                         uint64_t budget) {
+  vs_search *search = VS_NEW(dataset->pool, vs_search, 1);
   if (!search) return NULL;
-  search->grid = grid;
+  search->dataset = dataset;
   search->max_rules = VS_MIN(max_rules, VS_MAX_RULES);
   search->budget = budget;
-  search->once = vs_grid_set(grid);
-  search->twice = vs_grid_set(grid);
-  if (!vs_draft_begin(grid, &search->draft)) return NULL;
-  search->draft.max_conditions = VS_MIN(max_conditions, VS_MAX_RULE_CONDITIONS);
+  search->once = vs_dataset_row_set(dataset);
+  search->twice = vs_dataset_row_set(dataset);
+  if (!vs_grower_begin(dataset, &search->grower)) return NULL;
+  search->grower.max_conditions = VS_MIN(max_conditions, VS_MAX_RULE_CONDITIONS);
   return search;
 }
 
@@ -36,13 +37,14 @@ size_t vs_rule_set_conditions(const vs_rule_set *set) {
 
 /* Brings `once` and `twice` up to date with the rules from number `from` on. */
 static void search_unite(vs_search *search, size_t from) {
-  const size_t words = search->grid->words;
+  const size_t words = search->dataset->words;
   uint64_t *restrict once = search->once, *restrict twice = search->twice;
   if (!from) {
     memset(once, 0, words * sizeof *once);
     memset(twice, 0, words * sizeof *twice);
   }
-  for (size_t r = from; r < search->set.count && vs_grid_work(search->grid, words / 2 + 1); r++) {
+  for (size_t r = from; r < search->set.count && vs_dataset_work(search->dataset, words / 2 + 1);
+       r++) {
     const uint64_t *restrict rows = search->rows[r];
     for (size_t w = 0; w < words; w++) {
       twice[w] |= once[w] & rows[w];
@@ -51,15 +53,16 @@ static void search_unite(vs_search *search, size_t from) {
   }
 }
 
-/* Stores the draft as a rule, but leaves `once` and `twice` behind. */
+/* Stores the grower as a rule, but leaves `once` and `twice` behind. */
 static void search_store(vs_search *search, size_t rule) {
   vs_rule_set *set = &search->set;
-  if (!search->rows[rule]) search->rows[rule] = vs_grid_set(search->grid);
-  if (!search->rows[rule] || !VS_RESERVE(search->grid->pool, set->rules, set->capacity, rule + 1))
+  if (!search->rows[rule]) search->rows[rule] = vs_dataset_row_set(search->dataset);
+  if (!search->rows[rule] ||
+      !VS_RESERVE(search->dataset->pool, set->rules, set->capacity, rule + 1))
     return;
   set->count += rule == set->count;
-  set->rules[rule] = search->draft.rule;
-  vs_draft_rows(&search->draft, search->rows[rule]);
+  set->rules[rule] = search->grower.rule;
+  vs_grower_rows(&search->grower, search->rows[rule]);
 }
 
 void vs_search_keep(vs_search *search, size_t rule) {
@@ -78,10 +81,10 @@ void vs_search_drop(vs_search *search, size_t rule) {
 }
 
 void vs_search_load(vs_search *search, const vs_rule_set *set) {
-  search->set.predicts = search->draft.sought = set->predicts;
+  search->set.predicts = search->grower.sought = set->predicts;
   search->set.count = 0;
-  for (size_t r = 0; r < set->count && vs_ok(search->grid->pool->context); r++) {
-    vs_draft_load(&search->draft, &set->rules[r]);
+  for (size_t r = 0; r < set->count && vs_ok(search->dataset->pool->context); r++) {
+    vs_grower_load(&search->grower, &set->rules[r]);
     search_store(search, r);
   }
   search_unite(search, 0);
@@ -89,49 +92,49 @@ void vs_search_load(vs_search *search, const vs_rule_set *set) {
 
 /* Opens the rows that no rule covers, but for the one whose rows are `own`. */
 static void search_open_rows(vs_search *search, const uint64_t *own) {
-  const size_t words = search->grid->words;
-  const uint64_t *all = search->grid->all, *once = search->once, *twice = search->twice;
-  uint64_t *restrict open = search->draft.open;
+  const size_t words = search->dataset->words;
+  const uint64_t *all = search->dataset->all, *once = search->once, *twice = search->twice;
+  uint64_t *restrict open = search->grower.open;
   for (size_t w = 0; w < words; w++) open[w] = all[w] & ~(twice[w] | (once[w] & ~own[w]));
-  if (search->severally) {
-    size_t split = search->grid->negative_words, from = search->draft.sought ? 0 : split;
-    memcpy(open + from, all + from, (search->draft.sought ? split : words - split) * sizeof *open);
+  if (search->each_pays) {
+    size_t split = search->dataset->negative_words, from = search->grower.sought ? 0 : split;
+    memcpy(open + from, all + from, (search->grower.sought ? split : words - split) * sizeof *open);
   }
-  vs_grid_work(search->grid, words / 2);
+  vs_dataset_work(search->dataset, words / 2);
 }
 
 void vs_search_open(vs_search *search, size_t rule) {
   search_open_rows(search, search->rows[rule]);
-  vs_draft_load(&search->draft, &search->set.rules[rule]);
+  vs_grower_load(&search->grower, &search->set.rules[rule]);
 }
 
-vs_hits vs_search_covered(vs_search *search) {
-  return vs_grid_weigh(search->grid, search->once, search->once, search->draft.sought);
+vs_counts vs_search_covered(vs_search *search) {
+  return vs_dataset_weigh(search->dataset, search->once, search->once, search->grower.sought);
 }
 
-vs_hits vs_search_uncovered(vs_search *search) {
-  const uint32_t *weight = search->grid->sample.weight;
-  bool sought = search->draft.sought;
-  return vs_hits_without((vs_hits){weight[sought], weight[!sought]}, vs_search_covered(search));
+vs_counts vs_search_uncovered(vs_search *search) {
+  const uint32_t *weight = search->dataset->sample.weight;
+  bool sought = search->grower.sought;
+  return vs_counts_without((vs_counts){weight[sought], weight[!sought]}, vs_search_covered(search));
 }
 
 double vs_search_mistakes(vs_search *search) {
-  const vs_tariff *tariff = &search->draft.tariff;
-  return tariff->reward * vs_search_uncovered(search).right +
-         tariff->penalty * vs_search_covered(search).wrong;
+  const vs_objective *objective = &search->grower.objective;
+  return objective->reward * vs_search_uncovered(search).right +
+         objective->loss * vs_search_covered(search).wrong;
 }
 
 double vs_search_loss(vs_search *search) {
   double cost = 0;
   for (size_t r = 0; r < search->set.count; r++) cost += vs_conjunction_cost(&search->set.rules[r]);
-  return vs_search_mistakes(search) + search->draft.tariff.price * cost;
+  return vs_search_mistakes(search) + search->grower.objective.penalty * cost;
 }
 
 /* It grows slowly with the number of mistakes and with their share. Each condition counts as one
 ** more, for the mistake that it may hide. */
-double vs_search_fair_price(vs_search *search) {
+double vs_search_noise_penalty(vs_search *search) {
   double mistakes = vs_search_mistakes(search) + (double)vs_rule_set_conditions(&search->set) + 0.5;
-  double share = mistakes / vs_training_size(&search->grid->sample);
+  double share = mistakes / vs_sample_size(&search->dataset->sample);
   return 0.78 * vs_exp(0.17 * vs_ln(mistakes) + 0.15 * vs_ln(10 * share + 0.05));
 }
 
@@ -142,67 +145,46 @@ static void search_sweep(vs_search *search, bool thorough) {
     changed = false;
     for (size_t r = search->set.count; r-- && vs_search_has_budget(search);) {
       vs_search_open(search, r);
-      bool refitted = vs_draft_refit(&search->draft, thorough),
-           pays = vs_draft_value(&search->draft) > 0;
+      bool refitted = vs_refit_rule(&search->grower, thorough),
+           pays = vs_grower_value(&search->grower) > 0;
       if (!pays)
         vs_search_drop(search, r);
       else if (refitted)
         vs_search_keep(search, r);
       else
-        search->set.rules[r] = search->draft.rule;
+        search->set.rules[r] = search->grower.rule;
       changed |= refitted || !pays;
     }
   }
 }
 
-/* Lists the most promising first conditions, each on a different feature, the best first. */
-static size_t search_starts(vs_search *search, vs_condition *starts) {
-  vs_grid *grid = search->grid;
-  vs_histogram histogram =
-      vs_tally(search->draft.tallies, search->draft.open, search->draft.sought);
-  double scores[SEARCH_LAST_STARTS] = {0};
-  size_t count = 0;
-  for (size_t f = 0; f < grid->feature_count; f++) {
-    double score = scores[SEARCH_LAST_STARTS - 1];
-    vs_condition start;
-    if (!vs_scan(grid, &grid->features[f], &histogram, NULL, &score, &start)) continue;
-    count += count < SEARCH_LAST_STARTS;
-    size_t at = count - 1;
-    for (; at && scores[at - 1] < score; at--) {
-      scores[at] = scores[at - 1];
-      starts[at] = starts[at - 1];
-    }
-    scores[at] = score;
-    starts[at] = start;
-  }
-  return count ? count : vs_scan_any(grid, &histogram, starts);
-}
-
 /* Adds a rule, if one that pays can be grown. */
 static bool search_add(vs_search *search) {
-  vs_draft *draft = &search->draft;
+  vs_grower *grower = &search->grower;
   if (search->set.count >= search->max_rules || !vs_search_has_budget(search) ||
-      draft->tariff.reward * vs_search_uncovered(search).right <= draft->tariff.price)
+      grower->objective.reward * vs_search_uncovered(search).right <= grower->objective.penalty)
     return false;
   search_open_rows(search, search->twice);
-  vs_condition starts[SEARCH_LAST_STARTS];
+  vs_histogram histogram = vs_histogram_of(grower->cache, grower->open, grower->sought);
+  vs_split starts[SEARCH_LAST_STARTS];
   vs_conjunction best = {0};
-  size_t count = search_starts(search, starts);
+  size_t count = vs_best_splits(search->dataset, &histogram, NULL, SEARCH_LAST_STARTS, starts);
+  if (!count) count = vs_any_split(search->dataset, &histogram, &starts->condition);
   double most = 0;
   for (size_t i = 0; i < count && (i < SEARCH_STARTS || !best.count); i++) {
-    vs_draft_load(draft, &(vs_conjunction){1, {starts[i]}});
-    if (!vs_draft_grow(draft) || vs_draft_value(draft) <= most) continue;
-    most = vs_draft_value(draft);
-    best = draft->rule;
+    vs_grower_load(grower, &(vs_conjunction){1, {starts[i].condition}});
+    if (!vs_grow_rule(grower) || vs_grower_value(grower) <= most) continue;
+    most = vs_grower_value(grower);
+    best = grower->rule;
   }
   if (!best.count) return false;
-  vs_draft_load(draft, &best);
+  vs_grower_load(grower, &best);
   vs_search_keep(search, search->set.count);
   return true;
 }
 
 static void search_descend(vs_search *search, bool thorough) {
-  int rounds = vs_grid_is_long(search->grid) ? 1 : SEARCH_ROUNDS;
+  int rounds = vs_dataset_is_large(search->dataset) ? 1 : SEARCH_ROUNDS;
   search_sweep(search, thorough);
   for (int round = 0; round < rounds && search_add(search); round++) {
     while (search_add(search)) continue;
@@ -213,17 +195,17 @@ static void search_descend(vs_search *search, bool thorough) {
 /* No one move splits a rule that is too general into several that are right. Making its mistakes
 ** dearer for a while does: it narrows, and new rules take up the rows that it lets go. Nor does
 ** one move clear an exception that lies within several rules, unless each has to pay for it. */
-void vs_search_improve(vs_search *search, bool shake) {
-  vs_tariff *tariff = &search->draft.tariff, usual = *tariff;
-  if (!shake || !vs_grid_is_long(search->grid)) search_descend(search, false);
-  if (!shake || !vs_search_has_budget(search) || vs_search_mistakes(search) == 0) return;
+void vs_search_improve(vs_search *search, bool perturb) {
+  vs_objective *objective = &search->grower.objective, usual = *objective;
+  if (!perturb || !vs_dataset_is_large(search->dataset)) search_descend(search, false);
+  if (!perturb || !vs_search_has_budget(search) || vs_search_mistakes(search) == 0) return;
   double loss = vs_search_loss(search);
-  vs_rule_set_copy(search->grid->pool, &search->before, &search->set);
-  tariff->penalty *= SEARCH_SHAKE;
-  search->severally = true;
+  vs_rule_set_copy(search->dataset->pool, &search->before, &search->set);
+  objective->loss *= SEARCH_PERTURBATION;
+  search->each_pays = true;
   search_descend(search, true);
-  search->severally = false;
-  *tariff = usual;
+  search->each_pays = false;
+  *objective = usual;
   search_descend(search, true);
   if (vs_search_loss(search) > loss) vs_search_load(search, &search->before);
 }

@@ -1,76 +1,77 @@
 /* The search for a set of rules that all predict one class.
 **
-** It maximises the worth of the rows that the set covers, less the price of its conditions, by
+** It maximises the worth of the rows that the set covers, less the penalty of its conditions, by
 ** local moves: refit each rule against the rows that the others leave open, drop it if it no
 ** longer pays, and grow new rules on what is left. */
 #ifndef VS_FAMILIES_RULES_SEARCH_H
 #define VS_FAMILIES_RULES_SEARCH_H
 
-#include "families/rules/draft.h"
+#include "families/rules/grower.h"
 
 #define VS_MAX_RULES 400
 
-/* Starts zeroed. The grid's pool owns the array. */
+/* Starts zeroed. The dataset's pool owns the array. */
 typedef struct {
   bool predicts;
   size_t count, capacity;
   vs_conjunction *rules;
 } vs_rule_set;
 
-/* The grid's pool owns all arrays. The class and the tariff are the draft's. */
+/* The dataset's pool owns all arrays. The class and the objective are the grower's. */
 typedef struct {
-  vs_grid *grid;
-  vs_draft draft;
+  vs_dataset *dataset;
+  vs_grower grower;
   size_t max_rules;
-  uint64_t budget; /* the grid's work at which improving stops */
-  bool severally;  /* whether a rule pays for a mistake that another also makes */
+  uint64_t budget; /* the dataset's work at which improving stops */
+  bool each_pays;  /* whether a rule pays for a mistake that another also makes */
   vs_rule_set set, before;
   uint64_t *rows[VS_MAX_RULES]; /* all that each rule covers */
   uint64_t *once, *twice;       /* the rows that at least one rule covers, and at least two */
 } vs_search;
 
 /* NULL on failure. */
-vs_search *vs_search_new(vs_grid *grid, size_t max_rules, size_t max_conditions, uint64_t budget);
+vs_search *vs_search_new(vs_dataset *dataset, size_t max_rules, size_t max_conditions,
+                         uint64_t budget);
 
 void vs_rule_set_copy(vs_pool *pool, vs_rule_set *to, const vs_rule_set *from);
 
 size_t vs_rule_set_conditions(const vs_rule_set *set);
 
 VS_INLINE bool vs_search_has_budget(const vs_search *search) {
-  return search->grid->work < search->budget && vs_ok(search->grid->pool->context);
+  return search->dataset->work < search->budget && vs_ok(search->dataset->pool->context);
 }
 
 /* Makes a copy of `set` the current one. */
 void vs_search_load(vs_search *search, const vs_rule_set *set);
 
-/* Makes a rule the draft, against the rows that the others leave open. */
+/* Makes a rule the grower, against the rows that the others leave open. */
 void vs_search_open(vs_search *search, size_t rule);
-/* Puts the draft in place of a rule, or after the last. */
+/* Puts the grower in place of a rule, or after the last. */
 void vs_search_keep(vs_search *search, size_t rule);
 /* The last rule takes its place. */
 void vs_search_drop(vs_search *search, size_t rule);
 
 /* The rows that some rule covers, and those that none does. */
-vs_hits vs_search_covered(vs_search *search);
-vs_hits vs_search_uncovered(vs_search *search);
+vs_counts vs_search_covered(vs_search *search);
+vs_counts vs_search_uncovered(vs_search *search);
 
-/* What the set's mistakes cost at the tariff, and that plus the price of its rules. */
+/* What the set's mistakes cost at the objective, and that plus the penalty of its rules. */
 double vs_search_mistakes(vs_search *search);
 double vs_search_loss(vs_search *search);
 
 /* What a unit of cost should earn, in mistakes put right, given the mistakes that the set makes. */
-double vs_search_fair_price(vs_search *search);
+double vs_search_noise_penalty(vs_search *search);
 
-/* Lowers the loss as far as local moves and the budget allow. To `shake` finds better sets, and
+/* Lowers the loss as far as local moves and the budget allow. To `perturb` finds better sets, and
 ** takes about three times as long. */
-void vs_search_improve(vs_search *search, bool shake);
+void vs_search_improve(vs_search *search, bool perturb);
 
 /* Drops the conditions and rules that chance could explain, and rounds the bounds. What stays has
 ** evidence for `strictness` times the nats that describe it, and none of it is redundant. */
 void vs_search_finish(vs_search *search, double strictness);
 
 /* Whether finishing at this strictness would drop nothing. */
-bool vs_search_withstands(vs_search *search, double strictness);
+bool vs_search_survives_pruning(vs_search *search, double strictness);
 
 /* The evidence for the set as a whole, less `strictness` times the nats that describe it. */
 double vs_search_support(vs_search *search, double strictness);

@@ -1,8 +1,8 @@
 /* Evidence, in nats: how much better a split explains the labels than chance would. The
 ** logarithm and the exponential use only the four basic operations, which round alike on every
 ** platform; libm's do not. */
-#ifndef VS_FAMILIES_RULES_EVIDENCE_H
-#define VS_FAMILIES_RULES_EVIDENCE_H
+#ifndef VS_DATA_EVIDENCE_H
+#define VS_DATA_EVIDENCE_H
 
 #include "base/context.h"
 
@@ -11,15 +11,15 @@
 /* Some rows, by weight: those of the class that is sought, and the others. */
 typedef struct {
   uint32_t right, wrong;
-} vs_hits;
+} vs_counts;
 
-VS_INLINE vs_hits vs_hits_with(vs_hits some, vs_hits more) {
-  return (vs_hits){some.right + more.right, some.wrong + more.wrong};
+VS_INLINE vs_counts vs_counts_with(vs_counts some, vs_counts more) {
+  return (vs_counts){some.right + more.right, some.wrong + more.wrong};
 }
 
 /* What is left of `whole` without `part`. */
-VS_INLINE vs_hits vs_hits_without(vs_hits whole, vs_hits part) {
-  return (vs_hits){whole.right - part.right, whole.wrong - part.wrong};
+VS_INLINE vs_counts vs_counts_without(vs_counts whole, vs_counts part) {
+  return (vs_counts){whole.right - part.right, whole.wrong - part.wrong};
 }
 
 /* Both are good to about 12 digits. The logarithm needs a finite number above zero. */
@@ -28,6 +28,6 @@ double vs_exp(double power);
 
 /* The log-likelihood ratio for `richer` having a greater share of right rows than `poorer`, in
 ** units of weight. Zero if it has not. */
-double vs_evidence(vs_hits richer, vs_hits poorer);
+double vs_evidence(vs_counts richer, vs_counts poorer);
 
 #endif

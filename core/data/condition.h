@@ -1,8 +1,8 @@
 /* Conditions as the search holds them: a set of one feature's bins, and what it stands for. */
-#ifndef VS_FAMILIES_RULES_CONDITION_H
-#define VS_FAMILIES_RULES_CONDITION_H
+#ifndef VS_DATA_CONDITION_H
+#define VS_DATA_CONDITION_H
 
-#include "families/rules/grid.h"
+#include "data/dataset.h"
 #include "language/predicate.h"
 
 #define VS_MAX_RULE_CONDITIONS 16
@@ -10,13 +10,13 @@
 typedef enum { VS_AMONG, VS_AT_LEAST, VS_AT_MOST, VS_UNDER, VS_NOT_UNDER } vs_relation;
 
 typedef struct {
-  const vs_feature *feature;
+  const vs_binned_feature *feature;
   vs_relation relation;
   uint8_t split[2]; /* bins whose rows have to be tested one by one; zero for none */
   uint64_t bins[VS_MAX_BINS / 64];
   vs_bound bound; /* or the node of a tree; unused by VS_AMONG */
   double cost;
-  vs_hits tried; /* what the rest of its rule covered when no better condition was found */
+  vs_counts tried; /* what the rest of its rule covered when no better condition was found */
 } vs_condition;
 
 typedef struct {
@@ -30,27 +30,27 @@ VS_INLINE bool vs_is_bound(const vs_condition *condition) {
 
 /* Sets the bound or node of a condition that is not VS_AMONG, and the bins that follow from it.
 ** Whether it accepts missing stays as it is. */
-void vs_condition_place(const vs_grid *grid, vs_condition *condition, vs_bound bound);
+void vs_condition_place(const vs_dataset *dataset, vs_condition *condition, vs_bound bound);
 
 /* Sets `rows` to those that satisfy the condition. Overwrites the set `spare`. */
-void vs_condition_rows(vs_grid *grid, const vs_condition *condition, uint64_t *rows,
+void vs_condition_rows(vs_dataset *dataset, const vs_condition *condition, uint64_t *rows,
                        uint64_t *spare);
 
 /* Makes one value set of two on the same feature, and returns whether it could. */
 bool vs_condition_absorb(vs_condition *condition, const vs_condition *other);
 
 /* The nats that it takes to single a condition out among all that could have been tried. */
-VS_INLINE double vs_condition_nats(const vs_grid *grid, const vs_condition *condition) {
-  return condition->cost * grid->typical_nats - 3 * VS_LN_2;
+VS_INLINE double vs_condition_nats(const vs_dataset *dataset, const vs_condition *condition) {
+  return condition->cost * dataset->typical_nats - 3 * VS_LN_2;
 }
 
 /* The conditions as an AND of tests, in column order and with the two bounds of a range as one.
-** It is built in the grid's pool. */
-vs_predicate vs_conjunction_tests(const vs_grid *grid, const vs_conjunction *conjunction);
+** It is built in the dataset's pool. */
+vs_predicate vs_conjunction_tests(const vs_dataset *dataset, const vs_conjunction *conjunction);
 
 /* The test for a value like those that a feature has had. False if any value is. Any number
 ** is, unless the rules take the numbers `as_codes`. */
-bool vs_feature_familiar(const vs_grid *grid, const vs_feature *feature, bool as_codes,
+bool vs_seen_values_test(const vs_dataset *dataset, const vs_binned_feature *feature, bool as_codes,
                          vs_test *test);
 
 #endif

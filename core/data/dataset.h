@@ -1,4 +1,4 @@
-/* The grid: the examples as bins, laid out for counting.
+/* The dataset: the examples as binned rows, laid out for counting.
 **
 ** A set of rows is a bitset of `words` words, in which each class starts at a word of its own:
 **
@@ -6,18 +6,18 @@
 **     0                     ^ negative_words
 **
 ** The order within a class is that of arrival, and cannot show, since only sums are taken. */
-#ifndef VS_FAMILIES_RULES_GRID_H
-#define VS_FAMILIES_RULES_GRID_H
+#ifndef VS_DATA_DATASET_H
+#define VS_DATA_DATASET_H
 
 #include "base/bitset.h"
-#include "families/rules/bins.h"
-#include "families/rules/evidence.h"
+#include "data/bins.h"
+#include "data/evidence.h"
 
 /* A node of a tree, and the bins that lie wholly within it. */
 typedef struct {
   uint32_t node;
   uint8_t first, last;
-} vs_branch;
+} vs_node_bins;
 
 /* A column that conditions can test. */
 typedef struct {
@@ -26,21 +26,21 @@ typedef struct {
   size_t offset; /* of its first bin in a histogram */
   unsigned plane_count;
   uint64_t *planes; /* for each bit of a bin's number, the rows in which it is set */
-  vs_branch *branches;
+  vs_node_bins *branches;
   size_t branch_count;
   /* What conditions cost, a typical one being 1. The cost of a form that the column does not have
   ** is zero or NULL. Value sets go by how many bins they single out. */
   double bound_cost, point_cost, branch_cost, missing_cost, *set_costs;
-} vs_feature;
+} vs_binned_feature;
 
 /* Its pool owns all arrays. */
 typedef struct {
   vs_pool *pool;
   const vs_schema *schema;
-  vs_training sample;
+  vs_sample sample;
   size_t words, negative_words;
   uint64_t *all; /* the set of all rows */
-  vs_feature *features;
+  vs_binned_feature *features;
   size_t feature_count, bin_count;
   double typical_nats; /* what it takes to single out a condition of cost 1 */
   /* Features with many bins are counted row by row, from a byte each. */
@@ -52,52 +52,56 @@ typedef struct {
   uint32_t *narrow_offsets;
   uint64_t *narrow; /* [word][bin] */
   uint64_t work;    /* done so far; the same for any order of the rows */
-} vs_grid;
+} vs_dataset;
 
-/* The schema and the examples must outlive the grid. */
-bool vs_grid_build(vs_pool *pool, const vs_schema *schema, const vs_examples *examples,
-                   vs_grid *grid);
+/* The schema and the examples must outlive the dataset. */
+bool vs_dataset_build(vs_pool *pool, const vs_schema *schema, const vs_examples *examples,
+                      vs_dataset *dataset);
 
-/* Builds a grid with the features of `like` and other rows, which have bins but no values. That of
-** row r for feature f is `bins[f * stride + sample->index[r]]`. */
-bool vs_grid_restock(vs_pool *pool, const vs_grid *like, const vs_training *sample,
-                     const uint8_t *bins, size_t stride, vs_grid *grid);
+/* Builds a dataset with the features of `like` and other rows, which have bins but no values. That
+ *of
+ ** row r for feature f is `bins[f * stride + sample->index[r]]`. */
+bool vs_dataset_like(vs_pool *pool, const vs_dataset *like, const vs_sample *sample,
+                     const uint8_t *bins, size_t stride, vs_dataset *dataset);
 
 /* Writes a feature's bin for each bit of a set of rows, `stride` bytes apart. */
-void vs_grid_unpack(const vs_grid *grid, const vs_feature *feature, uint8_t *bins, size_t stride);
+void vs_dataset_unpack(const vs_dataset *dataset, const vs_binned_feature *feature, uint8_t *bins,
+                       size_t stride);
 
 /* Accounts for work, and returns whether all is well. */
-VS_INLINE bool vs_grid_work(vs_grid *grid, uint64_t units) {
-  grid->work += units;
-  return vs_work(grid->pool->context, units);
+VS_INLINE bool vs_dataset_work(vs_dataset *dataset, uint64_t units) {
+  dataset->work += units;
+  return vs_work(dataset->pool->context, units);
 }
 
-/* Whether the rows are so many that each move of the search is both dear and well founded. */
-VS_INLINE bool vs_grid_is_long(const vs_grid *grid) {
-  return vs_training_size(&grid->sample) > 10000;
+/* With this many rows each step is slow and its counts are reliable, so a search makes fewer
+** rounds. */
+VS_INLINE bool vs_dataset_is_large(const vs_dataset *dataset) {
+  return vs_sample_size(&dataset->sample) > 10000;
 }
 
 /* Whether the rows are so few for the columns that some column explains any odd row. */
-VS_INLINE bool vs_grid_is_crowded(const vs_grid *grid) {
-  return grid->feature_count >= 12 &&
-         vs_training_size(&grid->sample) < 4 * (double)grid->feature_count;
+VS_INLINE bool vs_dataset_is_wide(const vs_dataset *dataset) {
+  return dataset->feature_count >= 12 &&
+         vs_sample_size(&dataset->sample) < 4 * (double)dataset->feature_count;
 }
 
 /* The row of the sample that a bit stands for. */
-VS_INLINE size_t vs_grid_row(const vs_grid *grid, size_t bit) {
-  size_t positives_from = 64 * grid->negative_words;
-  return bit < positives_from ? bit : bit - positives_from + grid->sample.negatives;
+VS_INLINE size_t vs_dataset_row(const vs_dataset *dataset, size_t bit) {
+  size_t positives_from = 64 * dataset->negative_words;
+  return bit < positives_from ? bit : bit - positives_from + dataset->sample.negatives;
 }
 
 /* A new, empty set of rows. NULL on failure. */
-VS_INLINE uint64_t *vs_grid_set(const vs_grid *grid) {
-  return VS_NEW(grid->pool, uint64_t, grid->words);
+VS_INLINE uint64_t *vs_dataset_row_set(const vs_dataset *dataset) {
+  return VS_NEW(dataset->pool, uint64_t, dataset->words);
 }
 
 /* The weight of the rows in both sets; those of the class `sought` are right. */
-vs_hits vs_grid_weigh(vs_grid *grid, const uint64_t *a, const uint64_t *b, bool sought);
+vs_counts vs_dataset_weigh(vs_dataset *dataset, const uint64_t *a, const uint64_t *b, bool sought);
 
 /* Sets `rows` to those whose bin is in the bitset `bins`. */
-void vs_grid_select(vs_grid *grid, const vs_feature *feature, const uint64_t *bins, uint64_t *rows);
+void vs_dataset_select(vs_dataset *dataset, const vs_binned_feature *feature, const uint64_t *bins,
+                       uint64_t *rows);
 
 #endif

@@ -3,8 +3,8 @@
 ** Bin 0 is always missing. In an ordered column the others are consecutive runs of values. In a
 ** category each value has its own, but for the rare ones, which share. Bins depend only on the
 ** set of rows, not on their order. */
-#ifndef VS_FAMILIES_RULES_BINS_H
-#define VS_FAMILIES_RULES_BINS_H
+#ifndef VS_DATA_BINS_H
+#define VS_DATA_BINS_H
 
 #include "language/examples.h"
 
@@ -19,18 +19,18 @@ typedef struct {
   uint32_t weight[2]; /* of all negatives and of all positives; below 2^31 together */
   double unit;        /* the weight that counts as one observation */
   double scale;       /* what a weight of 1 stands for, in the user's terms */
-} vs_training;
+} vs_sample;
 
-VS_INLINE uint32_t vs_training_weight(const vs_training *sample, size_t row) {
+VS_INLINE uint32_t vs_sample_weight(const vs_sample *sample, size_t row) {
   return sample->weights ? sample->weights[row] : 1;
 }
 
 /* How many observations the sample amounts to. */
-VS_INLINE double vs_training_size(const vs_training *sample) {
+VS_INLINE double vs_sample_size(const vs_sample *sample) {
   return (sample->weight[0] + sample->weight[1]) / sample->unit;
 }
 
-VS_INLINE vs_value vs_training_value(const vs_training *sample, size_t column, size_t row) {
+VS_INLINE vs_value vs_sample_value(const vs_sample *sample, size_t column, size_t row) {
   const vs_example_column *cells = &sample->examples->columns[column];
   return vs_cell_value(cells, cells->cells[sample->index[row]]);
 }
@@ -41,7 +41,7 @@ typedef struct {
   uint32_t weight[2];
   uint32_t code;
   uint8_t bin;
-} vs_binned;
+} vs_category_value;
 
 /* The pool given to the function that fills it owns the arrays. */
 typedef struct {
@@ -53,15 +53,15 @@ typedef struct {
   vs_value *first, *last; /* by bin */
   double resolution;      /* the least distance between two values */
   /* If not: */
-  vs_binned *members; /* ascending; all values but those of the bin `others` */
+  vs_category_value *members; /* ascending; all values but those of the bin `others` */
   size_t member_count;
   unsigned others; /* the bin of rare values, which also stands for unseen ones; or zero */
 } vs_bins;
 
 /* Both write the bin of each row of the sample to `of_row`, and leave garbage in `scratch`. */
-bool vs_bin_numbers(vs_pool *pool, vs_pool *scratch, const vs_training *sample, size_t column,
+bool vs_bin_numbers(vs_pool *pool, vs_pool *scratch, const vs_sample *sample, size_t column,
                     unsigned wanted, vs_bins *bins, uint8_t *of_row);
-bool vs_bin_categories(vs_pool *pool, vs_pool *scratch, const vs_training *sample, size_t column,
+bool vs_bin_categories(vs_pool *pool, vs_pool *scratch, const vs_sample *sample, size_t column,
                        vs_bins *bins, uint8_t *of_row);
 
 #endif

@@ -1,15 +1,15 @@
-#include "families/rules/condition.h"
+#include "data/condition.h"
 
 #include "base/sort.h"
 
 /* The interval of a condition that is not VS_AMONG. VS_NOT_UNDER accepts what it does not. */
-static vs_test condition_interval(const vs_grid *grid, const vs_condition *condition) {
+static vs_test condition_interval(const vs_dataset *dataset, const vs_condition *condition) {
   size_t column = condition->feature->column;
   vs_test test = {.feature = (uint32_t)column, .is_interval = true};
   if (vs_is_bound(condition))
     *(condition->relation == VS_AT_MOST ? &test.high : &test.low) = condition->bound;
   else
-    test = vs_test_node(grid->schema, column, (uint32_t)condition->bound.value.number);
+    test = vs_test_node(dataset->schema, column, (uint32_t)condition->bound.value.number);
   test.missing = vs_bit(condition->bins, 0);
   return test;
 }
@@ -22,10 +22,10 @@ static uint8_t condition_split_by(const vs_bins *bins, const vs_value *bound) {
   return within && vs_below(&bins->first[bin], &bins->last[bin]) ? (uint8_t)bin : 0;
 }
 
-void vs_condition_place(const vs_grid *grid, vs_condition *condition, vs_bound bound) {
+void vs_condition_place(const vs_dataset *dataset, vs_condition *condition, vs_bound bound) {
   const vs_bins *bins = &condition->feature->bins;
   condition->bound = bound;
-  vs_test test = condition_interval(grid, condition);
+  vs_test test = condition_interval(dataset, condition);
   memset(condition->bins, 0, sizeof condition->bins);
   condition->bins[0] = test.missing;
   for (unsigned bin = 1; bin < bins->count; bin++)
@@ -35,19 +35,19 @@ void vs_condition_place(const vs_grid *grid, vs_condition *condition, vs_bound b
   condition->split[1] = condition_split_by(bins, &test.high.value);
 }
 
-void vs_condition_rows(vs_grid *grid, const vs_condition *condition, uint64_t *rows,
+void vs_condition_rows(vs_dataset *dataset, const vs_condition *condition, uint64_t *rows,
                        uint64_t *spare) {
-  vs_grid_select(grid, condition->feature, condition->bins, rows);
+  vs_dataset_select(dataset, condition->feature, condition->bins, rows);
   if (!condition->split[0] && !condition->split[1]) return;
   uint64_t split[VS_MAX_BINS / 64] = {0};
   for (size_t i = 0; i < 2; i++)
     if (condition->split[i]) vs_set_bit(split, condition->split[i]);
-  vs_grid_select(grid, condition->feature, split, spare);
-  vs_grid_work(grid, 20 * vs_bits_count(spare, grid->words));
-  vs_bits_and_not(rows, rows, spare, grid->words);
-  vs_test test = condition_interval(grid, condition);
-  VS_EACH_BIT(bit, spare, grid->words) {
-    vs_value value = vs_training_value(&grid->sample, test.feature, vs_grid_row(grid, bit));
+  vs_dataset_select(dataset, condition->feature, split, spare);
+  vs_dataset_work(dataset, 20 * vs_bits_count(spare, dataset->words));
+  vs_bits_and_not(rows, rows, spare, dataset->words);
+  vs_test test = condition_interval(dataset, condition);
+  VS_EACH_BIT(bit, spare, dataset->words) {
+    vs_value value = vs_sample_value(&dataset->sample, test.feature, vs_dataset_row(dataset, bit));
     if (vs_test_holds(&test, &value) != (condition->relation == VS_NOT_UNDER))
       vs_set_bit(rows, bit);
   }
@@ -60,7 +60,7 @@ static unsigned condition_accepted(const vs_condition *condition) {
 }
 
 bool vs_condition_absorb(vs_condition *condition, const vs_condition *other) {
-  const vs_feature *feature = condition->feature;
+  const vs_binned_feature *feature = condition->feature;
   if (other->feature != feature || condition->relation != VS_AMONG || other->relation != VS_AMONG ||
       !feature->set_costs)
     return false;
@@ -70,15 +70,16 @@ bool vs_condition_absorb(vs_condition *condition, const vs_condition *other) {
   unsigned refused = feature->bins.count - !has_missing - accepted;
   condition->cost =
       VS_MIN(feature->set_costs[VS_MIN(accepted, refused)], condition->cost + other->cost);
-  condition->tried = (vs_hits){0};
+  condition->tried = (vs_counts){0};
   return true;
 }
 
 /* A test that lists the values of the bins that are accepted or, if `negated`, refused. */
-static vs_test condition_list(const vs_grid *grid, const vs_condition *condition, bool negated) {
+static vs_test condition_list(const vs_dataset *dataset, const vs_condition *condition,
+                              bool negated) {
   const vs_bins *bins = &condition->feature->bins;
   size_t candidates = bins->ordered ? bins->count - 1 : bins->member_count, count = 0;
-  vs_value *values = VS_NEW(grid->pool, vs_value, candidates);
+  vs_value *values = VS_NEW(dataset->pool, vs_value, candidates);
   for (size_t i = 0; values && i < candidates; i++)
     if (vs_bit(condition->bins, bins->ordered ? i + 1 : bins->members[i].bin) != negated)
       values[count++] = bins->ordered ? bins->first[i + 1] : bins->members[i].value;
@@ -89,26 +90,26 @@ static vs_test condition_list(const vs_grid *grid, const vs_condition *condition
                    .count = count};
 }
 
-static bool condition_is_on_flag(const vs_grid *grid, const vs_feature *feature) {
+static bool condition_is_on_flag(const vs_dataset *dataset, const vs_binned_feature *feature) {
   const vs_bins *bins = &feature->bins;
-  return vs_schema_kind(grid->schema, feature->column) == VS_RANGE && bins->single &&
+  return vs_schema_kind(dataset->schema, feature->column) == VS_RANGE && bins->single &&
          bins->count == 3 && bins->first[1].number == 0 && bins->first[2].number == 1;
 }
 
-static vs_test condition_test(const vs_grid *grid, const vs_condition *condition) {
+static vs_test condition_test(const vs_dataset *dataset, const vs_condition *condition) {
   const vs_bins *bins = &condition->feature->bins;
   if (condition->relation == VS_AMONG)
-    return condition_list(grid, condition,
+    return condition_list(dataset, condition,
                           bins->others ? vs_bit(condition->bins, bins->others)
                                        : 2 * condition_accepted(condition) > bins->count - 1);
-  vs_test interval = condition_interval(grid, condition);
+  vs_test interval = condition_interval(dataset, condition);
   /* A flag is 1, rather than at least 1. */
-  if (vs_is_bound(condition) && condition_is_on_flag(grid, condition->feature))
+  if (vs_is_bound(condition) && condition_is_on_flag(dataset, condition->feature))
     interval.low = interval.high = (vs_bound){vs_integer(condition->relation == VS_AT_LEAST)};
   if (condition->relation != VS_NOT_UNDER) return interval;
   size_t node = (size_t)interval.low.value.number,
          count = (size_t)interval.high.value.number - node + 1;
-  vs_value *nodes = VS_NEW(grid->pool, vs_value, count);
+  vs_value *nodes = VS_NEW(dataset->pool, vs_value, count);
   for (size_t i = 0; nodes && i < count; i++) nodes[i] = vs_integer((int64_t)(node + i));
   return (vs_test){.feature = interval.feature,
                    .negated = true,
@@ -132,10 +133,10 @@ static int condition_by_column(const void *a, const void *b, const void *unused)
   return VS_ORDER(2 * x->feature + !x->is_interval, 2 * y->feature + !y->is_interval);
 }
 
-vs_predicate vs_conjunction_tests(const vs_grid *grid, const vs_conjunction *conjunction) {
-  vs_predicate all = vs_node(grid->pool, VS_AND, conjunction->count);
+vs_predicate vs_conjunction_tests(const vs_dataset *dataset, const vs_conjunction *conjunction) {
+  vs_predicate all = vs_node(dataset->pool, VS_AND, conjunction->count);
   for (size_t i = 0; i < conjunction->count; i++) {
-    vs_predicate leaf = vs_leaf(condition_test(grid, &conjunction->conditions[i]));
+    vs_predicate leaf = vs_leaf(condition_test(dataset, &conjunction->conditions[i]));
     size_t same = 0;
     while (same < all.count && condition_by_column(&all.children[same], &leaf, NULL)) same++;
     if (same < all.count && leaf.test.is_interval)
@@ -143,17 +144,18 @@ vs_predicate vs_conjunction_tests(const vs_grid *grid, const vs_conjunction *con
     else
       vs_append(&all, leaf);
   }
-  vs_sort(grid->pool->context, all.children, all.count, sizeof all, condition_by_column, NULL);
+  vs_sort(dataset->pool->context, all.children, all.count, sizeof all, condition_by_column, NULL);
   return all;
 }
 
-bool vs_feature_familiar(const vs_grid *grid, const vs_feature *feature, bool as_codes,
+bool vs_seen_values_test(const vs_dataset *dataset, const vs_binned_feature *feature, bool as_codes,
                          vs_test *test) {
   const vs_bins *bins = &feature->bins;
-  bool open = bins->ordered ? !as_codes && !condition_is_on_flag(grid, feature) : bins->others != 0;
+  bool open =
+      bins->ordered ? !as_codes && !condition_is_on_flag(dataset, feature) : bins->others != 0;
   vs_condition any = {.feature = feature};
   vs_bits_fill(any.bins, bins->count);
-  *test = condition_list(grid, &any, open);
+  *test = condition_list(dataset, &any, open);
   test->missing = bins->has_missing;
   return !open || !bins->has_missing;
 }

@@ -1,4 +1,4 @@
-#include "families/rules/evidence.h"
+#include "data/evidence.h"
 
 #include <math.h>
 
@@ -29,7 +29,7 @@ static double evidence_entropy(double right, double wrong) {
   return right * vs_ln(1 + wrong / right) + wrong * vs_ln(1 + right / wrong);
 }
 
-double vs_evidence(vs_hits richer, vs_hits poorer) {
+double vs_evidence(vs_counts richer, vs_counts poorer) {
   if ((uint64_t)richer.right * poorer.wrong <= (uint64_t)poorer.right * richer.wrong) return 0;
   return evidence_entropy(richer.right + poorer.right, richer.wrong + poorer.wrong) -
          evidence_entropy(richer.right, richer.wrong) -
