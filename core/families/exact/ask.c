@@ -1,10 +1,9 @@
 /* A row's vote only falls as it moves away from S, so if any row is undecided, then so is one that
 ** leaves S in a single column; and the best questions are of that sort, or join two of them. */
-#include "families/exact/ask.h"
+#include "families/exact/space.h"
 
 #include "base/sort.h"
-#include "families/exact/candidates.h"
-#include "families/exact/census.h"
+#include "families/exact/components.h"
 
 /* Of one column's values, this many undecided ones are weighed. */
 #define ASK_MOST_VALUES 32

@@ -10,7 +10,7 @@
 #ifndef VS_EXACT_AXES_H
 #define VS_EXACT_AXES_H
 
-#include "families/exact/backlog.h"
+#include "families/exact/pending.h"
 #include "families/exact/specific.h"
 
 typedef enum {
@@ -71,8 +71,8 @@ VS_INLINE bool vs_is_other(const vs_test *test, const vs_value *value) {
   return test->count ? !vs_value_equal(test->values, value) : value->type != VS_MISSING;
 }
 
-/* The axis on which a value, or a backlog's cell, lies outside S, or NULL. In a tree the value is
-** changed to its place on the axis. */
+/* The axis on which a value, or a pending row's cell, lies outside S, or NULL. In a tree the value
+** is changed to its place on the axis. */
 VS_INLINE vs_axis *vs_locate(const vs_schema *schema, const vs_constraint *constraint,
                              vs_value *value) {
   const vs_test *test = constraint->test;
@@ -91,7 +91,7 @@ VS_INLINE vs_axis *vs_locate(const vs_schema *schema, const vs_constraint *const
 /* The last level that a located value reaches, or its own on a keyed axis. Zero if none. */
 uint32_t vs_axis_level(const vs_axis *axis, const vs_value *value);
 
-/* A backlog's cell that lies at a level. */
+/* A pending row's cell that lies at a level. */
 vs_value vs_level_cell(const vs_axis *axis, size_t level);
 
 /* The test for the values that reach a level. It points into the axis and the constraint. */

@@ -1,7 +1,7 @@
 /* A condition holds one axis to S, and so excludes every miss that uses the axis. The fewest
 ** conditions are therefore a smallest hitting set of the supports. Each is then loosened as far as
 ** the misses that no other excludes allow. */
-#include "families/exact/best_rule.h"
+#include "families/exact/space.h"
 
 #define RULE_SEARCH_BUDGET 3000000
 

@@ -5,8 +5,8 @@
 ** narrows one factor to exclude it: the first factor that excludes it in the member being built,
 ** which makes the path to each member unique. A step stands only while every narrowed factor is
 ** as wide as it can be without covering a miss that it alone excludes. */
-#include "families/exact/listings.h"
 #include "families/exact/product.h"
+#include "families/exact/space.h"
 
 typedef struct {
   uint64_t *covered; /* the misses that no earlier step excludes */

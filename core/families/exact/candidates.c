@@ -1,4 +1,4 @@
-#include "families/exact/candidates.h"
+#include "families/exact/space.h"
 
 #include "language/numeral.h"
 #include "language/wording.h"

@@ -1,9 +1,7 @@
 /* The exact family: every conjunction that covers all the positives and none of the negatives. */
 #include "base/limits.h"
-#include "families/exact/ask.h"
-#include "families/exact/census.h"
-#include "families/exact/learn.h"
-#include "families/exact/listings.h"
+#include "families/exact/components.h"
+#include "families/exact/space.h"
 #include "language/wording.h"
 
 /* Each test takes at least this much SQL. */
@@ -42,7 +40,7 @@ static void exact_explain(void *learnt, const vs_instance *instance, vs_buffer *
   const vs_value *row = instance->values;
   const vs_predicate *specific = &space->misses.axes.specific;
   size_t miss = 0;
-  vs_verdict verdict = vs_space_judge(space, row, &miss);
+  vs_verdict verdict = vs_space_classify(space, row, &miss);
   if (!vs_ok(buffer->pool->context)) return;
   if (!space->specific.exists) {
     vs_put(buffer, verdict == VS_NO ? "No: a negative example has these very values."

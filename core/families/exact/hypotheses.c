@@ -1,7 +1,7 @@
 /* Every member of a finite version space, like an odometer over its factors that skips all that
 ** follows a choice which covers a miss. */
-#include "families/exact/listings.h"
 #include "families/exact/product.h"
+#include "families/exact/space.h"
 
 typedef struct {
   vs_listing listing;

@@ -5,9 +5,7 @@
 ** The family's part of a blob is S (specific.c). With no positive, the distinct negatives follow.
 ** Otherwise the nearest misses do and, unless the space has collapsed, a flag for whether the best
 ** rule is proved shortest, and that rule. */
-#include "families/exact/learn.h"
 
-#include "families/exact/best_rule.h"
 #include "families/exact/space.h"
 
 #define FEWEST_PENDING 24
@@ -19,9 +17,9 @@ typedef struct {
   vs_specific specific;
   /* Against one positive nearly every negative is a nearest miss. So those from before it wait
   ** until as many more have come, or the end, by when S has usually grown. */
-  vs_backlog early;
+  vs_pending early;
   size_t early_limit;
-  vs_backlog pending;
+  vs_pending pending;
   size_t pending_limit, eager_limit; /* the second takes over after a positive */
   uint64_t sifted;
   bool stale; /* whether anything has come since the last pruning */
@@ -73,7 +71,7 @@ static void exact_queue_misses(exact_learner *learner, const vs_misses *misses) 
   for (size_t i = 0;
        i < misses->count && vs_work(learner->pool->context, 5 * learner->schema->width); i++) {
     vs_miss_row(misses, i, learner->row);
-    vs_backlog_add(&learner->pending, learner->row);
+    vs_pending_add(&learner->pending, learner->row);
   }
 }
 
@@ -102,7 +100,7 @@ static void exact_prune(exact_learner *learner) {
   learner->pending_limit =
       futile && survivors > MANY_MISSES ? 64 * survivors : learner->eager_limit;
   learner->stale = false;
-  vs_backlog_clear(&learner->pending);
+  vs_pending_clear(&learner->pending);
   exact_settle(learner);
   exact_choose_watched(learner);
 }
@@ -117,8 +115,8 @@ static bool exact_prepare_light(exact_learner *learner) {
   return learner->light != NULL;
 }
 
-/* Whether one of the lightest misses dominates a negative. Where pruning is futile, so is asking.
- */
+/* Whether one of the lightest misses dominates a negative. Where pruning is futile, so is
+** asking. */
 VS_INLINE bool exact_is_filtered(exact_learner *learner, const vs_value *row) {
   return learner->pending_limit == learner->eager_limit &&
          (learner->light || (learner->misses.count && exact_prepare_light(learner))) &&
@@ -132,7 +130,7 @@ VS_INLINE void exact_sift(exact_learner *learner, const vs_value *row) {
     dominated |= vs_specific_note_other(&learner->specific, c, &row[c]) & learner->decisive[c];
   }
   if (!dominated && VS_RARELY(!exact_is_filtered(learner, row)))
-    vs_backlog_add(&learner->pending, row);
+    vs_pending_add(&learner->pending, row);
   /* Now and then the filter is renewed anyway, since S may have given up more columns. */
   uint64_t sifted = ++learner->sifted;
   bool renew = !(sifted & (sifted - 1)) && sifted / 64 > learner->pending_limit;
@@ -140,11 +138,11 @@ VS_INLINE void exact_sift(exact_learner *learner, const vs_value *row) {
 }
 
 static void exact_replay(exact_learner *learner) {
-  vs_backlog_cursor cursor = vs_backlog_start(&learner->early);
+  vs_pending_cursor cursor = vs_pending_start(&learner->early);
   while (vs_work(learner->pool->context, 4 * cursor.width) &&
-         vs_backlog_next(&cursor, learner->replayed))
+         vs_pending_next(&cursor, learner->replayed))
     exact_sift(learner, learner->replayed);
-  vs_backlog_clear(&learner->early);
+  vs_pending_clear(&learner->early);
 }
 
 static void exact_add_negative(exact_learner *learner, const vs_value *row) {
@@ -153,7 +151,7 @@ static void exact_add_negative(exact_learner *learner, const vs_value *row) {
     exact_sift(learner, row);
     return;
   }
-  vs_backlog_add(&learner->early, row);
+  vs_pending_add(&learner->early, row);
   if (!exists)
     learner->early_limit = 2 * learner->early.count;
   else if (learner->early.count >= learner->early_limit)
@@ -163,9 +161,9 @@ static void exact_add_negative(exact_learner *learner, const vs_value *row) {
 /* In a table sorted by time, say, each early negative is nearer than all before it, and so would
 ** pass the filter. The last of them goes first. */
 static void exact_promote_latest(exact_learner *learner) {
-  vs_backlog_cursor cursor = vs_backlog_at_latest(&learner->early);
-  if (learner->early.count > FEWEST_PENDING && vs_backlog_next(&cursor, learner->replayed))
-    vs_backlog_add(&learner->pending, learner->replayed);
+  vs_pending_cursor cursor = vs_pending_at_latest(&learner->early);
+  if (learner->early.count > FEWEST_PENDING && vs_pending_next(&cursor, learner->replayed))
+    vs_pending_add(&learner->pending, learner->replayed);
 }
 
 void vs_exact_add(void *state, const vs_example *example) {
@@ -202,9 +200,9 @@ static void exact_note_early_sets(exact_learner *learner) {
   for (size_t c = 0; c < learner->schema->width; c++) {
     if (!learner->specific.columns[c].is_set || !vs_specific_watches(&learner->specific, c))
       continue;
-    vs_backlog_cursor cursor = vs_backlog_start(&learner->early);
+    vs_pending_cursor cursor = vs_pending_start(&learner->early);
     while (vs_work(learner->pool->context, 4 * cursor.width) &&
-           vs_backlog_next(&cursor, learner->row))
+           vs_pending_next(&cursor, learner->row))
       vs_specific_note(&learner->specific, c, &learner->row[c]);
   }
 }

@@ -59,7 +59,7 @@ bool vs_misses_allocate(vs_pool *pool, vs_misses *misses, size_t count);
 /* Writes the join of S and a row of values or cells, as far as the levels can tell, to `miss`. */
 void vs_misses_join(const vs_misses *misses, const vs_value *row, vs_miss miss);
 
-/* Writes a backlog's row that has the same join with S as a miss. */
+/* Writes a pending row that has the same join with S as a miss. */
 void vs_miss_row(const vs_misses *misses, size_t index, vs_value *row);
 
 /* The constraint that an axis leads away from. */
@@ -79,14 +79,14 @@ VS_INLINE bool vs_misses_collapse(const vs_misses *misses) {
 /* The canonical order, in which a miss comes after all that dominate it. */
 int vs_miss_order(const vs_misses *misses, vs_miss a, vs_miss b);
 
-/* The stored form, in misses_stored.c. */
+/* The stored form. */
 void vs_put_misses(vs_buffer *buffer, const vs_misses *misses);
 bool vs_get_misses(vs_reader *reader, vs_pool *pool, const vs_specific *specific,
                    vs_misses *misses);
 
-/* Finds the nearest misses among the rows of a backlog, in prune.c. The result depends only on S
+/* Finds the nearest misses among the pending rows, in prune.c. The result depends only on S
 ** and on the negatives that the rows stand for. */
-bool vs_misses_prune(vs_pool *pool, const vs_specific *specific, const vs_backlog *rows,
+bool vs_misses_prune(vs_pool *pool, const vs_specific *specific, const vs_pending *rows,
                      vs_misses *misses);
 
 #endif

@@ -9,17 +9,17 @@ static int negatives_order(const void *left, const void *right, const void *unus
   return order ? order : VS_ORDER(a->size, b->size);
 }
 
-void vs_put_negatives(vs_buffer *buffer, const vs_backlog *backlog) {
+void vs_put_negatives(vs_buffer *buffer, const vs_pending *pending) {
   vs_context *context = buffer->pool->context;
-  vs_encoded_row *rows = VS_NEW(buffer->pool, vs_encoded_row, backlog->count);
-  vs_value *row = VS_NEW(buffer->pool, vs_value, backlog->schema->width);
-  vs_backlog_cursor cursor = vs_backlog_start(backlog);
-  for (size_t i = 0; i < backlog->count && vs_work(context, 3 * cursor.width); i++) {
-    rows[i].bytes = vs_backlog_next(&cursor, row);
+  vs_encoded_row *rows = VS_NEW(buffer->pool, vs_encoded_row, pending->count);
+  vs_value *row = VS_NEW(buffer->pool, vs_value, pending->schema->width);
+  vs_pending_cursor cursor = vs_pending_start(pending);
+  for (size_t i = 0; i < pending->count && vs_work(context, 3 * cursor.width); i++) {
+    rows[i].bytes = vs_pending_next(&cursor, row);
     rows[i].size = (size_t)(cursor.at - rows[i].bytes);
   }
   size_t count =
-      vs_sort_distinct(context, rows, backlog->count, sizeof *rows, negatives_order, NULL);
+      vs_sort_distinct(context, rows, pending->count, sizeof *rows, negatives_order, NULL);
   vs_put_varint(buffer, count);
   for (size_t i = 0; i < count && vs_work(context, 50); i++)
     vs_put_bytes(buffer, rows[i].bytes, rows[i].size);

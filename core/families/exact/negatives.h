@@ -3,7 +3,7 @@
 #ifndef VS_EXACT_NEGATIVES_H
 #define VS_EXACT_NEGATIVES_H
 
-#include "families/exact/backlog.h"
+#include "families/exact/pending.h"
 #include "language/predicate.h"
 
 typedef struct {
@@ -20,8 +20,8 @@ typedef struct {
   vs_value *row; /* scratch */
 } vs_negatives;
 
-/* Writes the distinct rows of a backlog that holds plain values. */
-void vs_put_negatives(vs_buffer *buffer, const vs_backlog *backlog);
+/* Writes the distinct pending rows, which must hold plain values. */
+void vs_put_negatives(vs_buffer *buffer, const vs_pending *pending);
 bool vs_get_negatives(vs_reader *reader, vs_pool *pool, const vs_schema *schema,
                       vs_negatives *negatives);
 

@@ -32,8 +32,7 @@ const vs_column *vs_space_unbounded_column(const vs_space *space, bool continuou
 const vs_factor *vs_product_member(const vs_product *product, size_t column, const vs_value *value);
 
 /* The hypothesis that takes option `options[f]` of each factor: the widest that they stand for or,
-** with `variants`, the one of that number within each. Returns false if it is the empty concept.
-** In hypothesis.c. */
+** with `variants`, the one of that number within each. Returns false if it is the empty concept. */
 bool vs_product_hypothesis(const vs_product *product, const uint32_t *options,
                            const double *variants, vs_pool *pool, vs_predicate *hypothesis);
 

@@ -33,12 +33,12 @@ static void prune_note_level(vs_pool *scratch, vs_axis *axis, prune_tail *tail,
 }
 
 /* Gives the axes every level that a row has. */
-static bool prune_find_levels(vs_pool *scratch, vs_axes *axes, const vs_backlog *rows,
+static bool prune_find_levels(vs_pool *scratch, vs_axes *axes, const vs_pending *rows,
                               vs_value *row) {
   prune_tail *tails = VS_NEW(scratch, prune_tail, axes->axis_count);
-  vs_backlog_cursor cursor = vs_backlog_start(rows);
+  vs_pending_cursor cursor = vs_pending_start(rows);
   size_t open = axes->specific.count; /* the constraints that may have more levels */
-  while (open && vs_work(scratch->context, 10 * cursor.width) && vs_backlog_next(&cursor, row))
+  while (open && vs_work(scratch->context, 10 * cursor.width) && vs_pending_next(&cursor, row))
     for (size_t i = 0; i < axes->specific.count; i++) {
       const vs_axis *first = axes->constraints[i].axis;
       if (first->direction == VS_AXIS_OTHER && first->level_count) continue;
@@ -161,7 +161,7 @@ static bool prune_keep(vs_pool *pool, vs_pool *scratch, const vs_misses *joins,
   return vs_ok(pool->context);
 }
 
-static bool prune_with(vs_pool *pool, vs_pool *scratch, const vs_backlog *rows, vs_misses *misses) {
+static bool prune_with(vs_pool *pool, vs_pool *scratch, const vs_pending *rows, vs_misses *misses) {
   const vs_axes *axes = &misses->axes;
   vs_misses joins = {.axes = *axes};
   joins.axes.axes = vs_copy(scratch, axes->axes, axes->axis_count * sizeof *axes->axes);
@@ -175,15 +175,15 @@ static bool prune_with(vs_pool *pool, vs_pool *scratch, const vs_backlog *rows, 
   if (!prune_find_levels(scratch, &joins.axes, rows, row) ||
       !vs_misses_allocate(scratch, &joins, rows->count))
     return false;
-  vs_backlog_cursor cursor = vs_backlog_start(rows);
-  for (size_t i = 0; vs_work(pool->context, 10 * cursor.width) && vs_backlog_next(&cursor, row);
+  vs_pending_cursor cursor = vs_pending_start(rows);
+  for (size_t i = 0; vs_work(pool->context, 10 * cursor.width) && vs_pending_next(&cursor, row);
        i++)
     vs_misses_join(&joins, row, vs_miss_at(&joins, i));
   size_t count = prune_select(scratch, &joins, kept);
   return vs_ok(pool->context) && prune_keep(pool, scratch, &joins, kept, count, misses);
 }
 
-bool vs_misses_prune(vs_pool *pool, const vs_specific *specific, const vs_backlog *rows,
+bool vs_misses_prune(vs_pool *pool, const vs_specific *specific, const vs_pending *rows,
                      vs_misses *misses) {
   vs_pool scratch = vs_pool_for(pool->context);
   bool done =

@@ -41,7 +41,7 @@ static vs_verdict space_search(vs_space *space, const vs_value *row, size_t *mis
   return *miss == VS_ABSENT ? VS_UNDECIDED : VS_NO;
 }
 
-vs_verdict vs_space_judge(vs_space *space, const vs_value *row, size_t *miss) {
+vs_verdict vs_space_classify(vs_space *space, const vs_value *row, size_t *miss) {
   if (VS_RARELY(!space->light)) {
     if (!space->specific.exists)
       return vs_negatives_exclude(&space->negatives, row) ? VS_NO : VS_UNDECIDED;

@@ -1,6 +1,6 @@
 #include "families/objects/concept.h"
 
-#include "families/objects/generalize.h"
+#include "families/objects/candidates.h"
 
 /* The member of G with the fewest conditions or, where no negative example has shaped G, the
 ** member of S with the most. */
@@ -35,7 +35,7 @@ void *vs_objects_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reade
   model->specific = model->general = model->space = vs_no_candidates(pool, &model->vocabulary);
   if (model->stored.stage == VS_NO_POSITIVE) {
     memset(tested, true, schema->width);
-    vs_census_begin(pool, &model->vocabulary, &model->stored.negatives, &model->census);
+    vs_unrefuted_begin(pool, &model->vocabulary, &model->stored.negatives, &model->unrefuted);
   } else if (model->stored.stage == VS_BOUNDED &&
              vs_candidates_from(&model->specific, &model->stored.specific) &&
              vs_candidates_from(&model->general, &model->stored.general)) {
@@ -67,7 +67,7 @@ vs_candidates *vs_objects_space(vs_objects_concept *model) {
 vs_verdict vs_objects_verdict(vs_objects_concept *model, vs_bag bag) {
   if (bag.count < model->vocabulary.wanted) return VS_NO;
   if (model->stored.stage == VS_NO_POSITIVE)
-    return vs_census_excludes(&model->census, bag) ? VS_NO : VS_UNDECIDED;
+    return vs_unrefuted_excludes(&model->unrefuted, bag) ? VS_NO : VS_UNDECIDED;
   if (!vs_candidates_covering(&model->general, bag, 1, NULL)) return VS_NO;
   size_t covering = vs_candidates_covering(&model->specific, bag, SIZE_MAX, NULL);
   return covering == model->specific.count ? VS_YES : VS_UNDECIDED;
@@ -76,7 +76,7 @@ vs_verdict vs_objects_verdict(vs_objects_concept *model, vs_bag bag) {
 double vs_objects_vote(vs_objects_concept *model, vs_bag bag) {
   vs_verdict verdict = vs_objects_verdict(model, bag);
   if (verdict != VS_UNDECIDED) return verdict == VS_YES;
-  if (model->stored.stage == VS_NO_POSITIVE) return vs_census_vote(&model->census, bag);
+  if (model->stored.stage == VS_NO_POSITIVE) return vs_unrefuted_vote(&model->unrefuted, bag);
   vs_candidates *space = vs_objects_space(model);
   if (!space) return 0;
   return (double)vs_candidates_covering(space, bag, SIZE_MAX, NULL) / (double)space->count;

@@ -3,8 +3,9 @@
 #ifndef VS_FAMILIES_OBJECTS_CONCEPT_H
 #define VS_FAMILIES_OBJECTS_CONCEPT_H
 
+#include "families/family.h"
 #include "families/objects/candidates.h"
-#include "families/objects/census.h"
+#include "families/objects/count.h"
 #include "families/objects/stored.h"
 
 /* The pool owns all pointers. */
@@ -14,10 +15,10 @@ typedef struct {
   vs_stored_objects stored;
   const bool *tested;
   vs_candidates specific, general;
-  vs_candidates space;      /* empty until it is needed */
-  vs_bag best;              /* the best rule */
-  vs_objects_census census; /* with no positive example */
-  vs_bags instance;         /* scratch */
+  vs_candidates space;    /* empty until it is needed */
+  vs_bag best;            /* the best rule */
+  vs_unrefuted unrefuted; /* with no positive example */
+  vs_bags instance;       /* scratch */
 } vs_objects_concept;
 
 /* vs_family's decode(). */
@@ -31,5 +32,25 @@ vs_candidates *vs_objects_space(vs_objects_concept *model);
 
 vs_verdict vs_objects_verdict(vs_objects_concept *model, vs_bag bag);
 double vs_objects_vote(vs_objects_concept *model, vs_bag bag);
+
+/* learn.c: the learner of the objects family: list, then eliminate.
+**
+** It holds examples until the positive ones have few enough generalisations in common to list.
+** From then on each example strikes hypotheses off that list and is forgotten. These functions
+** are the learning half of vs_family. */
+
+void *vs_objects_begin(vs_pool *pool, vs_schema *schema);
+void vs_objects_add(void *state, const vs_example *example);
+void vs_objects_absorb(void *state, void *learnt);
+void vs_objects_encode(void *state, vs_buffer *buffer);
+
+/* ask.c: what is left to learn about a concept over objects: whether anything is, and what to ask.
+** Both go by the *known values*: a tree's leaves, a category's list, or else the values that the
+** model keeps. These two functions are members of vs_family. */
+
+vs_status vs_objects_status(void *learnt);
+
+/* Searches for instances of Q objects whose votes are near one half. */
+vs_question *vs_objects_ask(void *learnt, vs_pool *pool, size_t *count);
 
 #endif

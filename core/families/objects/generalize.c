@@ -1,4 +1,4 @@
-#include "families/objects/generalize.h"
+#include "families/objects/candidates.h"
 
 #include "base/sort.h"
 #include "families/objects/pairing.h"

@@ -1,9 +1,7 @@
 /* The objects family: a concept is a multiset of Q descriptions, and covers an instance if each
 ** can have an object of its own. This file puts a decoded model into words and listings. */
 #include "families/objects/concept.h"
-#include "families/objects/learner.h"
 #include "families/objects/pairing.h"
-#include "families/objects/questions.h"
 #include "language/wording.h"
 
 static const char *objects_collapse(void *learnt) {
@@ -112,7 +110,7 @@ static vs_rule *objects_rules(void *learnt, vs_pool *pool, size_t *count) {
 
 static vs_size objects_size(void *learnt) {
   vs_objects_concept *model = learnt;
-  if (model->stored.stage == VS_NO_POSITIVE) return vs_census_size(&model->census);
+  if (model->stored.stage == VS_NO_POSITIVE) return vs_unrefuted_size(&model->unrefuted);
   const vs_candidates *space = vs_objects_space(model);
   return (vs_size){VS_SIZE_EXACT, space ? (long double)space->count : 0};
 }
@@ -145,13 +143,13 @@ static vs_listing *objects_list(vs_pool *pool, const vs_candidates *first,
 static vs_listing *objects_boundary(void *learnt, vs_pool *pool) {
   vs_objects_concept *model = learnt;
   return model->stored.stage == VS_NO_POSITIVE
-             ? vs_census_list(&model->census, pool, true)
+             ? vs_unrefuted_list(&model->unrefuted, pool, true)
              : objects_list(pool, &model->specific, &model->general);
 }
 
 static vs_listing *objects_hypotheses(void *learnt, vs_pool *pool) {
   vs_objects_concept *model = learnt;
-  return model->stored.stage == VS_NO_POSITIVE ? vs_census_list(&model->census, pool, false)
+  return model->stored.stage == VS_NO_POSITIVE ? vs_unrefuted_list(&model->unrefuted, pool, false)
                                                : objects_list(pool, vs_objects_space(model), NULL);
 }
 

@@ -19,7 +19,7 @@ typedef struct {
   int64_t cost;               /* of failing, for the goal at hand */
 } compared_condition;
 
-struct vs_comparing {
+struct vs_scene_pair {
   vs_context *context;
   const vs_description *description;
   size_t parts; /* of the scene */
@@ -50,7 +50,7 @@ bool vs_condition_is_near(const vs_scene_condition *condition, const vs_value *v
   return false;
 }
 
-static void compare_condition(vs_pool *pool, vs_comparing *pair, const vs_scene *scene,
+static void compare_condition(vs_pool *pool, vs_scene_pair *pair, const vs_scene *scene,
                               size_t index) {
   const vs_scene_condition *condition = &pair->description->conditions[index];
   compared_condition *compared = &pair->compared[index];
@@ -90,10 +90,10 @@ static bool compared_alike(const compared_condition *compared, size_t parts, siz
          vs_bit(&out[a], b) == vs_bit(&out[b], a);
 }
 
-vs_comparing *vs_compare_scene(vs_pool *pool, const vs_description *description,
-                               const vs_scene *scene) {
+vs_scene_pair *vs_pair_with_scene(vs_pool *pool, const vs_description *description,
+                                  const vs_scene *scene) {
   size_t count = description->condition_count, parts = scene->part_count;
-  vs_comparing *pair = VS_NEW(pool, vs_comparing, 1);
+  vs_scene_pair *pair = VS_NEW(pool, vs_scene_pair, 1);
   if (!pair) return NULL;
   pair->context = pool->context;
   pair->description = description;
@@ -114,7 +114,7 @@ vs_comparing *vs_compare_scene(vs_pool *pool, const vs_description *description,
 }
 
 /* The parts of the scene that one end of a link stands for. */
-static uint64_t alignment_end(const vs_comparing *pair, const vs_alignment *alignment,
+static uint64_t alignment_end(const vs_scene_pair *pair, const vs_alignment *alignment,
                               unsigned end) {
   if (end != VS_OTHER_PART)
     return alignment->image[end] == VS_NO_PART ? 0 : (uint64_t)1 << alignment->image[end];
@@ -124,7 +124,8 @@ static uint64_t alignment_end(const vs_comparing *pair, const vs_alignment *alig
   return others;
 }
 
-bool vs_condition_holds(const vs_comparing *pair, const vs_alignment *alignment, size_t condition) {
+bool vs_condition_holds(const vs_scene_pair *pair, const vs_alignment *alignment,
+                        size_t condition) {
   const vs_scene_condition *link = &pair->description->conditions[condition];
   const compared_condition *compared = &pair->compared[condition];
   uint64_t subjects = alignment_end(pair, alignment, link->subject), found = 0;
@@ -137,7 +138,7 @@ bool vs_condition_holds(const vs_comparing *pair, const vs_alignment *alignment,
   return (found != 0) == (link->role == VS_PRESENT);
 }
 
-bool vs_demand_is_met(const vs_comparing *pair, const vs_alignment *alignment,
+bool vs_demand_is_met(const vs_scene_pair *pair, const vs_alignment *alignment,
                       vs_scene_demand demand) {
   for (size_t i = 0; i < demand.count; i++)
     if (vs_condition_holds(pair, alignment, demand.conditions[i])) return true;
@@ -157,8 +158,8 @@ static bool alignment_needs_all_parts(const vs_scene_condition *condition) {
 
 /* Adds `cost` to each choice for a part under which a condition fails. `having` are the parts of
 ** the scene with which the link would be present. */
-static void alignment_charge(vs_comparing *pair, unsigned part, const vs_scene_condition *condition,
-                             uint64_t having, int64_t cost) {
+static void alignment_charge(vs_scene_pair *pair, unsigned part,
+                             const vs_scene_condition *condition, uint64_t having, int64_t cost) {
   int64_t *costs = pair->costs + part * (pair->parts + 1);
   bool present = condition->role == VS_PRESENT;
   uint64_t failing = present ? ~having : having;
@@ -169,7 +170,7 @@ static void alignment_charge(vs_comparing *pair, unsigned part, const vs_scene_c
 
 /* Charges the relations between a part that has just been placed and those that have not. A sign
 ** of -1 takes that back. */
-static void alignment_propagate(vs_comparing *pair, unsigned part, int sign) {
+static void alignment_propagate(vs_scene_pair *pair, unsigned part, int sign) {
   unsigned image = pair->current.image[part];
   for (size_t at = pair->starts[part]; at < pair->starts[part + 1]; at++) {
     const vs_scene_condition *condition = &pair->description->conditions[pair->relations[at]];
@@ -185,7 +186,7 @@ static void alignment_propagate(vs_comparing *pair, unsigned part, int sign) {
 }
 
 /* Whether a condition is still open, or else holds. */
-static bool alignment_may_hold(vs_comparing *pair, size_t index, bool all_placed) {
+static bool alignment_may_hold(vs_scene_pair *pair, size_t index, bool all_placed) {
   const vs_scene_condition *condition = &pair->description->conditions[index];
   pair->work += 5;
   bool open =
@@ -196,11 +197,11 @@ static bool alignment_may_hold(vs_comparing *pair, size_t index, bool all_placed
   return open || vs_condition_holds(pair, &pair->current, index);
 }
 
-static bool alignment_heeds_demands(const vs_comparing *pair) {
+static bool alignment_heeds_demands(const vs_scene_pair *pair) {
   return pair->goal == VS_ALIGN_ALLOWED || pair->goal == VS_ALIGN_POSSIBLE;
 }
 
-static bool alignment_may_meet_demands(vs_comparing *pair, bool all_placed) {
+static bool alignment_may_meet_demands(vs_scene_pair *pair, bool all_placed) {
   for (size_t d = 0; d < pair->description->demand_count; d++) {
     const vs_scene_demand *demand = &pair->description->demands[d];
     size_t failed = 0;
@@ -212,7 +213,7 @@ static bool alignment_may_meet_demands(vs_comparing *pair, bool all_placed) {
   return true;
 }
 
-static void alignment_finish(vs_comparing *pair, int64_t cost) {
+static void alignment_finish(vs_scene_pair *pair, int64_t cost) {
   for (size_t i = 0; i < pair->description->condition_count; i++)
     if (alignment_needs_all_parts(&pair->description->conditions[i]) &&
         !alignment_may_hold(pair, i, true))
@@ -229,7 +230,7 @@ typedef struct {
   size_t count;
 } alignment_choices;
 
-static alignment_choices alignment_choices_left(const vs_comparing *pair, size_t unplaced) {
+static alignment_choices alignment_choices_left(const vs_scene_pair *pair, size_t unplaced) {
   alignment_choices left = {.count = 0};
   size_t available = 0;
   for (size_t i = 0; i < pair->parts; i++) {
@@ -243,7 +244,7 @@ static alignment_choices alignment_choices_left(const vs_comparing *pair, size_t
 
 /* Picks the part with the fewest cheapest choices for its pull, and sums the least costs of the
 ** others. */
-static unsigned alignment_next_part(vs_comparing *pair, const alignment_choices *left,
+static unsigned alignment_next_part(vs_scene_pair *pair, const alignment_choices *left,
                                     int64_t *others) {
   unsigned next = 0;
   size_t fewest = 0;
@@ -277,7 +278,7 @@ static unsigned alignment_take_cheapest(alignment_choices *left, const int64_t *
   return choice;
 }
 
-static void alignment_search(vs_comparing *pair, size_t unplaced, int64_t cost) {
+static void alignment_search(vs_scene_pair *pair, size_t unplaced, int64_t cost) {
   uint64_t work_before = pair->work, taken = pair->taken;
   if (alignment_heeds_demands(pair) && !alignment_may_meet_demands(pair, !unplaced)) {
     vs_work(pair->context, pair->work - work_before);
@@ -310,7 +311,7 @@ static void alignment_search(vs_comparing *pair, size_t unplaced, int64_t cost) 
 }
 
 /* Sets what each condition costs, and charges those that concern one part. */
-static void alignment_price(vs_comparing *pair) {
+static void alignment_price(vs_scene_pair *pair) {
   const vs_description *description = pair->description;
   bool extending = pair->goal == VS_ALIGN_TO_EXTEND;
   for (size_t i = 0; i < description->condition_count; i++) {
@@ -338,13 +339,13 @@ static void alignment_price(vs_comparing *pair) {
   }
 }
 
-static bool alignment_is_costly_relation(const vs_comparing *pair, size_t index) {
+static bool alignment_is_costly_relation(const vs_scene_pair *pair, size_t index) {
   const vs_scene_condition *link = &pair->description->conditions[index];
   return link->subject < VS_NO_PART && link->object < VS_NO_PART && link->subject != link->object &&
          pair->compared[index].cost;
 }
 
-static void alignment_add_pull(vs_comparing *pair, size_t index, uint32_t pull) {
+static void alignment_add_pull(vs_scene_pair *pair, size_t index, uint32_t pull) {
   const vs_scene_condition *link = &pair->description->conditions[index];
   if (link->subject < VS_NO_PART) pair->pull[link->subject] += pull;
   if (link->object < VS_NO_PART) pair->pull[link->object] += pull;
@@ -352,7 +353,7 @@ static void alignment_add_pull(vs_comparing *pair, size_t index, uint32_t pull) 
 
 /* Lists each part's relations, and sets its pull. A part that nothing ties to others goes last, so
 ** that its choices are not gone through again for a failure that they have no share in. */
-static void alignment_plan(vs_comparing *pair) {
+static void alignment_plan(vs_scene_pair *pair) {
   const vs_description *description = pair->description;
   const vs_scene_condition *links = description->conditions;
   uint32_t *starts = memset(pair->starts, 0, (description->part_count + 2) * sizeof *starts);
@@ -379,7 +380,7 @@ static void alignment_plan(vs_comparing *pair) {
   }
 }
 
-vs_alignment vs_align(vs_comparing *pair, vs_alignment_goal goal) {
+vs_alignment vs_align(vs_scene_pair *pair, vs_alignment_goal goal) {
   if (!pair) return (vs_alignment){0};
   pair->goal = goal;
   pair->work = 0;

@@ -24,20 +24,20 @@ typedef struct {
 } vs_alignment;
 
 /* A description and a scene, with what each condition accepts worked out. */
-typedef struct vs_comparing vs_comparing;
+typedef struct vs_scene_pair vs_scene_pair;
 
 /* The pool owns the result, which borrows both arguments and lasts while their conditions do not
 ** change. NULL on failure. */
-vs_comparing *vs_compare_scene(vs_pool *pool, const vs_description *description,
-                               const vs_scene *scene);
+vs_scene_pair *vs_pair_with_scene(vs_pool *pool, const vs_description *description,
+                                  const vs_scene *scene);
 
 /* Finds nothing if `pair` is NULL. */
-vs_alignment vs_align(vs_comparing *pair, vs_alignment_goal goal);
+vs_alignment vs_align(vs_scene_pair *pair, vs_alignment_goal goal);
 
 /* Whether the condition of that index holds under an alignment. */
-bool vs_condition_holds(const vs_comparing *pair, const vs_alignment *alignment, size_t condition);
+bool vs_condition_holds(const vs_scene_pair *pair, const vs_alignment *alignment, size_t condition);
 
-bool vs_demand_is_met(const vs_comparing *pair, const vs_alignment *alignment,
+bool vs_demand_is_met(const vs_scene_pair *pair, const vs_alignment *alignment,
                       vs_scene_demand demand);
 
 /* The part of the description that a part of the scene plays, or VS_OTHER_PART. */

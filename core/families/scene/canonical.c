@@ -1,4 +1,4 @@
-#include "families/scene/canonical.h"
+#include "families/scene/graph.h"
 
 #include "base/sort.h"
 

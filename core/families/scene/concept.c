@@ -1,8 +1,8 @@
 #include "families/scene/concept.h"
 
 #include "base/sort.h"
-#include "families/scene/canonical.h"
-#include "families/scene/restrict.h"
+#include "families/scene/description.h"
+#include "families/scene/graph.h"
 #include "language/codec.h"
 
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
   vs_dictionary scenes[2]; /* by label */
 } scene_learner;
 
-vs_verdict vs_description_verdict(vs_comparing *pair, vs_alignment whole) {
+vs_verdict vs_description_verdict(vs_scene_pair *pair, vs_alignment whole) {
   if (whole.found) return VS_YES;
   vs_alignment possible = vs_align(pair, VS_ALIGN_POSSIBLE);
   return possible.complete && !possible.found ? VS_NO : VS_UNDECIDED;
@@ -81,7 +81,7 @@ void vs_scene_encode(void *state, vs_buffer *buffer) {
   vs_put_scene_description(buffer, &description);
   for (size_t i = 0; i < negatives.count && vs_ok(context); i++) {
     vs_pool_reset(&scratch);
-    vs_comparing *pair = vs_compare_scene(&scratch, &description, &negatives.scenes[i]);
+    vs_scene_pair *pair = vs_pair_with_scene(&scratch, &description, &negatives.scenes[i]);
     vs_verdict verdict = vs_description_verdict(pair, vs_align(pair, VS_ALIGN_WHOLE));
     vs_put_byte(buffer, positives.count ? verdict : VS_UNDECIDED);
   }

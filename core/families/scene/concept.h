@@ -25,7 +25,7 @@ typedef struct {
 
 /* What a description says about the scene that it is compared with, given their alignment for
 ** VS_ALIGN_WHOLE. */
-vs_verdict vs_description_verdict(vs_comparing *pair, vs_alignment whole);
+vs_verdict vs_description_verdict(vs_scene_pair *pair, vs_alignment whole);
 
 /* Members of vs_family. */
 void *vs_scene_begin(vs_pool *pool, vs_schema *schema);
@@ -33,5 +33,19 @@ void vs_scene_add(void *state, const vs_example *example);
 void vs_scene_absorb(void *state, void *learnt);
 void vs_scene_encode(void *state, vs_buffer *buffer);
 void *vs_scene_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reader, bool *tested);
+
+/* report.c: a model of the scene family, and its verdicts, in words. The description's parts are
+** called part1, part2 and so on. */
+
+/* The description as an AND of links, in `pool`. */
+vs_predicate vs_description_predicate(vs_pool *pool, const vs_description *description);
+
+/* Says how a scene matches a description or fails to, with the scene's own names for its parts.
+** `verdict` is the description's. */
+void vs_say_alignment(vs_buffer *buffer, const vs_description *description, const vs_scene *scene,
+                      vs_scene_pair *pair, vs_verdict verdict);
+
+/* vs_family's facts(). */
+size_t vs_scene_facts(void *learnt, vs_pool *pool, vs_fact *facts);
 
 #endif

@@ -68,4 +68,30 @@ void vs_put_scene_description(vs_buffer *buffer, const vs_description *descripti
 bool vs_get_scene_description(vs_reader *reader, const vs_scene_language *language,
                               vs_description *description);
 
+/* generalize.c: the first half of Winston's procedure: what the positive examples have in
+** common. */
+
+/* Distinct scenes in canonical order, the smallest first. Borrowed. */
+typedef struct {
+  const vs_scene *scenes;
+  size_t count;
+} vs_scenes;
+
+/* Fills an empty description with the links of the first positive, of which there must be one.
+** Each further positive drops the links that it lacks and enlarges the sets of values. Then sets
+** climb their tree, unless that lets a negative in. The description borrows from the scenes. */
+bool vs_generalize_scenes(const vs_scene_language *language, vs_scenes positives,
+                          vs_scenes negatives, vs_description *description);
+
+/* restrict.c: the second half of Winston's procedure: near misses mark links as must or must-not.
+**
+** A negative example is aligned with the description as closely as the demands so far allow, and
+** its differences become a new demand. That repeats until no alignment is left. The nearest
+** negatives go first, and those that they exclude teach nothing more. */
+
+/* Adds demands, and links that are to be absent, to what vs_generalize_scenes() made. Every
+** positive still matches the whole description. Some negatives may be left unexcluded. */
+bool vs_restrict_description(const vs_scene_language *language, vs_scenes positives,
+                             vs_scenes negatives, vs_description *description);
+
 #endif

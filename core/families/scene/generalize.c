@@ -1,4 +1,4 @@
-#include "families/scene/generalize.h"
+#include "families/scene/description.h"
 
 #include "families/scene/alignment.h"
 
@@ -27,7 +27,7 @@ static bool scene_enlarge_set(vs_pool *pool, vs_scene_condition *condition, cons
 
 static void scene_admit_positive(vs_description *description, vs_pool *scratch,
                                  const vs_scene *scene) {
-  vs_comparing *pair = vs_compare_scene(scratch, description, scene);
+  vs_scene_pair *pair = vs_pair_with_scene(scratch, description, scene);
   vs_alignment alignment = vs_align(pair, VS_ALIGN_TO_EXTEND);
   size_t kept = 0;
   for (size_t i = 0; alignment.found && i < description->condition_count; i++) {
@@ -89,7 +89,7 @@ static vs_scene_condition scene_climbed(vs_pool *pool, vs_scene_condition condit
 static bool scene_matches_whole(const vs_description *description, vs_pool *scratch,
                                 const vs_scene *scene) {
   vs_pool_reset(scratch);
-  return vs_align(vs_compare_scene(scratch, description, scene), VS_ALIGN_WHOLE).found;
+  return vs_align(vs_pair_with_scene(scratch, description, scene), VS_ALIGN_WHOLE).found;
 }
 
 static void scene_climb_tree(vs_description *description, vs_pool *scratch, size_t index,

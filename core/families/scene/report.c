@@ -1,4 +1,4 @@
-#include "families/scene/report.h"
+#include "families/scene/concept.h"
 
 #include "language/literal.h"
 #include "language/wording.h"
@@ -101,8 +101,8 @@ vs_predicate vs_description_predicate(vs_pool *pool, const vs_description *descr
 }
 
 /* By condition, in `pool`: whether it belongs to a demand that an alignment does not meet. */
-static bool *scene_blame(vs_pool *pool, const vs_description *description, const vs_comparing *pair,
-                         const vs_alignment *alignment) {
+static bool *scene_blame(vs_pool *pool, const vs_description *description,
+                         const vs_scene_pair *pair, const vs_alignment *alignment) {
   bool *blamed = VS_NEW(pool, bool, description->condition_count);
   for (size_t d = 0; blamed && d < description->demand_count; d++) {
     vs_scene_demand demand = description->demands[d];
@@ -115,7 +115,8 @@ static bool *scene_blame(vs_pool *pool, const vs_description *description, const
 
 /* Lists the links that decide a verdict, and returns how many there are. */
 static size_t scene_say_deciding(vs_buffer *buffer, const vs_description *description,
-                                 const vs_comparing *pair, part_naming naming, vs_verdict verdict) {
+                                 const vs_scene_pair *pair, part_naming naming,
+                                 vs_verdict verdict) {
   static const char *const outcomes[2][2] = {{" is missing", " is in no positive example"},
                                              {" is required but missing", " is forbidden"}};
   const bool *blamed = scene_blame(buffer->pool, description, pair, naming.alignment);
@@ -136,7 +137,7 @@ static size_t scene_say_deciding(vs_buffer *buffer, const vs_description *descri
 }
 
 void vs_say_alignment(vs_buffer *buffer, const vs_description *description, const vs_scene *scene,
-                      vs_comparing *pair, vs_verdict verdict) {
+                      vs_scene_pair *pair, vs_verdict verdict) {
   static const vs_alignment_goal goals[] = {
       [VS_NO] = VS_ALIGN_NEAREST, [VS_YES] = VS_ALIGN_WHOLE, [VS_UNDECIDED] = VS_ALIGN_ALLOWED};
   vs_alignment alignment = vs_align(pair, goals[verdict]);

@@ -1,4 +1,4 @@
-#include "families/scene/restrict.h"
+#include "families/scene/description.h"
 
 #include "base/bitset.h"
 #include "base/sort.h"
@@ -67,7 +67,7 @@ static bool restrict_still_matches(restriction *job, size_t index, const vs_scen
   if (match->known && !restrict_has_link(scene, match, link)) return true;
   vs_pool_reset(&job->trial);
   vs_alignment whole =
-      vs_align(vs_compare_scene(&job->trial, job->description, scene), VS_ALIGN_WHOLE);
+      vs_align(vs_pair_with_scene(&job->trial, job->description, scene), VS_ALIGN_WHOLE);
   job->budget -= (int64_t)whole.work;
   if (!whole.found) return false;
   match->known = true;
@@ -174,8 +174,8 @@ static void restrict_note_extras(restriction *job, size_t missing, int strangers
   }
 }
 
-/* Whether some differences are one link, or a link and its reverse, as touching is often written.
- */
+/* Whether some differences are one link, or a link and its reverse, as touching is often
+** written. */
 static bool restrict_is_one_difference(const restriction *job, const uint16_t *differences,
                                        size_t count) {
   if (count != 2) return count == 1;
@@ -226,7 +226,7 @@ static bool restrict_demand(restriction *job) {
 /* Aligns a negative example, and notes the links that it lacks. */
 static void restrict_align(restriction *job, const vs_scene *scene) {
   vs_pool_reset(&job->scratch);
-  vs_comparing *pair = vs_compare_scene(&job->scratch, job->description, scene);
+  vs_scene_pair *pair = vs_pair_with_scene(&job->scratch, job->description, scene);
   job->scene = scene;
   job->alignment = vs_align(pair, VS_ALIGN_ALLOWED);
   job->budget -= (int64_t)job->alignment.work;

@@ -1,13 +1,13 @@
 /* The scene family: Winston's learning of structures from examples and near misses. This file
 ** classifies. */
-#include "families/scene/canonical.h"
-#include "families/scene/report.h"
+#include "families/scene/concept.h"
+#include "families/scene/graph.h"
 
 /* One scene on its way to a verdict. The caller clears the pool. */
 typedef struct {
   vs_pool pool;
   vs_scene scene;
-  vs_comparing *pair; /* NULL before the first positive, and on failure */
+  vs_scene_pair *pair; /* NULL before the first positive, and on failure */
   vs_alignment whole;
   bool recalled; /* it is an example that the description leaves undecided */
 } scene_case;
@@ -30,13 +30,13 @@ static bool scene_open_case(const vs_scene_concept *model, const vs_instance *in
   if (!vs_scene_read(&trial->pool, &model->language, instance, &trial->scene) ||
       !model->scene_counts[true])
     return false;
-  trial->pair = vs_compare_scene(&trial->pool, &model->description, &trial->scene);
+  trial->pair = vs_pair_with_scene(&trial->pool, &model->description, &trial->scene);
   trial->whole = vs_align(trial->pair, VS_ALIGN_WHOLE);
   return trial->whole.found || (!trial->whole.complete && scene_recall(model, trial, true));
 }
 
-static vs_verdict scene_judge(const vs_scene_concept *model, const vs_instance *instance,
-                              scene_case *trial) {
+static vs_verdict scene_classify(const vs_scene_concept *model, const vs_instance *instance,
+                                 scene_case *trial) {
   if (scene_open_case(model, instance, trial)) return VS_YES;
   vs_verdict verdict = vs_description_verdict(trial->pair, trial->whole);
   bool recalled = verdict == VS_UNDECIDED && model->unexcluded && scene_recall(model, trial, false);
@@ -45,7 +45,7 @@ static vs_verdict scene_judge(const vs_scene_concept *model, const vs_instance *
 
 static vs_verdict scene_covers(void *learnt, const vs_instance *instance) {
   scene_case trial;
-  vs_verdict verdict = scene_judge(learnt, instance, &trial);
+  vs_verdict verdict = scene_classify(learnt, instance, &trial);
   vs_pool_clear(&trial.pool);
   return verdict;
 }
@@ -59,7 +59,7 @@ static bool scene_predict(void *learnt, const vs_instance *instance) {
 
 /* The share of the links that the closest alignment matches. Only a yes gets all of them, and an
 ** undecided scene gets at least half of one. */
-static double scene_share(const vs_description *description, vs_comparing *pair,
+static double scene_share(const vs_description *description, vs_scene_pair *pair,
                           vs_verdict verdict) {
   vs_alignment nearest = vs_align(pair, VS_ALIGN_NEAREST);
   double links = 0, matched = 0;
@@ -75,7 +75,7 @@ static double scene_share(const vs_description *description, vs_comparing *pair,
 static double scene_vote(void *learnt, const vs_instance *instance) {
   const vs_scene_concept *model = learnt;
   scene_case trial;
-  vs_verdict verdict = scene_judge(model, instance, &trial);
+  vs_verdict verdict = scene_classify(model, instance, &trial);
   double vote = verdict == VS_YES ? 1 : scene_share(&model->description, trial.pair, verdict);
   vs_pool_clear(&trial.pool);
   return vote;
@@ -84,7 +84,7 @@ static double scene_vote(void *learnt, const vs_instance *instance) {
 static void scene_explain(void *learnt, const vs_instance *instance, vs_buffer *buffer) {
   const vs_scene_concept *model = learnt;
   scene_case trial;
-  vs_verdict verdict = scene_judge(model, instance, &trial);
+  vs_verdict verdict = scene_classify(model, instance, &trial);
   vs_put(buffer, verdict == VS_YES ? "Yes: " : verdict == VS_NO ? "No: " : "Undecided: ");
   if (trial.recalled)
     vs_putf(buffer, "it is one of the %s examples", verdict == VS_YES ? "positive" : "negative");

@@ -67,8 +67,8 @@ static bool ask_witness_beside_core(ask_state *state) {
   return false;
 }
 
-/* With no anchor but the empty concept, only negatives are decided, so counting through the domain
-** soon comes to a witness or to its end. */
+/* With no closed hypothesis but the empty concept, only negatives are decided, so counting through
+** the domain soon comes to a witness or to its end. */
 static bool ask_witness_anywhere(ask_state *state) {
   const vs_code_lattice *lattice = state->lattice;
   for (size_t c = 0; c < lattice->width; c++) ask_seek(state, c, 0, NULL);
@@ -88,9 +88,9 @@ static bool ask_witness_anywhere(ask_state *state) {
 static bool ask_witness(ask_state *state) {
   const vs_tolerant *model = state->model;
   if (!vs_levels_are_empty(state->lattice, model->core)) return ask_witness_beside_core(state);
-  if (!model->anchors.count) return ask_witness_anywhere(state);
+  if (!model->closed.count) return ask_witness_anywhere(state);
   for (size_t c = 0; c < state->lattice->width; c++)
-    ask_seek(state, c, 0, model->anchors.list->levels);
+    ask_seek(state, c, 0, model->closed.list->levels);
   return true;
 }
 
@@ -207,8 +207,8 @@ static void ask_vary(ask_state *state, size_t column) {
   const vs_tolerant *model = state->model;
   const vs_code_axis *axis = &state->lattice->axes[column];
   uint32_t best = state->places[column], count = vs_axis_places(axis);
-  if (axis->shape == VS_SHAPE_INTERVAL && model->anchors.count) {
-    vs_run run = vs_axis_run(axis, model->anchors.list[model->anchors.count / 2].levels);
+  if (axis->shape == VS_SHAPE_INTERVAL && model->closed.count) {
+    vs_run run = vs_axis_run(axis, model->closed.list[model->closed.count / 2].levels);
     int64_t middle = (int64_t)run.from + run.to;
     ask_bisect_places(state, column, middle, -1, &best);
     ask_bisect_places(state, column, middle, 2 * (int64_t)axis->count + 1, &best);

@@ -1,9 +1,9 @@
 /* S and G: the most specific and the most general hypotheses within the allowance. Unlike an exact
 ** space, this one need not hold all that lies between them.
 **
-** S is the minimal anchors. G is found above each anchor in turn, by a search against the negatives
-** alone: the top of a region that is within the allowance throughout is a member if no step up from
-** it is allowed. */
+** S is the minimal closed hypotheses. G is found above each closed hypothesis in turn, by a search
+** against the negatives alone: the top of a region that is within the allowance throughout is a
+** member if no step up from it is allowed. */
 #include "families/tolerant/concept.h"
 
 #define BOUNDARY_EXPORT_BUDGET 2000000000
@@ -13,8 +13,8 @@ typedef struct {
   vs_listing listing;
   vs_tolerant *model;
   size_t next_specific;
-  size_t next_root; /* the anchors, and then the empty concept if it is one */
-  vs_sieve none;
+  size_t next_root; /* the closed hypotheses, and then the empty concept if it is one */
+  vs_bitmap_index none;
   vs_region_search search;
   uint64_t deadline;
   vs_regions stack;
@@ -29,7 +29,7 @@ static bool boundary_begin(vs_tolerant *model, vs_pool *pool, boundary_walk *wal
                           .trial = vs_new_levels(pool, model->lattice, 1)};
   if (!vs_tolerant_search(model, pool, &walk->search)) return false;
   walk->search.positives = &walk->none;
-  return vs_sieve_build(pool, &model->ledger, NULL, &walk->none);
+  return vs_bitmap_build(pool, &model->distinct, NULL, &walk->none);
 }
 
 /* Whether a hypothesis can be made to let a place through as well. */
@@ -95,10 +95,11 @@ static bool boundary_separate_nodes(boundary_walk *walk) {
 
 static bool boundary_take_root(boundary_walk *walk) {
   const vs_tolerant *model = walk->model;
-  if (walk->next_root == model->anchors.count + vs_tolerant_is_hollow(model)) return false;
+  if (walk->next_root == model->closed.count + vs_tolerant_admits_empty(model)) return false;
   size_t index = walk->next_root++;
-  vs_anchor root = index < model->anchors.count ? model->anchors.list[index]
-                                                : (vs_anchor){NULL, model->anchors.hollow};
+  vs_closed_hypothesis root = index < model->closed.count
+                                  ? model->closed.list[index]
+                                  : (vs_closed_hypothesis){NULL, model->closed.empty_loss};
   walk->search.limit = model->allowance - root.lost;
   return vs_regions_push(&walk->search, &walk->stack, root.levels, model->lattice->ceiling);
 }
@@ -118,9 +119,9 @@ static const vs_level *boundary_next_general(boundary_walk *walk) {
   return NULL;
 }
 
-/* Anchors are sorted, so all that are below one come before it. */
+/* Closed hypotheses are sorted, so all that are below one come before it. */
 static bool boundary_is_specific(const vs_tolerant *model, size_t index) {
-  const vs_anchor *list = model->anchors.list;
+  const vs_closed_hypothesis *list = model->closed.list;
   for (size_t i = 0; i < index && vs_work(model->pool->context, 10); i++)
     if (vs_levels_within(model->lattice, list[i].levels, list[index].levels)) return false;
   return true;
@@ -129,11 +130,11 @@ static bool boundary_is_specific(const vs_tolerant *model, size_t index) {
 static bool boundary_next_member(vs_listing *listing, vs_pool *pool, vs_member *member) {
   boundary_walk *walk = (boundary_walk *)listing;
   vs_tolerant *model = walk->model;
-  bool hollow = vs_tolerant_is_hollow(model);
-  while (walk->next_specific < (hollow ? 1 : model->anchors.count)) {
+  bool empty_loss = vs_tolerant_admits_empty(model);
+  while (walk->next_specific < (empty_loss ? 1 : model->closed.count)) {
     size_t index = walk->next_specific++;
-    if (!hollow && !boundary_is_specific(model, index)) continue;
-    const vs_level *levels = hollow ? model->core : model->anchors.list[index].levels;
+    if (!empty_loss && !boundary_is_specific(model, index)) continue;
+    const vs_level *levels = empty_loss ? model->core : model->closed.list[index].levels;
     *member = (vs_member){'S', vs_levels_predicate(pool, model->lattice, levels, VS_NARROWEST)};
     return vs_ok(pool->context);
   }
@@ -151,7 +152,7 @@ static bool boundary_next_member(vs_listing *listing, vs_pool *pool, vs_member *
 }
 
 vs_listing *vs_tolerant_boundary(vs_tolerant *model, vs_pool *pool) {
-  if (!model->anchors.complete) {
+  if (!model->closed.complete) {
     vs_fail(pool->context, "S and G are not known, as the allowance leaves more than the search "
                            "could list; lower errors=, or see the best rule with vs_rules");
     return NULL;
@@ -171,14 +172,14 @@ static void boundary_append(boundary_walk *walk, vs_predicate *any, size_t *capa
     vs_append(any, child);
 }
 
-/* Goes to the next row whose nodes are those of a row of the ledger, or above them. */
-static bool boundary_climb(const vs_ledger *ledger, size_t row, uint32_t *codes) {
-  for (size_t c = 0; c < ledger->lattice.width; c++) {
-    const vs_code_axis *axis = &ledger->lattice.axes[c];
+/* Goes to the next row whose nodes are those of a stored row, or above them. */
+static bool boundary_climb(const vs_distinct_rows *distinct, size_t row, uint32_t *codes) {
+  for (size_t c = 0; c < distinct->lattice.width; c++) {
+    const vs_code_axis *axis = &distinct->lattice.axes[c];
     if (axis->shape != VS_SHAPE_NODE || codes[c] >= axis->count) continue;
     codes[c] = axis->column->parent[codes[c]];
     if (codes[c] != VS_ABSENT) return true;
-    codes[c] = vs_ledger_column(ledger, c)[row];
+    codes[c] = vs_distinct_column(distinct, c)[row];
   }
   return false;
 }
@@ -207,19 +208,19 @@ static vs_predicate boundary_point(boundary_walk *walk, const uint32_t *codes) {
   return point;
 }
 
-/* The sure noes, when the empty concept is an anchor. The least hypothesis that covers one must
+/* The sure noes, when the empty concept is in the space. The least hypothesis that covers one must
 ** cover a negative, so it is that negative, or lies above it in the trees. */
 static vs_predicate boundary_excluded_points(boundary_walk *walk) {
-  const vs_ledger *ledger = &walk->model->ledger;
-  size_t width = ledger->lattice.width, capacity = 0;
+  const vs_distinct_rows *distinct = &walk->model->distinct;
+  size_t width = distinct->lattice.width, capacity = 0;
   uint32_t *codes = VS_NEW(walk->search.pool, uint32_t, width);
   vs_dictionary met = {0};
   vs_predicate any = {.op = VS_OR};
-  for (size_t row = 0; codes && row < ledger->count; row++) {
-    for (size_t c = 0; c < width; c++) codes[c] = vs_ledger_column(ledger, c)[row];
+  for (size_t row = 0; codes && row < distinct->count; row++) {
+    for (size_t c = 0; c < width; c++) codes[c] = vs_distinct_column(distinct, c)[row];
     for (bool more = walk->model->weights[0][row]; more;
-         more = boundary_climb(ledger, row, codes)) {
-      if (!vs_region_search_work(&walk->search, width * (50 + ledger->count / 64)) ||
+         more = boundary_climb(distinct, row, codes)) {
+      if (!vs_region_search_work(&walk->search, width * (50 + distinct->count / 64)) ||
           walk->search.spent >= walk->deadline)
         return any;
       if (boundary_is_new_point(walk, codes, &met))
@@ -243,8 +244,8 @@ vs_predicate vs_tolerant_excluded(vs_tolerant *model, vs_pool *pool) {
   boundary_walk walk;
   if (!boundary_begin(model, pool, &walk)) return (vs_predicate){.op = VS_OR};
   walk.deadline = BOUNDARY_EXPORT_BUDGET;
-  vs_predicate excluded = vs_tolerant_is_hollow(model) ? boundary_excluded_points(&walk)
-                                                       : boundary_beyond_general(&walk);
+  vs_predicate excluded = vs_tolerant_admits_empty(model) ? boundary_excluded_points(&walk)
+                                                          : boundary_beyond_general(&walk);
   if (walk.search.spent >= walk.deadline)
     vs_fail(pool->context, "the verdicts of this model are too intricate to write as SQL; export "
                            "the form 'rule', or lower errors=");

@@ -4,14 +4,14 @@
 #define VS_FAMILIES_TOLERANT_CONCEPT_H
 
 #include "families/family.h"
-#include "families/tolerant/anchors.h"
+#include "families/tolerant/closed.h"
 
-typedef struct vs_tolerant_judge vs_tolerant_judge;
-typedef struct vs_tolerant_census vs_tolerant_census;
+typedef struct vs_tolerant_classifier vs_tolerant_classifier;
+typedef struct vs_tolerant_cells vs_tolerant_cells;
 
 typedef struct {
   vs_pool *pool;
-  vs_ledger ledger;
+  vs_distinct_rows distinct;
   const vs_code_lattice *lattice;
   const int64_t *weights[2]; /* by label, then by row, after rough= has relabelled them */
   int64_t totals[2];         /* by label */
@@ -24,13 +24,13 @@ typedef struct {
   vs_predicate rule;
   int64_t ruled[2]; /* by label: the weight that the rule covers */
   bool proved;      /* that nothing within the allowance makes fewer mistakes than the rule */
-  vs_anchors anchors;
-  vs_level *core; /* the meet of the anchors, which covers the sure yeses */
+  vs_closed_list closed;
+  vs_level *core; /* the meet of the closed hypotheses, which covers the sure yeses */
 
   /* Made when first needed. */
-  vs_sieve *sieves; /* by label */
-  vs_tolerant_judge *judge;
-  vs_tolerant_census *census;
+  vs_bitmap_index *indexes; /* by label */
+  vs_tolerant_classifier *classifier;
+  vs_tolerant_cells *counted;
 } vs_tolerant;
 
 /* The weight of the best rule's mistakes. */
@@ -38,13 +38,13 @@ VS_INLINE int64_t vs_tolerant_mistakes(const vs_tolerant *model) {
   return model->totals[1] - model->ruled[1] + model->ruled[0];
 }
 
-/* Whether the empty concept is an anchor. */
-VS_INLINE bool vs_tolerant_is_hollow(const vs_tolerant *model) {
-  return model->anchors.hollow <= model->allowance;
+/* Whether the empty concept is in the space. */
+VS_INLINE bool vs_tolerant_admits_empty(const vs_tolerant *model) {
+  return model->closed.empty_loss <= model->allowance;
 }
 
 VS_INLINE bool vs_tolerant_is_collapsed(const vs_tolerant *model) {
-  return !model->anchors.count && !vs_tolerant_is_hollow(model);
+  return !model->closed.count && !vs_tolerant_admits_empty(model);
 }
 
 VS_INLINE double vs_weight_number(int64_t weight) {
@@ -61,10 +61,10 @@ bool vs_tolerant_search(vs_tolerant *model, vs_pool *pool, vs_region_search *sea
 /* verdict.c */
 
 vs_verdict vs_tolerant_covers(vs_tolerant *model, const vs_value *row);
-/* Whether the anchors leave room for a hypothesis above `levels`. False on failure. */
+/* Whether the closed hypotheses leave room for a hypothesis above `levels`. False on failure. */
 bool vs_tolerant_allows(vs_tolerant *model, const vs_level *levels);
 
-/* census.c */
+/* count.c */
 
 /* A column that makes G infinite, and one that makes the space so; or NULL. */
 const vs_column *vs_tolerant_open_column(const vs_tolerant *model);
@@ -72,7 +72,7 @@ const vs_column *vs_tolerant_endless_column(const vs_tolerant *model);
 vs_size vs_tolerant_size(vs_tolerant *model);
 double vs_tolerant_vote(vs_tolerant *model, const vs_value *row);
 
-/* boundary.c and members.c */
+/* boundary.c and hypotheses.c */
 
 vs_listing *vs_tolerant_boundary(vs_tolerant *model, vs_pool *pool);
 /* Holds where the verdict is no. */

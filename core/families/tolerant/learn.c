@@ -1,24 +1,24 @@
-/* From a ledger to a stored model, and back.
+/* From distinct rows to a stored model, and back.
 **
-** Stored form: the ledger; the allowance; and whether the space is an exact one. If so, the exact
-** family's bytes follow. If not: the best rule, the weight of either label that it covers, whether
-** it is proved best, and the anchors. */
+** Stored form: the distinct rows; the allowance; and whether the space is an exact one. If so, the
+** exact family's bytes follow. If not: the best rule, the weight of either label that it covers,
+** whether it is proved best, and the closed hypotheses. */
 #include "families/tolerant/concept.h"
-#include "families/tolerant/intake.h"
+#include "families/tolerant/distinct_rows.h"
 
 /* Sets the weights by label. Under rough=, a row with both labels gives all its weight to one. */
 static bool tolerant_relabel(vs_tolerant *model) {
-  const vs_ledger *ledger = &model->ledger;
-  model->lattice = &ledger->lattice;
+  const vs_distinct_rows *distinct = &model->distinct;
+  model->lattice = &distinct->lattice;
   vs_given rough = model->lattice->schema->declaration.options[VS_OPTION_ROUGH].given;
   int64_t *weights[2];
   for (int label = 0; label < 2; label++)
     model->weights[label] = weights[label] =
-        rough ? vs_copy(model->pool, ledger->weights[label], ledger->count * sizeof(int64_t))
-              : ledger->weights[label];
-  if (!vs_work(model->pool->context, ledger->count)) return false;
+        rough ? vs_copy(model->pool, distinct->weights[label], distinct->count * sizeof(int64_t))
+              : distinct->weights[label];
+  if (!vs_work(model->pool->context, distinct->count)) return false;
   bool winner = rough == VS_GIVEN_UPPER;
-  for (size_t row = 0; row < ledger->count; row++) {
+  for (size_t row = 0; row < distinct->count; row++) {
     if (rough && weights[winner][row]) {
       weights[winner][row] += weights[!winner][row];
       weights[!winner][row] = 0;
@@ -41,7 +41,7 @@ static int64_t tolerant_declared_allowance(const vs_tolerant *model) {
 /* Whether every row is heavier than the allowance. A row of no weight is not, though it is never a
 ** mistake: it can still add a member to a set, which an exact learner would not hear of. */
 static bool tolerant_is_exact(const vs_tolerant *model) {
-  for (size_t row = 0; row < model->ledger.count; row++) {
+  for (size_t row = 0; row < model->distinct.count; row++) {
     int64_t no = model->weights[0][row], yes = model->weights[1][row];
     if ((no && yes ? VS_MIN(no, yes) : no + yes) <= model->allowance) return false;
   }
@@ -59,7 +59,7 @@ static vs_schema *tolerant_exact_schema(const vs_tolerant *model) {
 /* Writes the exact model of the rows that agree with `covered`, or of all if that is NULL. */
 static void tolerant_encode_exact(const vs_tolerant *model, const bool *covered,
                                   vs_buffer *buffer) {
-  const vs_ledger *ledger = &model->ledger;
+  const vs_distinct_rows *distinct = &model->distinct;
   vs_pool pool = vs_pool_for(model->pool->context);
   vs_schema schema = *model->lattice->schema;
   /* The learner marks columns as settled, which they never are for this family. */
@@ -68,11 +68,11 @@ static void tolerant_encode_exact(const vs_tolerant *model, const bool *covered,
   vs_example example = {{VS_NEW(&pool, vs_value, schema.width), schema.width}, 0, VS_WEIGHT_ONE};
   void *learner = vs_ok(pool.context) ? vs_exact_family.learner.begin(&pool, &schema) : NULL;
   for (int label = 1; label >= 0; label--)
-    for (size_t row = 0; row < ledger->count && vs_work(pool.context, 3 * schema.width); row++) {
+    for (size_t row = 0; row < distinct->count && vs_work(pool.context, 3 * schema.width); row++) {
       if (!model->weights[label][row] || (covered && covered[row] != label)) continue;
       for (size_t c = 0; c < schema.width; c++)
         if (label || !schema.seen[c].settled)
-          example.instance.values[c] = vs_ledger_value(ledger, row, c);
+          example.instance.values[c] = vs_distinct_value(distinct, row, c);
       example.positive = label;
       ++*(label ? &schema.positives : &schema.negatives);
       vs_exact_family.learner.add(learner, &example);
@@ -83,20 +83,20 @@ static void tolerant_encode_exact(const vs_tolerant *model, const bool *covered,
 
 /* By row: whether a conjunction holds. NULL on failure. */
 static bool *tolerant_rows_covered(const vs_tolerant *model, const vs_predicate *conjunction) {
-  const vs_ledger *ledger = &model->ledger;
-  bool *covered = VS_NEW(model->pool, bool, ledger->count);
-  if (covered) memset(covered, conjunction->op == VS_AND, ledger->count);
+  const vs_distinct_rows *distinct = &model->distinct;
+  bool *covered = VS_NEW(model->pool, bool, distinct->count);
+  if (covered) memset(covered, conjunction->op == VS_AND, distinct->count);
   for (size_t i = 0; i < conjunction->count; i++) {
     const vs_test *test = &conjunction->children[i].test;
     const vs_code_axis *axis = &model->lattice->axes[test->feature];
     bool *holds = VS_NEW(model->pool, bool, axis->count + 1);
-    if (!vs_work(model->pool->context, ledger->count + 8 * (size_t)axis->count)) return NULL;
+    if (!vs_work(model->pool->context, distinct->count + 8 * (size_t)axis->count)) return NULL;
     for (uint32_t code = 0; code <= axis->count; code++) {
       vs_value value = vs_axis_value(axis, code);
       holds[code] = vs_test_holds(test, &value);
     }
-    const uint32_t *codes = vs_ledger_column(ledger, test->feature);
-    for (size_t row = 0; row < ledger->count; row++) covered[row] &= holds[codes[row]];
+    const uint32_t *codes = vs_distinct_column(distinct, test->feature);
+    for (size_t row = 0; row < distinct->count; row++) covered[row] &= holds[codes[row]];
   }
   return covered;
 }
@@ -118,51 +118,52 @@ static void tolerant_choose_rule(vs_tolerant *model, const vs_level *levels) {
   if (!vs_ok(pool->context)) return;
   model->rule = vs_exact_family.predictor.predicate(exact, pool, VS_FORM_RULE);
   covered = tolerant_rows_covered(model, &model->rule);
-  for (size_t row = 0; covered && row < model->ledger.count; row++)
+  for (size_t row = 0; covered && row < model->distinct.count; row++)
     for (int label = 0; covered[row] && label < 2; label++)
       model->ruled[label] += model->weights[label][row];
 }
 
 bool vs_tolerant_search(vs_tolerant *model, vs_pool *pool, vs_region_search *search) {
-  if (!model->sieves) {
-    vs_sieve *sieves = VS_NEW(model->pool, vs_sieve, 2);
+  if (!model->indexes) {
+    vs_bitmap_index *indexes = VS_NEW(model->pool, vs_bitmap_index, 2);
     for (int label = 0; label < 2; label++)
-      if (!sieves ||
-          !vs_sieve_build(model->pool, &model->ledger, model->weights[label], &sieves[label]))
+      if (!indexes ||
+          !vs_bitmap_build(model->pool, &model->distinct, model->weights[label], &indexes[label]))
         return false;
-    model->sieves = sieves;
+    model->indexes = indexes;
   }
-  if (!vs_region_search_begin(pool, &model->sieves[1], &model->sieves[0], search)) return false;
+  if (!vs_region_search_begin(pool, &model->indexes[1], &model->indexes[0], search)) return false;
   search->limit = model->allowance;
   return true;
 }
 
-/* Finds the best rule and the anchors, unless errors=auto turns out to need no allowance. */
+/* Finds the best rule and the closed hypotheses, unless errors=auto turns out to need no
+** allowance. */
 static void tolerant_solve(vs_tolerant *model, bool automatic) {
   vs_region_search search;
   vs_incumbent best = {vs_new_levels(model->pool, model->lattice, 1), model->totals[1]};
   if (!vs_tolerant_search(model, model->pool, &search)) return;
-  vs_descend(&search, &best);
-  model->anchors.complete = automatic;
-  model->proved = vs_improve(&search, model->allowance, &best, &model->anchors);
+  vs_search_locally(&search, &best);
+  model->closed.complete = automatic;
+  model->proved = vs_improve(&search, model->allowance, &best, &model->closed);
   if (automatic) model->allowance = best.mistakes;
   if (!vs_ok(model->pool->context) || tolerant_is_exact(model)) return;
   tolerant_choose_rule(model, best.levels);
   int64_t mistakes = vs_tolerant_mistakes(model);
   if (automatic) model->allowance = mistakes;
-  if (model->anchors.complete) return;
+  if (model->closed.complete) return;
   if (mistakes <= model->allowance) {
-    vs_find_anchors(&search, model->allowance, model->proved, &model->anchors);
+    vs_find_closed(&search, model->allowance, model->proved, &model->closed);
   } else {
     /* Either nothing is within the allowance, or nothing is known that is. Then all of the space,
     ** which may be empty, is left open. */
-    model->anchors =
-        (vs_anchors){.complete = model->proved, .hollow = model->proved ? model->totals[1] : 0};
+    model->closed = (vs_closed_list){.complete = model->proved,
+                                     .empty_loss = model->proved ? model->totals[1] : 0};
   }
 }
 
 static void tolerant_put(vs_tolerant *model, vs_buffer *buffer) {
-  vs_put_ledger(buffer, &model->ledger);
+  vs_put_distinct_rows(buffer, &model->distinct);
   vs_put_varint(buffer, (uint64_t)model->allowance);
   bool exact = tolerant_is_exact(model);
   vs_put_varint(buffer, exact);
@@ -173,15 +174,15 @@ static void tolerant_put(vs_tolerant *model, vs_buffer *buffer) {
   vs_put_predicate(buffer, &model->rule);
   for (int label = 0; label < 2; label++) vs_put_varint(buffer, (uint64_t)model->ruled[label]);
   vs_put_varint(buffer, model->proved);
-  vs_put_anchors(buffer, model->lattice, &model->anchors);
+  vs_put_closed(buffer, model->lattice, &model->closed);
 }
 
 void vs_tolerant_encode(void *learner, vs_buffer *buffer) {
-  const vs_intake *intake = learner;
-  bool automatic = intake->schema->declaration.options[VS_OPTION_ERRORS].given == VS_GIVEN_AUTO;
-  vs_pool pool = vs_pool_for(intake->examples.pool->context);
+  const vs_row_builder *builder = learner;
+  bool automatic = builder->schema->declaration.options[VS_OPTION_ERRORS].given == VS_GIVEN_AUTO;
+  vs_pool pool = vs_pool_for(builder->examples.pool->context);
   vs_tolerant model = {.pool = &pool};
-  if (vs_intake_finish(intake, &pool, &model.ledger) && tolerant_relabel(&model)) {
+  if (vs_row_builder_finish(builder, &pool, &model.distinct) && tolerant_relabel(&model)) {
     model.allowance = tolerant_declared_allowance(&model);
     if (!tolerant_is_exact(&model)) tolerant_solve(&model, automatic);
     if (vs_ok(pool.context)) tolerant_put(&model, buffer);
@@ -193,10 +194,10 @@ static void tolerant_find_core(vs_tolerant *model, bool *tested) {
   const vs_code_lattice *lattice = model->lattice;
   vs_level *core = model->core = vs_new_levels(model->pool, lattice, 1);
   if (!core) return;
-  if (!vs_tolerant_is_hollow(model)) vs_copy_levels(lattice, core, lattice->ceiling);
-  for (size_t i = 0; i < model->anchors.count; i++)
+  if (!vs_tolerant_admits_empty(model)) vs_copy_levels(lattice, core, lattice->ceiling);
+  for (size_t i = 0; i < model->closed.count; i++)
     for (size_t k = 0; k < lattice->chain_count; k++)
-      core[k] = VS_MIN(core[k], model->anchors.list[i].levels[k]);
+      core[k] = VS_MIN(core[k], model->closed.list[i].levels[k]);
   for (size_t c = 0; c < lattice->width; c++)
     tested[c] = !lattice->axes[c].nested || !vs_axis_is_full(lattice, &lattice->axes[c], core);
 }
@@ -205,7 +206,8 @@ void *vs_tolerant_decode(vs_pool *pool, const vs_schema *schema, vs_reader *read
   vs_tolerant *model = VS_NEW(pool, vs_tolerant, 1);
   if (!model) return NULL;
   model->pool = pool;
-  if (!vs_get_ledger(reader, pool, schema, &model->ledger) || !tolerant_relabel(model)) return NULL;
+  if (!vs_get_distinct_rows(reader, pool, schema, &model->distinct) || !tolerant_relabel(model))
+    return NULL;
   model->allowance = (int64_t)vs_get_varint(reader, VS_MAX_TOTAL_WEIGHT);
   if (vs_get_varint(reader, 1)) {
     schema = tolerant_exact_schema(model);
@@ -219,7 +221,7 @@ void *vs_tolerant_decode(vs_pool *pool, const vs_schema *schema, vs_reader *read
   for (int label = 0; label < 2; label++)
     model->ruled[label] = (int64_t)vs_get_varint(reader, (uint64_t)model->totals[label]);
   model->proved = vs_get_varint(reader, 1);
-  if (!vs_get_anchors(reader, pool, model->lattice, model->allowance, &model->anchors)) return NULL;
+  if (!vs_get_closed(reader, pool, model->lattice, model->allowance, &model->closed)) return NULL;
   tolerant_find_core(model, tested);
   return vs_ok(reader->context) ? model : NULL;
 }

@@ -5,42 +5,42 @@
 #include "families/tolerant/region.h"
 
 /* Without a step: how many positions measure length, for each that a value adds. */
-#define RULER_FINENESS 256
+#define MEASURE_FINENESS 256
 
 typedef struct {
   double *positions; /* by code */
   double last;       /* the greatest position */
   double low, high;  /* without a step: half of each finite bound, so that they can be subtracted */
   bool declared;     /* whether the bounds are; if not, they are those seen */
-} ruler_axis;
+} measure_axis;
 
-struct vs_ruler {
+struct vs_measure {
   const vs_code_lattice *lattice;
-  ruler_axis *axes;
+  measure_axis *axes;
 };
 
-static double ruler_length(const vs_code_axis *axis) {
-  return RULER_FINENESS * (axis->count + 1.0);
+static double measure_length(const vs_code_axis *axis) {
+  return MEASURE_FINENESS * (axis->count + 1.0);
 }
 
 /* Where a number lies, from 0 to 1. The bounds seen take the middle third, and each of the others
 ** holds all the numbers beyond: with less, questions would creep outwards a value at a time. */
-static double ruler_share(const ruler_axis *scale, double number) {
+static double measure_share(const measure_axis *scale, double number) {
   double width = scale->high > scale->low ? scale->high - scale->low : 1;
   double share = (number / 2 - scale->low) / width;
   if (scale->declared) return VS_MIN(VS_MAX(share, 0), 1);
   return (share < 0 ? 1 / (1 - share) : share > 1 ? 3 - 1 / share : 1 + share) / 3;
 }
 
-static double ruler_position(const vs_code_axis *axis, const ruler_axis *scale, vs_place place,
-                             const vs_value *number) {
+static double measure_position(const vs_code_axis *axis, const measure_axis *scale, vs_place place,
+                               const vs_value *number) {
   if (axis->column->step != 0) return vs_column_steps(axis->column, number);
-  double share = ruler_share(scale, number->number);
-  return floor(share * ruler_length(axis)) + 2.0 * place.code + vs_axis_has_gap(axis, 0) -
+  double share = measure_share(scale, number->number);
+  return floor(share * measure_length(axis)) + 2.0 * place.code + vs_axis_has_gap(axis, 0) -
          (place.kind == VS_IN_GAP);
 }
 
-static void ruler_find_bounds(const vs_code_axis *axis, ruler_axis *scale) {
+static void measure_find_bounds(const vs_code_axis *axis, measure_axis *scale) {
   const vs_column *column = axis->column;
   if (vs_column_has_domain(column) && isfinite(column->low.number) &&
       isfinite(column->high.number)) {
@@ -57,40 +57,40 @@ static void ruler_find_bounds(const vs_code_axis *axis, ruler_axis *scale) {
   scale->high = axis->values[to - 1].number / 2;
 }
 
-vs_ruler *vs_ruler_new(vs_pool *pool, const vs_code_lattice *lattice) {
-  vs_ruler *ruler = VS_NEW(pool, vs_ruler, 1);
-  if (!ruler) return NULL;
-  *ruler = (vs_ruler){lattice, VS_NEW(pool, ruler_axis, lattice->width)};
+vs_measure *vs_measure_new(vs_pool *pool, const vs_code_lattice *lattice) {
+  vs_measure *measure = VS_NEW(pool, vs_measure, 1);
+  if (!measure) return NULL;
+  *measure = (vs_measure){lattice, VS_NEW(pool, measure_axis, lattice->width)};
   for (size_t c = 0; c < lattice->width && vs_ok(pool->context); c++) {
     const vs_code_axis *axis = &lattice->axes[c];
-    ruler_axis *scale = &ruler->axes[c];
+    measure_axis *scale = &measure->axes[c];
     if (axis->shape != VS_SHAPE_INTERVAL) continue;
-    ruler_find_bounds(axis, scale);
+    measure_find_bounds(axis, scale);
     scale->positions = VS_NEW(pool, double, axis->count);
     for (uint32_t code = 0; code < axis->count && vs_work(pool->context, 20); code++)
       scale->positions[code] =
-          ruler_position(axis, scale, (vs_place){VS_AT_CODE, code}, &axis->values[code]);
+          measure_position(axis, scale, (vs_place){VS_AT_CODE, code}, &axis->values[code]);
     scale->last = axis->column->step != 0
                       ? vs_column_steps(axis->column, &axis->column->high)
-                      : ruler_length(axis) + 2.0 * axis->count - 2 + vs_axis_has_gap(axis, 0) +
+                      : measure_length(axis) + 2.0 * axis->count - 2 + vs_axis_has_gap(axis, 0) +
                             vs_axis_has_gap(axis, axis->count);
   }
-  return vs_ok(pool->context) ? ruler : NULL;
+  return vs_ok(pool->context) ? measure : NULL;
 }
 
-vs_spot vs_ruler_spot(const vs_ruler *ruler, size_t column, const vs_value *value) {
-  const vs_code_axis *axis = &ruler->lattice->axes[column];
-  vs_spot spot = {vs_axis_locate(axis, value), 0};
+vs_point vs_measure_point(const vs_measure *measure, size_t column, const vs_value *value) {
+  const vs_code_axis *axis = &measure->lattice->axes[column];
+  vs_point point = {vs_axis_locate(axis, value), 0};
   if (axis->shape == VS_SHAPE_INTERVAL && value->type == VS_NUMBER)
-    spot.position = ruler_position(axis, &ruler->axes[column], spot.place, value);
-  return spot;
+    point.position = measure_position(axis, &measure->axes[column], point.place, value);
+  return point;
 }
 
-vs_end_positions vs_ruler_ends(const vs_ruler *ruler, size_t column, const vs_level *region) {
-  const vs_code_axis *axis = &ruler->lattice->axes[column];
-  const double *at = ruler->axes[column].positions, last = ruler->axes[column].last;
+vs_end_positions vs_measure_ends(const vs_measure *measure, size_t column, const vs_level *region) {
+  const vs_code_axis *axis = &measure->lattice->axes[column];
+  const double *at = measure->axes[column].positions, last = measure->axes[column].last;
   vs_run inner = vs_axis_run(axis, region);
-  vs_run outer = vs_axis_run(axis, region + ruler->lattice->chain_count);
+  vs_run outer = vs_axis_run(axis, region + measure->lattice->chain_count);
   return (vs_end_positions){
       {outer.from ? at[outer.from - 1] + 1 : 0, inner.from < axis->count ? at[inner.from] : last},
       {inner.to ? at[inner.to - 1] : 0, outer.to < axis->count ? at[outer.to] - 1 : last}};
@@ -103,7 +103,7 @@ bool vs_region_has_missing_only(const vs_code_lattice *lattice, size_t column,
 }
 
 /* The pairs of ends that are the right way round. */
-static vs_volume ruler_pairs(vs_end_positions ends) {
+static vs_volume measure_pairs(vs_end_positions ends) {
   double lower_last = VS_MIN(ends.lower[1], ends.upper[1]);
   double upper_first = VS_MAX(ends.upper[0], ends.lower[0]);
   if (ends.lower[0] > lower_last || upper_first > ends.upper[1]) return 0;
@@ -112,28 +112,28 @@ static vs_volume ruler_pairs(vs_end_positions ends) {
          overlap * (overlap + 1) / 2;
 }
 
-static vs_volume ruler_count_intervals(const vs_ruler *ruler, size_t column, const vs_level *region,
-                                       const vs_spot *spot) {
-  const vs_code_lattice *lattice = ruler->lattice;
+static vs_volume measure_count_intervals(const vs_measure *measure, size_t column,
+                                         const vs_level *region, const vs_point *point) {
+  const vs_code_lattice *lattice = measure->lattice;
   const vs_code_axis *axis = &lattice->axes[column];
-  vs_end_positions ends = vs_ruler_ends(ruler, column, region);
+  vs_end_positions ends = vs_measure_ends(measure, column, region);
   size_t bit = axis->chain + VS_MISSING_BIT;
   vs_level allowed = region[lattice->chain_count + bit], choices = allowed - region[bit] + 1;
   bool missing_only = vs_region_has_missing_only(lattice, column, region);
-  if (!spot) return ruler_pairs(ends) * choices + missing_only;
-  if (spot->place.kind == VS_AT_CODE && spot->place.code == axis->count)
-    return ruler_pairs(ends) * allowed + missing_only;
-  ends.lower[1] = VS_MIN(ends.lower[1], spot->position);
-  ends.upper[0] = VS_MAX(ends.upper[0], spot->position);
-  return ruler_pairs(ends) * choices;
+  if (!point) return measure_pairs(ends) * choices + missing_only;
+  if (point->place.kind == VS_AT_CODE && point->place.code == axis->count)
+    return measure_pairs(ends) * allowed + missing_only;
+  ends.lower[1] = VS_MIN(ends.lower[1], point->position);
+  ends.upper[0] = VS_MAX(ends.upper[0], point->position);
+  return measure_pairs(ends) * choices;
 }
 
-static vs_volume ruler_count_subsets(const vs_code_axis *axis, const vs_level *bottom,
-                                     const vs_level *top, const vs_spot *spot) {
+static vs_volume measure_count_subsets(const vs_code_axis *axis, const vs_level *bottom,
+                                       const vs_level *top, const vs_point *point) {
   int open = 0;
-  bool some = spot != NULL;
+  bool some = point != NULL;
   for (uint32_t code = 0, k = axis->chain; code < axis->chains; code++, k++) {
-    bool needed = spot && spot->place.code == code;
+    bool needed = point && point->place.code == code;
     if (needed && !top[k]) return 0;
     open += !needed && bottom[k] < top[k];
     some |= bottom[k];
@@ -142,7 +142,7 @@ static vs_volume ruler_count_subsets(const vs_code_axis *axis, const vs_level *b
 }
 
 /* "Any other" counts as one value, where the column can have others. */
-static vs_volume ruler_count_nodes(const vs_code_axis *axis, vs_run inner, vs_run outer) {
+static vs_volume measure_count_nodes(const vs_code_axis *axis, vs_run inner, vs_run outer) {
   uint32_t count = 0, real = axis->span - (axis->column->listed.count != 0);
   if (inner.from >= inner.to) {
     uint32_t end = VS_MIN(VS_MIN(inner.from + 1, outer.to), real);
@@ -160,26 +160,28 @@ static vs_volume ruler_count_nodes(const vs_code_axis *axis, vs_run inner, vs_ru
   return count;
 }
 
-vs_volume vs_ruler_count(const vs_ruler *ruler, size_t column, const vs_level *region,
-                         const vs_spot *spot) {
-  const vs_code_axis *axis = &ruler->lattice->axes[column];
-  const vs_level *top = region + ruler->lattice->chain_count;
-  if (spot && spot->place.kind == VS_UNSEEN_MISSING)
-    return vs_ruler_count(ruler, column, region, NULL) / 2;
-  if (axis->shape == VS_SHAPE_INTERVAL) return ruler_count_intervals(ruler, column, region, spot);
-  if (axis->shape == VS_SHAPE_SUBSET) return ruler_count_subsets(axis, region, top, spot);
+vs_volume vs_measure_count(const vs_measure *measure, size_t column, const vs_level *region,
+                           const vs_point *point) {
+  const vs_code_axis *axis = &measure->lattice->axes[column];
+  const vs_level *top = region + measure->lattice->chain_count;
+  if (point && point->place.kind == VS_UNSEEN_MISSING)
+    return vs_measure_count(measure, column, region, NULL) / 2;
+  if (axis->shape == VS_SHAPE_INTERVAL)
+    return measure_count_intervals(measure, column, region, point);
+  if (axis->shape == VS_SHAPE_SUBSET) return measure_count_subsets(axis, region, top, point);
   vs_run inner = vs_axis_run(axis, region);
-  if (spot)
-    inner = (vs_run){VS_MIN(inner.from, spot->place.code), VS_MAX(inner.to, spot->place.code + 1)};
-  return ruler_count_nodes(axis, inner, vs_axis_run(axis, top));
+  if (point)
+    inner =
+        (vs_run){VS_MIN(inner.from, point->place.code), VS_MAX(inner.to, point->place.code + 1)};
+  return measure_count_nodes(axis, inner, vs_axis_run(axis, top));
 }
 
-vs_volume vs_ruler_volume(const vs_ruler *ruler, const vs_level *region) {
+vs_volume vs_measure_volume(const vs_measure *measure, const vs_level *region) {
   /* Saturates, leaving room for sums and weights. */
   const long double most = ldexpl(1, LDBL_MAX_EXP / 2 - 1);
   vs_volume volume = 1;
-  for (size_t c = 0; c < ruler->lattice->width; c++) {
-    volume *= vs_ruler_count(ruler, c, region, NULL);
+  for (size_t c = 0; c < measure->lattice->width; c++) {
+    volume *= vs_measure_count(measure, c, region, NULL);
     volume = VS_MIN(volume, most);
   }
   return volume;

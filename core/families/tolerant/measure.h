@@ -21,27 +21,27 @@ typedef struct {
 typedef struct {
   vs_place place;
   double position; /* of a number on an interval */
-} vs_spot;
+} vs_point;
 
-typedef struct vs_ruler vs_ruler;
+typedef struct vs_measure vs_measure;
 
 /* The pool owns it, and it borrows the lattice. NULL on failure. */
-vs_ruler *vs_ruler_new(vs_pool *pool, const vs_code_lattice *lattice);
+vs_measure *vs_measure_new(vs_pool *pool, const vs_code_lattice *lattice);
 
-vs_spot vs_ruler_spot(const vs_ruler *ruler, size_t column, const vs_value *value);
+vs_point vs_measure_point(const vs_measure *measure, size_t column, const vs_value *value);
 
 /* Here and below, `region` is a bottom and then a top. */
-vs_end_positions vs_ruler_ends(const vs_ruler *ruler, size_t column, const vs_level *region);
+vs_end_positions vs_measure_ends(const vs_measure *measure, size_t column, const vs_level *region);
 
 /* Whether "missing only" is among a region's conditions on an interval. */
 bool vs_region_has_missing_only(const vs_code_lattice *lattice, size_t column,
                                 const vs_level *region);
 
-/* The conditions on one axis; with a spot, only those that accept it. */
-vs_volume vs_ruler_count(const vs_ruler *ruler, size_t column, const vs_level *region,
-                         const vs_spot *spot);
+/* The conditions on one axis; with a point, only those that accept it. */
+vs_volume vs_measure_count(const vs_measure *measure, size_t column, const vs_level *region,
+                           const vs_point *point);
 
 /* The hypotheses of a region, the empty concept not counted. */
-vs_volume vs_ruler_volume(const vs_ruler *ruler, const vs_level *region);
+vs_volume vs_measure_volume(const vs_measure *measure, const vs_level *region);
 
 #endif

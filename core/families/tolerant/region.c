@@ -3,9 +3,9 @@
 /* Ends that creep together are better cut than chased. */
 #define REGION_MAX_ROUNDS 6
 
-bool vs_region_search_begin(vs_pool *pool, vs_sieve *positives, vs_sieve *negatives,
+bool vs_region_search_begin(vs_pool *pool, vs_bitmap_index *positives, vs_bitmap_index *negatives,
                             vs_region_search *search) {
-  const vs_code_lattice *lattice = &negatives->ledger->lattice;
+  const vs_code_lattice *lattice = &negatives->distinct->lattice;
   size_t words = VS_MAX(positives->words, negatives->words);
   *search = (vs_region_search){.pool = pool,
                                .lattice = lattice,
@@ -48,21 +48,21 @@ void vs_regions_pop(const vs_code_lattice *lattice, vs_regions *regions, vs_leve
 /* Weighs the negatives that a bottom covers. Those that fail on one column at most are `near`. */
 static int64_t region_weigh_bottom(vs_region_search *search, const vs_level *bottom) {
   const vs_code_lattice *lattice = search->lattice;
-  vs_sieve *negatives = search->negatives;
+  vs_bitmap_index *negatives = search->negatives;
   uint64_t *covered = search->covered, *near = search->near;
   size_t words = negatives->words;
   vs_bits_fill(covered, negatives->count);
   vs_bits_fill(near, negatives->count);
   for (size_t c = 0; c < lattice->width && vs_region_search_work(search, 2); c++) {
     if (vs_axis_is_full(lattice, &lattice->axes[c], bottom)) continue;
-    const uint64_t *passing = vs_sieve_passing(negatives, bottom, c);
+    const uint64_t *passing = vs_bitmap_passing(negatives, bottom, c);
     for (size_t w = 0; w < words; w++) {
       near[w] = covered[w] | (near[w] & passing[w]);
       covered[w] &= passing[w];
     }
     negatives->work += words;
   }
-  return vs_sieve_weigh(negatives, covered);
+  return vs_bitmap_weigh(negatives, covered);
 }
 
 /* Lowers an axis's top to where it would cover too many negatives that nothing else excludes. */
@@ -74,8 +74,8 @@ static void region_lower_top(vs_region_search *search, const vs_code_axis *axis,
     if (axis->shape == VS_SHAPE_INTERVAL && i != VS_MISSING_BIT)
       from = VS_MAX(from, axis->span - bottom[axis->chain + !i]);
     if (from < top[k])
-      top[k] = vs_sieve_reach(search->negatives, search->near, &search->lattice->chains[k], from,
-                              top[k], slack);
+      top[k] = vs_bitmap_reach(search->negatives, search->near, &search->lattice->chains[k], from,
+                               top[k], slack);
   }
 }
 
@@ -84,7 +84,7 @@ static void region_close_top(vs_region_search *search, const vs_code_axis *axis,
   vs_run outer = axis->nested ? vs_axis_run(axis, top) : (vs_run){0};
   for (uint32_t k = axis->chain; k < axis->chain + axis->chains; k++)
     top[k] =
-        vs_sieve_reach(search->positives, search->kept, &search->lattice->chains[k], top[k], 0, 0);
+        vs_bitmap_reach(search->positives, search->kept, &search->lattice->chains[k], top[k], 0, 0);
   if (!axis->nested) return;
   vs_run node = vs_axis_enclose(axis, vs_axis_run(axis, top));
   vs_axis_set_run(axis, top, (vs_run){VS_MAX(node.from, outer.from), VS_MIN(node.to, outer.to)});
@@ -115,7 +115,7 @@ static bool region_sift_nodes(vs_region_search *search, size_t column, vs_level 
   for (uint32_t code = outer.from; code <= inner.from && code < outer.to; code++) {
     vs_run node = vs_axis_enclose(axis, (vs_run){code, code + 1});
     if (!vs_region_has_node(inner, outer, node) ||
-        (needed > 0 && vs_sieve_weigh_run(search->positives, search->kept, column, node) < needed))
+        (needed > 0 && vs_bitmap_weigh_run(search->positives, search->kept, column, node) < needed))
       continue;
     meet = (vs_run){VS_MAX(meet.from, node.from), VS_MIN(meet.to, node.to)};
     join = (vs_run){VS_MIN(join.from, node.from), VS_MAX(join.to, node.to)};
@@ -133,7 +133,7 @@ static bool region_tighten(vs_region_search *search, vs_level *bottom, vs_level 
   int64_t slack = search->limit - search->least, kept = search->positives->total - search->lost;
   /* No one chain can let in more than all the near misses that are not covered yet. */
   has_near =
-      has_near && vs_sieve_weigh(search->negatives, search->near) > search->limit - search->lost;
+      has_near && vs_bitmap_weigh(search->negatives, search->near) > search->limit - search->lost;
   for (size_t c = 0; c < lattice->width; c++) {
     const vs_code_axis *axis = &lattice->axes[c];
     uint32_t first = axis->chain, end = first + axis->chains;
@@ -143,8 +143,8 @@ static bool region_tighten(vs_region_search *search, vs_level *bottom, vs_level 
     for (uint32_t k = first; k < end; k++) {
       if (bottom[k] > top[k]) return false;
       if (kept > slack && !sifted)
-        bottom[k] = vs_sieve_reach(search->positives, search->kept, &lattice->chains[k], top[k],
-                                   bottom[k], slack);
+        bottom[k] = vs_bitmap_reach(search->positives, search->kept, &lattice->chains[k], top[k],
+                                    bottom[k], slack);
     }
     /* The near misses are those of the bottom as it was. */
     if (has_near) region_lower_top(search, axis, search->before, top, slack);
@@ -161,7 +161,7 @@ bool vs_region_narrow(vs_region_search *search, vs_level *region) {
   size_t size = 2 * lattice->chain_count * sizeof *region;
   vs_level *bottom = region, *top = region + lattice->chain_count;
   for (int round = 0; vs_region_search_work(search, 50 + lattice->chain_count); round++) {
-    int64_t kept = vs_sieve_cover(search->positives, top, SIZE_MAX, search->kept);
+    int64_t kept = vs_bitmap_cover(search->positives, top, SIZE_MAX, search->kept);
     search->least = search->lost = search->positives->total - kept;
     if (search->lost > search->limit || (search->closed && !kept)) return false;
     bool has_near = !vs_levels_are_empty(lattice, bottom);
@@ -186,7 +186,8 @@ void vs_region_cut(vs_region_search *search, const vs_level *region, size_t chai
 
 /* The chain with the most weight of `rows` between its ends, and that weight. */
 static size_t region_heaviest_chain(vs_region_search *search, const vs_level *region,
-                                    vs_sieve *sieve, const uint64_t *rows, int64_t *heaviest) {
+                                    vs_bitmap_index *bitmaps, const uint64_t *rows,
+                                    int64_t *heaviest) {
   const vs_code_lattice *lattice = search->lattice;
   const vs_level *top = region + lattice->chain_count;
   size_t choice = 0;
@@ -195,7 +196,7 @@ static size_t region_heaviest_chain(vs_region_search *search, const vs_level *re
     const vs_code_chain *chain = &lattice->chains[k];
     if (region[k] == top[k]) continue;
     int64_t weight =
-        vs_sieve_weigh_run(sieve, rows, chain->column, vs_chain_run(chain, region[k], top[k]));
+        vs_bitmap_weigh_run(bitmaps, rows, chain->column, vs_chain_run(chain, region[k], top[k]));
     if (weight <= *heaviest) continue;
     *heaviest = weight;
     choice = k;
@@ -203,27 +204,27 @@ static size_t region_heaviest_chain(vs_region_search *search, const vs_level *re
   return choice;
 }
 
-/* Cuts where half the open weight of a sieve's heaviest chain lies on either side. Returns false
+/* Cuts where half the open weight of an index's heaviest chain lies on either side. Returns false
 ** if the region decides all of `rows`. */
-static bool region_halve(vs_region_search *search, const vs_level *region, vs_sieve *sieve,
+static bool region_halve(vs_region_search *search, const vs_level *region, vs_bitmap_index *bitmaps,
                          const uint64_t *rows, vs_regions *regions) {
   int64_t weight;
-  size_t k = region_heaviest_chain(search, region, sieve, rows, &weight);
+  size_t k = region_heaviest_chain(search, region, bitmaps, rows, &weight);
   if (!weight) return false;
   vs_level top = region[search->lattice->chain_count + k];
   vs_region_cut(
       search, region, k,
-      vs_sieve_reach(sieve, rows, &search->lattice->chains[k], region[k], top - 1, weight / 2),
+      vs_bitmap_reach(bitmaps, rows, &search->lattice->chains[k], region[k], top - 1, weight / 2),
       regions);
   return true;
 }
 
 bool vs_region_branch(vs_region_search *search, const vs_level *region, vs_regions *regions) {
-  vs_sieve *positives = search->positives, *negatives = search->negatives;
+  vs_bitmap_index *positives = search->positives, *negatives = search->negatives;
   if (search->closed) return region_halve(search, region, positives, search->kept, regions);
   const vs_level *top = region + search->lattice->chain_count;
-  int64_t missed = positives->total - vs_sieve_cover(positives, region, SIZE_MAX, search->spare);
-  int64_t reached = vs_sieve_cover(negatives, top, SIZE_MAX, search->covered);
+  int64_t missed = positives->total - vs_bitmap_cover(positives, region, SIZE_MAX, search->spare);
+  int64_t reached = vs_bitmap_cover(negatives, top, SIZE_MAX, search->covered);
   if (missed + reached <= search->limit) return false;
   /* Positives first: each one that is decided moves many chains at once. */
   return region_halve(search, region, positives, search->kept, regions) ||

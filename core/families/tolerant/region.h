@@ -10,16 +10,16 @@
 #ifndef VS_FAMILIES_TOLERANT_REGION_H
 #define VS_FAMILIES_TOLERANT_REGION_H
 
-#include "families/tolerant/sieve.h"
+#include "families/tolerant/bitmap_index.h"
 
 /* A search keeps no more regions than fit in this. */
 #define VS_MAX_REGION_BYTES (32 * 1024 * 1024)
 
-/* The pool that it was made in owns the arrays. It borrows the sieves. */
+/* The pool that it was made in owns the arrays. It borrows the indexes. */
 typedef struct {
   vs_pool *pool;
   const vs_code_lattice *lattice;
-  vs_sieve *positives, *negatives;
+  vs_bitmap_index *positives, *negatives;
   int64_t limit;  /* the most that mistakes may weigh */
   bool closed;    /* whether only closed hypotheses matter */
   uint64_t spent; /* work so far */
@@ -28,7 +28,7 @@ typedef struct {
   int64_t lost, least; /* the positives outside its top; those and the negatives in its bottom */
   uint64_t *kept;      /* the positives in its top */
 
-  uint64_t *covered, *near, *spare; /* scratch, for rows of either sieve */
+  uint64_t *covered, *near, *spare; /* scratch, for rows of either index */
   vs_level *before;
 } vs_region_search;
 
@@ -38,10 +38,10 @@ typedef struct {
   size_t count, capacity;
 } vs_regions;
 
-bool vs_region_search_begin(vs_pool *pool, vs_sieve *positives, vs_sieve *negatives,
+bool vs_region_search_begin(vs_pool *pool, vs_bitmap_index *positives, vs_bitmap_index *negatives,
                             vs_region_search *search);
 
-/* Accounts for `units` and the sieves' work. Returns whether to go on. */
+/* Accounts for `units` and the indexes' work. Returns whether to go on. */
 bool vs_region_search_work(vs_region_search *search, uint64_t units);
 
 VS_INLINE vs_level *vs_region_at(const vs_code_lattice *lattice, const vs_regions *regions,
@@ -78,5 +78,17 @@ void vs_region_cut(vs_region_search *search, const vs_level *region, size_t chai
 VS_INLINE bool vs_region_has_node(vs_run bottom, vs_run top, vs_run node) {
   return vs_run_within(bottom, node) && vs_run_within(node, top);
 }
+
+/* local_search.c: local search for a hypothesis that makes few mistakes, which gives branch and
+** bound its first limit, and is the answer where that runs out of its budget. */
+
+/* The best hypothesis so far, and the weight of its mistakes. */
+typedef struct {
+  vs_level *levels;
+  int64_t mistakes;
+} vs_incumbent;
+
+/* Replaces the incumbent if it finds a better one. */
+void vs_search_locally(vs_region_search *search, vs_incumbent *incumbent);
 
 #endif

@@ -59,7 +59,7 @@ void vs_tolerant_explain(vs_tolerant *model, const vs_value *row, vs_buffer *buf
   }
   vs_put(buffer, "Undecided: the rules");
   tolerant_say_allowance(model, buffer);
-  vs_put(buffer, model->anchors.complete ? " disagree" : " were not proved to agree");
+  vs_put(buffer, model->closed.complete ? " disagree" : " were not proved to agree");
   vs_put(buffer, vs_predicate_holds(&model->rule, row) ? "; the best says yes, since "
                                                        : "; the best says no, since ");
   tolerant_say_rule(model, row, buffer);
@@ -85,10 +85,10 @@ static const char *tolerant_allowance_sentence(const vs_tolerant *model, vs_pool
 }
 
 static vs_fact tolerant_conflicts_fact(const vs_tolerant *model, vs_pool *pool) {
-  const vs_ledger *ledger = &model->ledger;
+  const vs_distinct_rows *distinct = &model->distinct;
   size_t count = 0;
-  for (size_t row = 0; row < ledger->count; row++)
-    count += ledger->weights[0][row] && ledger->weights[1][row];
+  for (size_t row = 0; row < distinct->count; row++)
+    count += distinct->weights[0][row] && distinct->weights[1][row];
   vs_given rough = model->lattice->schema->declaration.options[VS_OPTION_ROUGH].given;
   vs_buffer text = vs_buffer_in(pool);
   vs_say_count(&text, count, "distinct row is", "distinct rows are");
@@ -104,7 +104,7 @@ size_t vs_tolerant_facts(vs_tolerant *model, vs_pool *pool, vs_fact *facts) {
   bool exact = model->exact,
        collapsed = exact ? vs_exact_family.predictor.collapse(model->exact) != NULL
                          : vs_tolerant_is_collapsed(model);
-  bool complete = exact || model->anchors.complete, worded = !exact && !collapsed;
+  bool complete = exact || model->closed.complete, worded = !exact && !collapsed;
   double mistakes = collapsed ? NAN : exact ? 0 : vs_weight_number(vs_tolerant_mistakes(model));
   bool within = exact || vs_tolerant_mistakes(model) <= model->allowance;
   const vs_fact own[] = {
@@ -119,7 +119,7 @@ size_t vs_tolerant_facts(vs_tolerant *model, vs_pool *pool, vs_fact *facts) {
                               "some rows stay undecided on which they may agree."
                             : "No rule within the allowance was found, and there may be none."},
       {"weight", .number = vs_weight_number(model->totals[0] + model->totals[1])},
-      {"distinct_rows", .number = (double)model->ledger.count},
+      {"distinct_rows", .number = (double)model->distinct.count},
       tolerant_conflicts_fact(model, pool),
   };
   memcpy(facts, own, sizeof own);

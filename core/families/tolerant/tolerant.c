@@ -1,19 +1,19 @@
 /* The tolerant family's table. A space that has no room for a mistake is an exact one, and is
 ** passed on to that family. */
 #include "families/tolerant/concept.h"
-#include "families/tolerant/intake.h"
+#include "families/tolerant/distinct_rows.h"
 
 static void *tolerant_begin(vs_pool *pool, vs_schema *schema) {
-  vs_intake *intake = VS_NEW(pool, vs_intake, 1);
-  return intake && vs_intake_begin(pool, schema, intake) ? intake : NULL;
+  vs_row_builder *builder = VS_NEW(pool, vs_row_builder, 1);
+  return builder && vs_row_builder_begin(pool, schema, builder) ? builder : NULL;
 }
 
 static void tolerant_add(void *learner, const vs_example *example) {
-  vs_intake_add(learner, example);
+  vs_row_builder_add(learner, example);
 }
 
 static void tolerant_absorb(void *learner, void *learnt) {
-  vs_intake_absorb(learner, &((vs_tolerant *)learnt)->ledger);
+  vs_row_builder_absorb(learner, &((vs_tolerant *)learnt)->distinct);
 }
 
 static const char *tolerant_collapse(void *learnt) {
@@ -49,13 +49,13 @@ static void tolerant_explain(void *learnt, const vs_instance *instance, vs_buffe
 
 /* The join of all the positives, mistaken or not. */
 static vs_predicate tolerant_shared(const vs_tolerant *model, vs_pool *pool) {
-  const vs_ledger *ledger = &model->ledger;
+  const vs_distinct_rows *distinct = &model->distinct;
   vs_level *levels = vs_new_levels(pool, model->lattice, 1);
-  for (size_t c = 0; c < model->lattice->width && vs_work(pool->context, 3 * ledger->count); c++)
-    for (size_t row = 0; row < ledger->count; row++)
+  for (size_t c = 0; c < model->lattice->width && vs_work(pool->context, 3 * distinct->count); c++)
+    for (size_t row = 0; row < distinct->count; row++)
       if (model->weights[1][row])
         vs_axis_admit(&model->lattice->axes[c], levels,
-                      (vs_place){VS_AT_CODE, vs_ledger_column(ledger, c)[row]});
+                      (vs_place){VS_AT_CODE, vs_distinct_column(distinct, c)[row]});
   if (!vs_ok(pool->context)) return (vs_predicate){.op = VS_OR};
   return vs_levels_predicate(pool, model->lattice, levels, VS_NARROWEST);
 }

@@ -1,0 +1,165 @@
+#include "families/exact/components.h"
+
+/* All parts share the first of each pair; one that comes after it is spent gets the second. */
+#define EXACT_BUDGET 250000000
+#define EXACT_LEAST_BUDGET 2000000
+#define ESTIMATE_BUDGET 400000000
+#define ESTIMATE_LEAST_BUDGET 20000000
+
+static size_t components_root(size_t *parents, size_t f) {
+  while (parents[f] != f) f = parents[f] = parents[parents[f]];
+  return f;
+}
+
+/* Joins the factors that share a miss. Gives each a parent, or SIZE_MAX if none asks of it. */
+static size_t *components_connect(const vs_product *product, vs_pool *scratch,
+                                  size_t **first_asked) {
+  size_t *parents = VS_NEW(scratch, size_t, product->factor_count);
+  size_t *first = *first_asked = VS_NEW(scratch, size_t, product->miss_count);
+  if (!parents || !first) return NULL;
+  memset(first, 0xff, product->miss_count * sizeof *first);
+  for (size_t f = 0; f < product->factor_count; f++) {
+    const uint64_t *asked = product->factors[f].asked;
+    if (!vs_work(scratch->context, 64 * product->words)) return NULL;
+    parents[f] = vs_next_bit(asked, product->words, 0) == SIZE_MAX ? SIZE_MAX : f;
+    VS_EACH_BIT(miss, asked, product->words) {
+      if (first[miss] == SIZE_MAX) first[miss] = f;
+      parents[components_root(parents, f)] = components_root(parents, first[miss]);
+    }
+  }
+  return parents;
+}
+
+/* Copies a factor into its part, with the misses numbered afresh. */
+static void components_adopt(vs_components *components, size_t f, const size_t *renumbered) {
+  const vs_factor *from = &components->product.factors[f];
+  vs_counted_factor *entry = &components->entries[f];
+  vs_component *component = &entry->part->component;
+  if (!component->factors) {
+    component->words = vs_words(component->miss_count);
+    component->factors = VS_NEW(components->pool, vs_factor, component->factor_count);
+    entry->part->entries = VS_NEW(components->pool, vs_counted_factor *, component->factor_count);
+    entry->part->weights = VS_NEW(components->pool, double *, component->factor_count);
+  }
+  vs_factor to = *from;
+  to.asked = VS_NEW(components->pool, uint64_t, component->words);
+  if (from->levels) to.levels = VS_NEW(components->pool, uint32_t, component->miss_count);
+  double *weights = VS_NEW(components->pool, double, from->option_count);
+  if (!vs_work(components->pool->context, 64 * components->product.words)) return;
+  VS_EACH_BIT(miss, from->asked, components->product.words) {
+    vs_set_bit(to.asked, renumbered[miss]);
+    if (from->levels) to.levels[renumbered[miss]] = from->levels[miss];
+  }
+  for (size_t j = 0; j < from->option_count; j++) weights[j] = from->options[j].weight;
+  component->factors[entry->index] = to;
+  entry->part->entries[entry->index] = entry;
+  entry->part->weights[entry->index] = weights;
+}
+
+static bool components_split(vs_components *components, vs_pool *scratch) {
+  const vs_product *product = &components->product;
+  size_t *misses, *parents = components_connect(product, scratch, &misses);
+  if (!parents) return false;
+  size_t roots = 0;
+  for (size_t f = 0; f < product->factor_count; f++) roots += parents[f] == f;
+  components->parts = VS_NEW(components->pool, vs_counted_component, roots);
+  if (!components->parts) return false;
+  for (size_t f = 0; f < product->factor_count; f++)
+    if (parents[f] == f) components->entries[f].part = &components->parts[components->part_count++];
+  for (size_t f = 0; f < product->factor_count; f++) {
+    if (parents[f] == SIZE_MAX) continue;
+    components->entries[f].part = components->entries[components_root(parents, f)].part;
+    components->entries[f].index = components->entries[f].part->component.factor_count++;
+  }
+  for (size_t miss = 0; miss < product->miss_count; miss++)
+    misses[miss] = components->entries[misses[miss]].part->component.miss_count++;
+  for (size_t f = 0; f < product->factor_count && vs_ok(scratch->context); f++)
+    if (components->entries[f].part) components_adopt(components, f, misses);
+  return vs_ok(scratch->context);
+}
+
+static bool components_build(vs_components *components, vs_space *space) {
+  vs_product *product = &components->product;
+  if (!vs_product_build(components->pool, space, product)) return false;
+  components->entries = VS_NEW(components->pool, vs_counted_factor, product->factor_count);
+  for (size_t f = 0; f < product->factor_count && vs_ok(components->pool->context); f++) {
+    const vs_factor *factor = &product->factors[f];
+    double *tail = components->entries[f].tail =
+        VS_NEW(components->pool, double, factor->option_count + 1);
+    for (size_t j = factor->option_count; tail && j--;)
+      tail[j] = tail[j + 1] + factor->options[j].weight;
+  }
+  vs_pool scratch = vs_pool_for(components->pool->context);
+  bool done = vs_ok(scratch.context) && components_split(components, &scratch);
+  vs_pool_clear(&scratch);
+  return done;
+}
+
+/* With no positive, a set can be empty. All members of the product that have one are consistent,
+** and are the same empty concept. */
+static long double components_empty_members(const vs_components *components) {
+  const vs_product *product = &components->product;
+  long double empty = 0, others = 1;
+  for (size_t c = 0; c < product->schema->width && !product->space->specific.exists; c++) {
+    long double all = 1;
+    for (size_t f = product->first_factor[c]; f < product->first_factor[c + 1]; f++)
+      all *= components->entries[f].tail[0];
+    bool set = product->schema->columns[c].kind == VS_SET;
+    empty = empty * all + (set ? others : 0);
+    others *= all - set;
+  }
+  return empty;
+}
+
+static bool components_count(vs_components *components) {
+  vs_context *context = components->pool->context;
+  int64_t exact_left = EXACT_BUDGET, estimate_left = ESTIMATE_BUDGET;
+  long double total = 1;
+  for (size_t p = 0; p < components->part_count && vs_ok(context); p++) {
+    vs_counted_component *part = &components->parts[p];
+    int64_t given = VS_MAX(exact_left, EXACT_LEAST_BUDGET), left = given;
+    long double count = vs_count_exactly(context, &part->component, part->weights, &left);
+    exact_left -= given - left;
+    if (count < 0 && vs_ok(context)) {
+      count = vs_count_roughly(components->pool, &part->component,
+                               VS_MAX(estimate_left, ESTIMATE_LEAST_BUDGET), NULL);
+      estimate_left /= 2;
+      components->estimated = true;
+    }
+    total *= count;
+  }
+  for (size_t f = 0; f < components->product.factor_count; f++)
+    if (!components->entries[f].part) total *= components->entries[f].tail[0];
+  long double empty = components_empty_members(components);
+  components->total = total > empty ? total - empty : isinf(total) ? total : 0;
+  components->not_empty = empty > 0 && !isinf(total) ? (double)(components->total / total) : 1;
+  components->counted = vs_ok(context);
+  return components->counted;
+}
+
+vs_components *vs_components_of(vs_space *space, bool counted) {
+  if (!space->components) {
+    vs_components *components = VS_NEW(space->pool, vs_components, 1);
+    if (!components || !(components->pool = vs_subpool(space->pool))) return NULL;
+    if (components_build(components, space))
+      space->components = components;
+    else
+      vs_pool_clear(components->pool);
+  }
+  if (!space->components || !counted || space->components->counted) return space->components;
+  space->components->estimated = false;
+  return components_count(space->components) ? space->components : NULL;
+}
+
+vs_size vs_exact_size(void *learnt) {
+  const vs_components *components =
+      vs_space_unbounded_column(learnt, true) ? NULL : vs_components_of(learnt, false);
+  if (!components || components->product.partial || !vs_components_of(learnt, true))
+    return (vs_size){VS_SIZE_UNDEFINED, 0};
+  if (components->estimated) return (vs_size){VS_SIZE_ESTIMATED, VS_MAX(components->total, 1)};
+  /* Weights are doubles, so a range with more intervals than one holds is only nearly right. */
+  for (size_t f = 0; f < components->product.factor_count; f++)
+    if (components->entries[f].tail[0] > VS_EXACT_BELOW)
+      return (vs_size){VS_SIZE_ESTIMATED, components->total};
+  return (vs_size){VS_SIZE_EXACT, components->total};
+}

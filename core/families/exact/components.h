@@ -1,0 +1,53 @@
+/* The counting that is done once for a model: its product, split into components that share no
+** miss, and the weight of the consistent hypotheses of each. */
+#ifndef VS_EXACT_COMPONENTS_H
+#define VS_EXACT_COMPONENTS_H
+
+#include "families/exact/model_count.h"
+#include "families/exact/product.h"
+
+typedef struct vs_counted_factor vs_counted_factor;
+typedef struct vs_voter vs_voter;
+
+typedef struct {
+  vs_component component;
+  vs_counted_factor **entries; /* by factor */
+  double **weights; /* by factor and option: their own, except while a vote is being counted */
+  vs_voter *voter;  /* NULL until a vote needs it */
+} vs_counted_component;
+
+/* Where a factor of the product is counted. */
+struct vs_counted_factor {
+  vs_counted_component *part; /* NULL if no miss asks of it */
+  size_t index;
+  double *tail; /* by option, and one more: the weight of that and all later ones */
+};
+
+typedef struct vs_vote_scratch vs_vote_scratch;
+
+/* The space's pool owns all pointers. */
+struct vs_components {
+  vs_pool *pool;
+  vs_product product;
+  vs_counted_factor *entries; /* by factor */
+  vs_counted_component *parts;
+  size_t part_count;
+  bool counted, estimated;
+  long double total; /* without the empty concept */
+  /* The share of the product's consistent members that are not the empty concept. */
+  double not_empty;
+  vs_vote_scratch *scratch; /* vote.c's scratch */
+};
+
+/* The space's components, counted if asked. NULL on failure. */
+vs_components *vs_components_of(vs_space *space, bool counted);
+
+/* The vs_family members of these names; all but the first in vote.c. */
+vs_size vs_exact_size(void *learnt);
+double vs_exact_vote(void *learnt, const vs_instance *instance);
+double vs_exact_vote_bound(void *learnt, const vs_instance *instance);
+
+/* Whether some votes are estimates. */
+bool vs_exact_votes_estimated(vs_space *space);
+
+#endif
