@@ -1,9 +1,9 @@
 /* A version space with S at the top and G at the bottom, as the textbook draws it: every hypothesis
 ** if they fit on a page, and otherwise the two boundaries. */
 #include "base/bitset.h"
+#include "language/generality.h"
 #include "language/literal.h"
 #include "language/wording.h"
-#include "render/svg/order.h"
 #include "render/svg/pictures.h"
 #include "render/text/pattern.h"
 
@@ -127,8 +127,8 @@ static void lattice_order(vs_canvas *canvas, lattice_node *nodes, size_t count) 
   uint64_t generalized = 0;
   for (size_t g = 0; g < count; g++)
     for (size_t s = 0; s < count && vs_work(canvas->pool->context, 1000); s++)
-      if (vs_svg_generalizes(canvas->schema, &nodes[g].hypothesis, &nodes[s].hypothesis) &&
-          !vs_svg_generalizes(canvas->schema, &nodes[s].hypothesis, &nodes[g].hypothesis))
+      if (vs_generalizes(canvas->schema, &nodes[g].hypothesis, &nodes[s].hypothesis) &&
+          !vs_generalizes(canvas->schema, &nodes[s].hypothesis, &nodes[g].hypothesis))
         nodes[g].within |= (uint64_t)1 << s;
   for (size_t g = 0; g < count; g++) generalized |= nodes[g].within;
   for (size_t g = 0; g < count; g++) {

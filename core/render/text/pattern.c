@@ -1,5 +1,6 @@
 #include "render/text/pattern.h"
 
+#include "language/generality.h"
 #include "language/wording.h"
 
 static void pattern_bound(vs_buffer *buffer, const vs_column *column, const vs_bound *bound,
@@ -38,12 +39,7 @@ static void pattern_members(vs_buffer *buffer, const vs_column *column, const vs
 static void pattern_row(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *tests) {
   vs_put(buffer, "<");
   for (size_t c = 0, at = 0; c < schema->width; c++) {
-    /* Tests usually come in the order of their columns, so the search goes on from the last. */
-    const vs_test *test = NULL;
-    for (size_t tries = 0; !test && tries < tests->count; tries++) {
-      if (tests->children[at].test.feature == c) test = &tests->children[at].test;
-      at = at + 1 < tests->count ? at + 1 : 0;
-    }
+    const vs_test *test = vs_test_on(tests, c, &at);
     if (c) vs_put(buffer, ", ");
     if (test)
       (test->is_interval ? pattern_interval : pattern_members)(buffer, &schema->columns[c], test);
