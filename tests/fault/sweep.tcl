@@ -22,11 +22,17 @@ proc troubled {settings text kind point} {
 
 # Wherever the trouble strikes, the SQL must fail with the trouble's code or give its usual result.
 # Then `after`, by default the same SQL, must give what it usually does, and nothing may leak.
-# `next` is an expression for the point that follows $point. Returns how many points failed the SQL.
+# `next` is an expression for the point that follows $point. Without trouble the SQL must work or,
+# if `refusal` is given, fail with a message that matches it. At least one point must fail it.
 proc sweep {kind text args} {
   set settings [dict merge [list loading $::loading model "" before "" after $text next {$point + 1} \
-    codes [dict get $::trouble_codes $kind]] $args]
+    refusal "" codes [dict get $::trouble_codes $kind]] $args]
   lassign [troubled $settings $text none 0] - usual_code usual_rows usual_after
+  if {[dict get $settings refusal] eq ""} {
+    same [list $usual_code [lindex $usual_after 0]] {0 0} "$text\n  without trouble: $usual_rows, $usual_after"
+  } elseif {$usual_code != 1 || ![string match [dict get $settings refusal] $usual_rows]} {
+    error "$text\n  is not refused as expected: $usual_rows"
+  }
   set failures 0
   for {set point 1} true {set point [expr [dict get $settings next]]} {
     lassign [troubled $settings $text $kind $point] struck code rows after leaked
@@ -39,6 +45,11 @@ proc sweep {kind text args} {
     }
     same $after $usual_after "$where: afterwards"
     same $leaked 0 "$where: bytes leaked"
-    if {!$struck} {return $failures}
+    if {!$struck} break
   }
+  if {!$failures} {error "$text\n  no $kind made it fail"}
+}
+
+proc survives {name kind text args} {
+  test $name {} -body [list sweep $kind $text {*}$args] -result {}
 }
