@@ -17,7 +17,7 @@ typedef struct {
   int references;
   /* For one call. Any other call resets it, so hold nothing in it across sqlite3_step(). */
   vs_pool scratch;
-  vs_value row[VS_MAX_COLUMNS]; /* likewise */
+  vs_value row[VS_MAX_COLUMNS + VS_MAX_DERIVED]; /* likewise */
   vs_cache cache;
   sqlite3_stmt *poll, *parse; /* finalised on leaving, or they would keep the connection open */
   int64_t poll_period;        /* when the last poll was, coarsely; zero before the first */

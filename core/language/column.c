@@ -1,5 +1,6 @@
 #include "language/column.h"
 
+#include "language/json_path.h"
 #include "language/literal.h"
 #include "language/numeral.h"
 
@@ -7,8 +8,9 @@
 #define STEP_TOLERANCE 1e-6
 
 const char *vs_kind_name(vs_kind kind) {
-  static const char *const names[] = {"undeclared", "category", "nocase", "set",    "tree",
-                                      "range",      "ordered",  "date",   "weight", "ignore"};
+  static const char *const names[] = {"undeclared", "category", "nocase",  "set",
+                                      "tree",       "range",    "ordered", "date",
+                                      "text",       "json",     "weight",  "ignore"};
   return names[kind];
 }
 
@@ -21,13 +23,15 @@ void vs_column_prepare(vs_column *column) {
   column->needs_reading = VS_STORED_MARKER;
   if (column->kind == VS_NOCASE) column->needs_reading |= VS_STORED_WORD;
   if (column->kind == VS_RANGE) column->needs_reading |= VS_STORED_WORD | VS_STORED_BLOB;
-  if (column->kind == VS_DATE || vs_column_has_domain(column))
+  if (column->kind == VS_FREE_TEXT) column->needs_reading |= VS_STORED_BLOB;
+  if (column->kind == VS_DATE || column->kind == VS_JSON || vs_column_has_domain(column))
     column->needs_reading |= VS_STORED_WORD | VS_STORED_BLOB | VS_STORED_NUMBER | VS_STORED_NUMERAL;
 }
 
 bool vs_column_marks_missing(const vs_column *column) {
+  if (column->kind == VS_FREE_TEXT) return false;
   return column->inferred || column->kind == VS_UNDECLARED || column->kind == VS_RANGE ||
-         column->kind == VS_DATE;
+         column->kind == VS_DATE || column->kind == VS_JSON;
 }
 
 static bool column_refuse_text(vs_context *context, const vs_column *column,
@@ -47,13 +51,9 @@ static bool column_refuse_text(vs_context *context, const vs_column *column,
                  column->name, vs_quote(context, value).text);
 }
 
-static bool column_read_listed(vs_context *context, const vs_column *column, vs_value *value) {
+static bool column_read_listed(const vs_column *column, vs_value *value) {
   uint32_t code = vs_dictionary_find(&column->listed, value);
-  if (code == VS_ABSENT)
-    return vs_fail(context,
-                   "%s is not among the values declared for column %.100s; correct the value, or "
-                   "add it to the declaration",
-                   vs_quote(context, value).text, column->name);
+  if (code == VS_ABSENT) return false;
   if (column->kind == VS_ORDERED || column->kind == VS_TREE) {
     uint16_t stored = value->stored;
     *value = vs_integer(code);
@@ -95,7 +95,8 @@ static bool column_on_grid(const vs_column *column, const vs_value *number) {
   return steps >= 0x1p52 || fabs(steps - (double)(int64_t)(steps + 0.5)) <= STEP_TOLERANCE;
 }
 
-static bool column_read_number(vs_context *context, const vs_column *column, vs_value *value) {
+static bool column_refuse_number(vs_context *context, const vs_column *column,
+                                 const vs_value *value) {
   if (value->type != VS_NUMBER) return column_refuse_text(context, column, value);
   if (!column_spans(column, value))
     return vs_fail(context,
@@ -103,7 +104,6 @@ static bool column_read_number(vs_context *context, const vs_column *column, vs_
                    "value, or widen the range",
                    vs_quote(context, value).text, column->name,
                    vs_quote(context, &column->low).text, vs_quote(context, &column->high).text);
-  if (column_on_grid(column, value)) return true;
   vs_value step = vs_real(column->step);
   return vs_fail(context,
                  "%s is not on a step of %s from %s, as declared for column %.100s; round the "
@@ -113,7 +113,6 @@ static bool column_read_number(vs_context *context, const vs_column *column, vs_
 }
 
 bool vs_column_read_unusual(const vs_column *column, vs_value *value, vs_pool *scratch) {
-  vs_context *context = scratch->context;
   if (value->stored & VS_STORED_MARKER) {
     if (vs_column_marks_missing(column)) {
       *value = (vs_value){.type = VS_MISSING, .stored = value->stored};
@@ -122,9 +121,31 @@ bool vs_column_read_unusual(const vs_column *column, vs_value *value, vs_pool *s
     value->stored = VS_STORED_WORD;
   }
   if (column->kind == VS_NOCASE && value->type == VS_TEXT && !vs_fold(value, scratch)) return false;
-  if (column->listed.count) return column_read_listed(context, column, value);
-  if (column->kind == VS_RANGE) return column_read_number(context, column, value);
-  if (column->kind != VS_DATE || vs_read_date(value)) return true;
+  if (column->listed.count) return column_read_listed(column, value);
+  switch (column->kind) {
+  case VS_RANGE:
+    return value->type == VS_NUMBER && column_spans(column, value) && column_on_grid(column, value);
+  case VS_DATE: return vs_read_date(value);
+  case VS_FREE_TEXT: return value->type != VS_BLOB;
+  case VS_JSON: return vs_is_json_object(value);
+  default: return true;
+  }
+}
+
+bool vs_column_refuse(vs_context *context, const vs_column *column, const vs_value *value) {
+  if (!vs_ok(context)) return false;
+  if (column->listed.count)
+    return vs_fail(context,
+                   "%s is not among the values declared for column %.100s; correct the value, or "
+                   "add it to the declaration",
+                   vs_quote(context, value).text, column->name);
+  if (column->kind == VS_RANGE) return column_refuse_number(context, column, value);
+  if (column->kind == VS_FREE_TEXT || column->kind == VS_JSON)
+    return vs_fail(context,
+                   "column %.100s takes %s but got %s; correct the value, pass NULL, or learn with "
+                   "the column declared ignore",
+                   column->name, column->kind == VS_JSON ? "JSON objects" : "text",
+                   vs_quote(context, value).text);
   return vs_fail(context,
                  "column %.100s takes dates but got %s; write them year first, as in 2024-01-31 "
                  "or 2024-01-31 08:30:00, and any zone as Z or as in +02:00",

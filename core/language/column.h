@@ -3,6 +3,7 @@
 **
 **     category, set   the value itself           range           a number
 **     nocase          trimmed, in lower case     date            milliseconds since 1970
+**     text, json      the value itself
 **     ordered         its rank, from 0           tree            its node's number, in preorder
 **
 ** or missing. In preorder a node and all below it are the interval [node, last[node]], so every
@@ -23,6 +24,8 @@ typedef enum {
   VS_RANGE,
   VS_ORDERED,
   VS_DATE,
+  VS_FREE_TEXT, /* rules test this and the next only through derived features */
+  VS_JSON,
   VS_WEIGHT, /* this and the next are not conditions */
   VS_IGNORE,
 } vs_kind;
@@ -39,6 +42,10 @@ typedef struct {
   double step;          /* zero if there is none */
   uint16_t needs_reading; /* the VS_STORED_ flags of values that may not be canonical as they are */
   const vs_spellings *spellings; /* NULL, but in a category that vs_fit chose, when classifying */
+  const struct vs_derivation *derivation; /* NULL in an input column; see feature.h */
+  /* The logarithm of the number of candidates that it was chosen from, which a search charges to
+  ** each condition on it. Zero in an input column, and not stored. */
+  double selection_nats;
 } vs_column;
 
 /* One end of an interval. There is none if the value is missing. */
@@ -61,13 +68,22 @@ bool vs_column_marks_missing(const vs_column *column);
 
 bool vs_column_read_unusual(const vs_column *column, vs_value *value, vs_pool *scratch);
 
-/* Makes a value canonical in place, or fails the context with the reason. Text that has to change
-** is copied to `scratch`. */
-VS_INLINE bool vs_column_read(const vs_column *column, vs_value *value, vs_pool *scratch) {
+/* Makes a value canonical in place. Text that has to change is copied to `scratch`. Returns false
+** on failure and also, leaving the context alone, if the column cannot read the value. */
+VS_INLINE bool vs_column_try_read(const vs_column *column, vs_value *value, vs_pool *scratch) {
   if (!(value->stored & column->needs_reading)) return true;
   if (column->spellings && value->stored == VS_STORED_WORD)
     return vs_respell(column->spellings, value, scratch);
   return vs_column_read_unusual(column, value, scratch);
+}
+
+/* Fails the context with the reason why the column could not read a value. Returns false. */
+bool vs_column_refuse(vs_context *context, const vs_column *column, const vs_value *value);
+
+/* Makes a value canonical in place, or fails the context. */
+VS_INLINE bool vs_column_read(const vs_column *column, vs_value *value, vs_pool *scratch) {
+  return vs_column_try_read(column, value, scratch) ||
+         vs_column_refuse(scratch->context, column, value);
 }
 
 /* Whether a canonical value from a stored model is one that the column could have made. */

@@ -117,6 +117,19 @@ vs_value vs_format_date(double time, char text[VS_DATE_SIZE]) {
   return vs_text(text, !clock ? 10 : clock % 1000 ? 23 : 19);
 }
 
+int vs_weekday_of(double time) {
+  /* The earliest date is a Saturday. */
+  return (int)(((int64_t)(date_clamp(time) - DATE_EARLIEST) / VS_DAY + 5) % 7) + 1;
+}
+
+int vs_month_of(double time) {
+  return (int)(date_month_of(date_clamp(time)) % 12) + 1;
+}
+
+int vs_hour_of(double time) {
+  return (int)((int64_t)(date_clamp(time) - DATE_EARLIEST) % VS_DAY / (VS_DAY / 24));
+}
+
 double vs_roundest_date(double before, double after) {
   double middle = date_clamp(before / 2 + after / 2);
   int64_t month = date_month_of(middle);

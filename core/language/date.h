@@ -15,6 +15,11 @@ bool vs_read_date(vs_value *value);
 /* Writes YYYY-MM-DD, with the time unless it is midnight, and returns it as a text value. */
 vs_value vs_format_date(double time, char text[VS_DATE_SIZE]);
 
+/* Parts of a date, in UTC: 1 for Monday to 7 for Sunday, 1 to 12, and 0 to 23. */
+int vs_weekday_of(double time);
+int vs_month_of(double time);
+int vs_hour_of(double time);
+
 /* The start of a year, or else of a month, day, hour, minute or second, in (before, after]. */
 double vs_roundest_date(double before, double after);
 

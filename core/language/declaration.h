@@ -55,6 +55,10 @@ typedef struct {
   vs_column *entries; /* all that was declared, in order */
   size_t entry_count;
   vs_option options[VS_OPTION_COUNT];
+  /* Features that the host computes. In a table of examples they follow the columns. They are no
+  ** part of the declaration's text, and only rules can be learnt with them. */
+  const vs_column *passed;
+  size_t passed_count;
   /* The rest is set by vs_declaration_complete(). */
   vs_column *columns; /* the entries that are conditions */
   size_t column_count;

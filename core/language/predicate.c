@@ -131,7 +131,8 @@ static bool predicate_test_is_sound(const vs_schema *schema, const vs_test *test
 }
 
 static vs_predicate predicate_get_test(vs_reader *reader, vs_pool *pool, const vs_schema *schema) {
-  vs_test test = {.feature = (uint32_t)vs_get_varint(reader, schema->width)};
+  uint64_t number = vs_get_varint(reader, UINT32_MAX);
+  vs_test test = {.feature = (uint32_t)vs_schema_feature_numbered(schema, number)};
   uint64_t flags = vs_get_varint(reader, 2 * TEST_HIGH_OPEN - 1);
   test.is_interval = flags & TEST_IS_INTERVAL;
   test.missing = flags & TEST_MISSING;

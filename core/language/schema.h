@@ -4,6 +4,7 @@
 #define VS_LANGUAGE_SCHEMA_H
 
 #include "language/declaration.h"
+#include "language/feature.h"
 
 /* The least and greatest of some numbers. */
 typedef struct {
@@ -54,10 +55,14 @@ typedef enum {
 /* The pool that it was made in owns all pointers. */
 typedef struct {
   vs_declaration declaration;
-  size_t width;             /* the declaration's column_count */
-  const vs_column *columns; /* and its columns */
-  vs_seen *seen;            /* by column */
-  /* The values in a row, or in as many objects as a concept has. SIZE_MAX for scenes, and if they
+  /* The features: the declaration's columns, which are the inputs, and then any derived ones. */
+  size_t width;
+  const vs_column *columns;
+  vs_seen *seen; /* by feature */
+  /* NULL, or by feature: the number that stored tests know it by, which is its place before the
+  ** untested features were dropped. */
+  uint32_t *numbers;
+  /* The inputs in a row, or in as many objects as a concept has. SIZE_MAX for scenes, and if they
   ** are more than a row may have. */
   size_t plain_count;
   uint64_t positives, negatives;
@@ -66,6 +71,19 @@ typedef struct {
 
 /* Starts a schema of no examples. The declaration's pool must outlive it. */
 bool vs_schema_begin(vs_pool *pool, const vs_declaration *declaration, vs_schema *schema);
+
+VS_INLINE size_t vs_input_count(const vs_schema *schema) {
+  return schema->declaration.column_count;
+}
+
+/* Appends derived features of which nothing has been seen. The schema's arrays move to `pool`. */
+bool vs_schema_extend(vs_pool *pool, vs_schema *schema, const vs_column *features, size_t count);
+
+/* Drops the derived features whose flags are clear. The schema's arrays move to `pool`. */
+bool vs_schema_keep_tested(vs_pool *pool, vs_schema *schema, const bool *tested);
+
+/* The feature that a stored test names, or the schema's width if there is none. */
+size_t vs_schema_feature_numbered(const vs_schema *schema, uint64_t number);
 
 VS_INLINE void vs_observe(vs_seen *seen, const vs_value *canonical) {
   seen->stored |= canonical->stored;

@@ -114,13 +114,31 @@ void vs_learner_set_origin(vs_learner *learner, const vs_origin *origin) {
   if (origin->label) vs_put_origin(&learner->origin, origin);
 }
 
+/* Drops the derived features that the family's part of a blob does not test. */
+static bool learner_drop_untested(const vs_family *family, const vs_buffer *body,
+                                  vs_schema *schema) {
+  vs_pool *pool = body->pool;
+  if (!vs_ok(pool->context)) return false;
+  if (schema->width == vs_input_count(schema)) return true;
+  vs_reader reader = {pool->context, body->bytes, body->bytes + body->size};
+  bool *tested = VS_NEW(pool, bool, schema->width);
+  return tested && family->predictor.decode(pool, schema, &reader, tested) &&
+         vs_schema_keep_tested(pool, schema, tested);
+}
+
 bool vs_learner_encode(vs_learner *learner, vs_buffer *blob) {
-  /* The family goes first, because finishing may settle columns of the schema. */
+  /* The family goes first, because finishing may settle columns of the schema, or extend it with
+  ** derived features. Those belong to this blob alone. */
+  const vs_schema unextended = learner->schema;
   vs_buffer body = vs_buffer_in(blob->pool);
   learner->family->learner.encode(learner->state, &body);
-  if (!vs_buffer_room(blob, body.size + 32 * learner->schema.width)) return false;
+  vs_schema schema = learner->schema;
+  learner->schema = unextended;
+  if (!learner_drop_untested(learner->family, &body, &schema) ||
+      !vs_buffer_room(blob, body.size + 32 * schema.width))
+    return false;
   vs_blob_begin(blob, learner->family->tag);
-  vs_put_schema(blob, &learner->schema);
+  vs_put_schema(blob, &schema);
   if (learner->origin.size)
     vs_put_bytes(blob, learner->origin.bytes, learner->origin.size);
   else
