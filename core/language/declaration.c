@@ -21,13 +21,17 @@ const vs_option_rule *vs_option_rule_for(vs_option_name option) {
       {"max_rules", GIVEN_AS(NUMBER), true, 1, 1e6, "a whole number from 1 to 1000000"},
       {"max_conditions", GIVEN_AS(NUMBER), true, 1, 1e6, "a whole number from 1 to 1000000"},
       {"confidence", GIVEN_AS(NUMBER), false, 0.5, 1, "a number from 0.5 to 1"},
-      {"positive_weight", GIVEN_AS(NUMBER), false, 1e-6, 1e6, "a number from 0.000001 to 1000000"},
+      {"positive_weight", GIVEN_AS(NUMBER) | GIVEN_AS(BALANCED), false, 1e-6, 1e6,
+       "a number from 0.000001 to 1000000, or balanced"},
+      {"rules_for", GIVEN_AS(YES) | GIVEN_AS(NO) | GIVEN_AS(AUTO), false, 0, 0, "yes, no or auto"},
+      {"min_rows", GIVEN_AS(NUMBER), true, 1, 1e12, "a whole number from 1"},
   };
   return &rules[option];
 }
 
 const char *vs_given_word(vs_given given) {
-  static const char *const words[] = {"auto", "exact", "rules", "lower", "upper", "on", "off"};
+  static const char *const words[] = {"auto", "exact", "rules",    "lower", "upper",
+                                      "yes",  "no",    "balanced", "on",    "off"};
   return words[given - VS_GIVEN_AUTO];
 }
 
@@ -54,7 +58,7 @@ bool vs_declaration_complete(vs_pool *pool, vs_declaration *declaration) {
     declaration->column_count += entry->kind < VS_WEIGHT;
     if (entry->kind != VS_WEIGHT) continue;
     if (declaration->weight)
-      return vs_fail(pool->context, "both %.100s and %.100s are declared weight; keep one",
+      return vs_fail(pool->context, "both %.100s and %.100s are declared weight or count; keep one",
                      declaration->weight->name, entry->name);
     declaration->weight = entry;
   }
@@ -110,7 +114,7 @@ static void declaration_put_list(vs_buffer *buffer, const vs_column *entry, vs_s
 }
 
 static void declaration_put_kind(vs_buffer *buffer, const vs_column *entry, vs_spelling spelling) {
-  vs_put(buffer, vs_kind_name(entry->kind));
+  vs_put(buffer, entry->counts_rows ? "count" : vs_kind_name(entry->kind));
   if (entry->listed.count) {
     declaration_put_list(buffer, entry, spelling);
   } else if (vs_column_has_domain(entry)) {

@@ -14,6 +14,8 @@ typedef enum {
   VS_OPTION_MAX_CONDITIONS,
   VS_OPTION_CONFIDENCE,
   VS_OPTION_POSITIVE_WEIGHT,
+  VS_OPTION_RULES_FOR,
+  VS_OPTION_MIN_ROWS,
   VS_OPTION_COUNT,
 } vs_option_name;
 
@@ -27,6 +29,9 @@ typedef enum {
   VS_GIVEN_RULES,
   VS_GIVEN_LOWER,
   VS_GIVEN_UPPER,
+  VS_GIVEN_YES,
+  VS_GIVEN_NO,
+  VS_GIVEN_BALANCED,
   VS_GIVEN_ON,
   VS_GIVEN_OFF, /* never kept: it is the same as not given */
   VS_GIVEN_COUNT,

@@ -159,10 +159,13 @@ static bool parser_kind(parser *p, vs_column *entry) {
   if (!parser_word(p, "a comma or a kind is missing", &word)) return false;
   for (vs_kind kind = VS_CATEGORY; kind <= VS_IGNORE && !p->quoted; kind++)
     if (parser_is(&word, vs_kind_name(kind))) entry->kind = kind;
+  entry->counts_rows = !p->quoted && parser_is(&word, "count");
+  if (entry->counts_rows) entry->kind = VS_WEIGHT;
   if (entry->kind == VS_UNDECLARED)
-    return parser_fail(p, "unknown kind",
-                       "use category, nocase, set, tree, range, ordered, date, weight or ignore, "
-                       "and quote names that hold spaces");
+    return parser_fail(
+        p, "unknown kind",
+        "use category, nocase, set, tree, range, ordered, date, weight, count or ignore, "
+        "and quote names that hold spaces");
   p->parent_capacity = p->last_capacity = 0;
   if (parser_accept(p, '(')) {
     if (entry->kind >= VS_DATE) return parser_fail(p, "this kind takes no list", "remove it");
@@ -196,14 +199,22 @@ static vs_option parser_option_value(parser *p, vs_value word) {
   return (vs_option){percent ? VS_GIVEN_PERCENT : VS_GIVEN_NUMBER, value.number};
 }
 
+static bool parser_refuse_option(parser *p) {
+  vs_buffer remedy = vs_buffer_in(p->pool);
+  for (vs_option_name option = 0; option < VS_OPTION_COUNT; option++)
+    vs_putf(&remedy, "%s%s",
+            !option                        ? "use "
+            : option + 1 < VS_OPTION_COUNT ? ", "
+                                           : " or ",
+            vs_option_rule_for(option)->name);
+  return parser_fail(p, "unknown option", vs_buffer_text(&remedy));
+}
+
 static bool parser_option(parser *p, const char *start, const vs_value *name, vs_option *options) {
   vs_option_name which = 0;
   while (which < VS_OPTION_COUNT && !parser_is(name, vs_option_rule_for(which)->name)) which++;
   p->token = start;
-  if (which == VS_OPTION_COUNT)
-    return parser_fail(p, "unknown option",
-                       "use family, errors, rough, objects, scene, max_rules, max_conditions, "
-                       "confidence or positive_weight");
+  if (which == VS_OPTION_COUNT) return parser_refuse_option(p);
   if (p->options_given >> which & 1) return parser_fail(p, "an option is given twice", "keep one");
   p->options_given |= 1U << which;
 

@@ -7,8 +7,7 @@ static const struct {
   unsigned options; /* those that it takes */
 } family_list[] = {
     {&vs_exact_family, OPTION_BIT(FAMILY)},
-    {&vs_rules_family, OPTION_BIT(FAMILY) | OPTION_BIT(MAX_RULES) | OPTION_BIT(MAX_CONDITIONS) |
-                           OPTION_BIT(CONFIDENCE) | OPTION_BIT(POSITIVE_WEIGHT)},
+    {&vs_rules_family, OPTION_BIT(FAMILY) | ~(OPTION_BIT(MAX_RULES) - 1)},
     {&vs_tolerant_family, OPTION_BIT(FAMILY) | OPTION_BIT(ERRORS) | OPTION_BIT(ROUGH)},
     {&vs_objects_family, OPTION_BIT(FAMILY) | OPTION_BIT(OBJECTS)},
     {&vs_scene_family, OPTION_BIT(FAMILY) | OPTION_BIT(SCENE)},
