@@ -5,19 +5,25 @@
 #include "register.h"
 #include "render/text/json.h"
 #include "source/model.h"
+#include "source/rows.h"
 
 typedef struct {
   double vote;
   bool counted; /* else `vote` is the nearest to a half that it may be */
-  size_t kept;  /* the row, among those that the source has put aside */
+  size_t kept;  /* the row, among those that are kept */
 } asking_pick;
 
 /* Either generated questions or picked rows. */
 typedef struct {
   vs_question *questions;
   vs_model_source reader;
-  asking_pick *picks; /* the heap; its top is the current row */
-  size_t count, capacity;
+  vs_source_rows rows; /* the undecided ones */
+  /* The first `waiting` are the heap. The rest have left it, and are in order from the end. */
+  asking_pick *picks;
+  size_t count, capacity, waiting;
+  bool by_id;
+  size_t current; /* the question, or the row among those that are kept */
+  double vote;
 } asking;
 
 static void asking_generate(vs_cursor *cursor, asking *scan) {
@@ -41,8 +47,8 @@ static bool asking_goes_before(const asking_pick *a, const asking_pick *b) {
 
 static void asking_sink(asking *scan, size_t at) {
   asking_pick *picks = scan->picks, sinking = picks[at];
-  for (size_t child; (child = 2 * at + 1) < scan->count; at = child) {
-    child += child + 1 < scan->count && asking_goes_before(&picks[child + 1], &picks[child]);
+  for (size_t child; (child = 2 * at + 1) < scan->waiting; at = child) {
+    child += child + 1 < scan->waiting && asking_goes_before(&picks[child + 1], &picks[child]);
     if (!asking_goes_before(&picks[child], &sinking)) break;
     picks[at] = picks[child];
   }
@@ -55,7 +61,7 @@ static void asking_consider(vs_cursor *cursor, asking *scan) {
   if (!vs_model_source_arrange(&scan->reader, VS_FOR_VERDICT, &cursor->row_pool) ||
       model->family->predictor.covers(model->learnt, instance) != VS_UNDECIDED ||
       !VS_RESERVE(&cursor->pool, scan->picks, scan->capacity, scan->count + 1) ||
-      !vs_source_keep(&scan->reader.source))
+      !vs_rows_keep(&scan->rows))
     return;
   const vs_family *family = model->family;
   bool bounded = family->space && family->space->vote_bound;
@@ -69,6 +75,7 @@ static void asking_consider(vs_cursor *cursor, asking *scan) {
 static void asking_pick_rows(vs_cursor *cursor, asking *scan) {
   enum { INSTANCE_IS_USED = 1 << 1 };
   vs_model_source *reader = &scan->reader;
+  scan->rows.source = &reader->source;
   if (!vs_model_source_open(cursor, cursor->arguments[2], reader)) return;
   for (size_t c = 0; cursor->used & INSTANCE_IS_USED && c < reader->instance.count; c++)
     vs_model_source_need(reader, c, NULL);
@@ -78,6 +85,8 @@ static void asking_pick_rows(vs_cursor *cursor, asking *scan) {
     asking_consider(cursor, scan);
     if (cursor->row_pool.used) vs_pool_reset(&cursor->row_pool);
   }
+  scan->rows.complete = true;
+  scan->waiting = scan->count;
   for (size_t at = scan->count / 2; at-- && vs_work(cursor->pool.context, 20);)
     asking_sink(scan, at);
 }
@@ -92,50 +101,85 @@ static void asking_open(vs_cursor *cursor) {
   vs_source_close(&scan->reader.source);
 }
 
+static void asking_seek(vs_cursor *cursor, sqlite3_value *id) {
+  asking *scan = cursor->state;
+  scan->by_id = id != NULL;
+  if (cursor->arguments[1]) vs_rows_seek(&scan->rows, id);
+}
+
+/* The vote of the source's current row. */
+static double asking_count_vote(vs_cursor *cursor, asking *scan) {
+  vs_model *model = cursor->model;
+  if (!vs_model_source_arrange(&scan->reader, VS_FOR_VERDICT, &cursor->row_pool)) return 0;
+  return model->family->predictor.vote(model->learnt, &scan->reader.instance);
+}
+
+/* Moves the best of the waiting rows to just behind the heap. */
+static void asking_pop(vs_cursor *cursor, asking *scan) {
+  asking_pick *top = scan->picks;
+  while (!top->counted && vs_work(cursor->pool.context, 300)) {
+    vs_rows_recall(&scan->rows, top->kept);
+    *top = (asking_pick){asking_count_vote(cursor, scan), true, top->kept};
+    asking_sink(scan, 0);
+  }
+  asking_pick best = *top;
+  *top = scan->picks[--scan->waiting];
+  scan->picks[scan->waiting] = best;
+  asking_sink(scan, 0);
+}
+
 static bool asking_next(vs_cursor *cursor) {
   asking *scan = cursor->state;
-  vs_model *model = cursor->model;
-  asking_pick *top = scan->picks;
-  if (!top) return (size_t)cursor->position <= scan->count;
-  if (cursor->position > 1) *top = scan->picks[--scan->count];
-  while (scan->count && vs_work(cursor->pool.context, 300)) {
-    asking_sink(scan, 0);
-    vs_source_recall(&scan->reader.source, top->kept);
-    if (top->counted) return true;
-    if (!vs_model_source_arrange(&scan->reader, VS_FOR_VERDICT, &cursor->row_pool)) break;
-    top->vote = model->family->predictor.vote(model->learnt, &scan->reader.instance);
-    top->counted = true;
+  size_t position = (size_t)cursor->position;
+  if (position > scan->count || !vs_work(cursor->pool.context, 300)) return false;
+  if (scan->questions) {
+    scan->current = position - 1;
+    scan->vote = scan->questions[scan->current].vote;
+  } else if (scan->by_id) {
+    if (!vs_rows_next(&scan->rows)) return false;
+    scan->current = scan->rows.current;
+    scan->vote = asking_count_vote(cursor, scan);
+  } else {
+    if (scan->count - position < scan->waiting) asking_pop(cursor, scan);
+    const asking_pick *pick = &scan->picks[scan->count - position];
+    vs_rows_recall(&scan->rows, scan->current = pick->kept);
+    scan->vote = pick->vote;
   }
-  return false;
+  return true;
+}
+
+static int64_t asking_rowid(vs_cursor *cursor) {
+  return (int64_t)((asking *)cursor->state)->current + 1;
 }
 
 static void asking_column(vs_cursor *cursor, sqlite3_context *result, int column) {
   enum { ID, INSTANCE, VOTE };
   const asking *scan = cursor->state;
-  size_t at = (size_t)cursor->position - 1;
   if (column == VOTE) {
-    sqlite3_result_double(result, scan->picks ? scan->picks->vote : scan->questions[at].vote);
+    sqlite3_result_double(result, scan->vote);
   } else if (column == ID) {
     vs_value id = scan->picks ? scan->reader.source.id : vs_integer(cursor->position);
     vs_result_value(result, &id);
   } else if (scan->picks) {
-    vs_source_result_row(&scan->reader.source, &cursor->row_pool, result);
+    vs_rows_result_json(&scan->rows, &cursor->row_pool, result);
   } else {
     vs_buffer text = vs_buffer_in(&cursor->row_pool);
     vs_json_instance(&text, &cursor->model->schema, cursor->model->family->structure,
-                     &scan->questions[at].instance);
-    vs_result_text(result, &text);
+                     &scan->questions[scan->current].instance);
+    vs_result_json(result, &text);
   }
 }
 
 int vs_register_ask(vs_connection *connection) {
   static const vs_table_function function = {"vs_ask",
-                                             "id, instance, vote",
+                                             "id NUMERIC, instance, vote",
                                              {"model", "source", "key"},
                                              1,
                                              .takes_source = true,
                                              .open = asking_open,
+                                             .seek = asking_seek,
                                              .next = asking_next,
+                                             .rowid = asking_rowid,
                                              .column = asking_column};
   return vs_register_table_functions(connection, &function, 1);
 }

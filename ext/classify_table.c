@@ -1,6 +1,7 @@
 /* vs_classify. */
 #include "register.h"
 #include "source/model.h"
+#include "source/rows.h"
 
 enum {
   CLASSIFIED_ID,
@@ -17,6 +18,7 @@ enum {
 
 typedef struct {
   vs_model_source reader;
+  vs_source_rows rows;
   vs_purpose purpose;
   bool arranged; /* the current row; one that the query filters out is never looked at */
 } classified;
@@ -24,7 +26,7 @@ typedef struct {
 static void classified_open(vs_cursor *cursor) {
   classified *scan = cursor->state = VS_NEW(&cursor->pool, classified, 1);
   if (!scan || !vs_model_source_open(cursor, cursor->arguments[2], &scan->reader)) return;
-  vs_source *source = &scan->reader.source;
+  vs_source *source = scan->rows.source = &scan->reader.source;
   scan->purpose = cursor->used & CLASSIFIED_VERDICTS ? VS_FOR_VERDICT : VS_FOR_PREDICTION;
   if (cursor->used & CLASSIFIED_BIT(ROW)) memset(source->needed, true, source->header.width);
   if (cursor->used & CLASSIFIED_BIT(LABEL)) vs_model_source_need_label(&scan->reader, false);
@@ -32,16 +34,18 @@ static void classified_open(vs_cursor *cursor) {
     vs_model_source_need_for(&scan->reader, scan->purpose);
 }
 
-static void classified_seek(vs_cursor *cursor) {
-  vs_source *source = &((classified *)cursor->state)->reader.source;
-  cursor->id = &source->id;
-  vs_source_seek(source, cursor->key);
+static void classified_seek(vs_cursor *cursor, sqlite3_value *id) {
+  vs_rows_seek(&((classified *)cursor->state)->rows, id);
+}
+
+static int64_t classified_rowid(vs_cursor *cursor) {
+  return vs_rows_rowid(&((classified *)cursor->state)->rows, &cursor->row_pool);
 }
 
 static bool classified_next(vs_cursor *cursor) {
   classified *scan = cursor->state;
   scan->arranged = false;
-  return vs_source_next(&scan->reader.source);
+  return vs_rows_next(&scan->rows);
 }
 
 static void classified_answer(vs_cursor *cursor, sqlite3_context *result, int column) {
@@ -72,7 +76,7 @@ static void classified_column(vs_cursor *cursor, sqlite3_context *result, int co
     int label = vs_model_source_label(reader);
     if (label >= 0) sqlite3_result_int(result, label);
   } else if (column == CLASSIFIED_ROW) {
-    vs_source_result_row(&reader->source, &cursor->row_pool, result);
+    vs_rows_result_json(&((classified *)cursor->state)->rows, &cursor->row_pool, result);
   } else {
     classified_answer(cursor, result, column);
   }
@@ -83,15 +87,17 @@ static void classified_close(vs_cursor *cursor) {
 }
 
 int vs_register_classify_table(vs_connection *connection) {
-  static const vs_table_function function = {"vs_classify",
-                                             "id, label, covers, predict, vote, reason, row",
-                                             {"model", "source", "key"},
-                                             2,
-                                             .takes_source = true,
-                                             .open = classified_open,
-                                             .seek = classified_seek,
-                                             .next = classified_next,
-                                             .column = classified_column,
-                                             .close = classified_close};
+  static const vs_table_function function = {
+      "vs_classify",
+      "id NUMERIC, label, covers, predict, vote, reason, row",
+      {"model", "source", "key"},
+      2,
+      .takes_source = true,
+      .open = classified_open,
+      .seek = classified_seek,
+      .next = classified_next,
+      .column = classified_column,
+      .rowid = classified_rowid,
+      .close = classified_close};
   return vs_register_table_functions(connection, &function, 1);
 }

@@ -114,6 +114,7 @@ int vs_register_evaluate(vs_connection *connection) {
       2,
       .takes_source = true,
       .open = evaluation_open,
+      .seek = vs_cursor_rewind,
       .next = evaluation_next,
       .column = evaluation_column};
   return vs_register_table_functions(connection, &function, 1);

@@ -39,16 +39,20 @@ VS_INLINE vs_field vs_field_from_sql(vs_context *context, sqlite3_value *from) {
   return (vs_field){SQLITE_NULL};
 }
 
+/* The value with its text as it stands, even if that is a numeral or blank. */
+VS_INLINE vs_value vs_field_verbatim(vs_field field) {
+  if (field.type == SQLITE_TEXT) return vs_text(field.bytes, field.size);
+  if (field.type == SQLITE_INTEGER) return vs_integer(field.integer);
+  if (field.type == SQLITE_FLOAT) return vs_real(field.real);
+  return field.type == SQLITE_BLOB ? vs_blob(field.bytes, field.size) : vs_missing();
+}
+
 /* Gives the raw value. */
 VS_INLINE void vs_read_field(vs_context *context, vs_field field, vs_value *value) {
   if (field.type == SQLITE_TEXT)
     vs_read_text(context, field.bytes, field.size, field.origin, value);
-  else if (field.type == SQLITE_INTEGER)
-    *value = vs_integer(field.integer);
-  else if (field.type == SQLITE_FLOAT)
-    *value = vs_real(field.real);
   else
-    *value = field.type == SQLITE_BLOB ? vs_blob(field.bytes, field.size) : vs_missing();
+    *value = vs_field_verbatim(field);
 }
 
 #endif

@@ -1,5 +1,8 @@
 #include "function.h"
 
+/* SQLITE_RESULT_SUBTYPE, which SQLite asks for from 3.45 on, and ignores before. */
+#define FUNCTION_RESULT_SUBTYPE 0x1000000
+
 typedef struct {
   const vs_function *function;
   vs_connection *connection;
@@ -83,6 +86,7 @@ static int function_register(vs_connection *connection, const vs_function *funct
   connection->references++;
   int flags = SQLITE_UTF8 | (function->takes_source ? SQLITE_DIRECTONLY
                                                     : SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS);
+  if (function->gives_json) flags |= FUNCTION_RESULT_SUBTYPE;
   /* Taking any count lets us say which ones are right. */
   int count = function->overloaded ? function->least : -1;
   if (function->run)

@@ -29,7 +29,7 @@ typedef struct {
   int least, most;
   bool takes_source; /* so it is direct-only, rather than deterministic and innocuous */
   bool overloaded;   /* another function has its name, and takes every other count */
-  bool window;
+  bool window, gives_json;
   /* A scalar has run(). An aggregate has step() and finish(), which is called only if there were
   ** rows and all went well. In a window it is called after each row, and more rows follow. */
   void (*run)(vs_call *call);

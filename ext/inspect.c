@@ -47,7 +47,7 @@ static void inspect_info(vs_call *call) {
   if (!model) return;
   vs_buffer text = vs_buffer_in(call->scratch);
   vs_put_info(&text, model);
-  vs_result_text(call->result, &text);
+  vs_result_json(call->result, &text);
 }
 
 static void inspect_version(vs_call *call) {
@@ -59,7 +59,7 @@ int vs_register_inspecting(vs_connection *connection) {
       {"vs_status", "model", 1, 1, .run = inspect_status},
       {"vs_size", "model", 1, 1, .run = inspect_size},
       {"vs_sql", "model [, form [, dialect]]", 1, 3, .run = inspect_sql},
-      {"vs_info", "model", 1, 1, .run = inspect_info},
+      {"vs_info", "model", 1, 1, .gives_json = true, .run = inspect_info},
       {"vs_version", "", 0, 0, .run = inspect_version},
   };
   return vs_register_functions(connection, functions, VS_COUNT(functions));

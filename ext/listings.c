@@ -59,7 +59,7 @@ static void hypotheses_column(vs_cursor *cursor, sqlite3_context *result, int co
   vs_buffer text = vs_buffer_in(&cursor->row_pool);
   (column == PATTERN ? vs_put_pattern : vs_json_hypothesis)(&text, &cursor->model->schema,
                                                             hypothesis);
-  vs_result_text(result, &text);
+  (column == PATTERN ? vs_result_text : vs_result_json)(result, &text);
 }
 
 static void boundary_column(vs_cursor *cursor, sqlite3_context *result, int column) {
@@ -124,6 +124,7 @@ int vs_register_listings(vs_connection *connection) {
        {"model"},
        1,
        .open = rule_scan_open,
+       .seek = vs_cursor_rewind,
        .next = rule_scan_next,
        .column = rule_scan_column},
   };

@@ -41,10 +41,32 @@ vs_model *vs_read_big_model(vs_connection *connection, const void *bytes, size_t
   return model;
 }
 
+bool vs_bind_value(vs_connection *connection, sqlite3_stmt *statement, int parameter,
+                   const vs_value *value) {
+  int64_t integer;
+  int code;
+  if (value->type == VS_MISSING)
+    code = sqlite3_bind_null(statement, parameter);
+  else if (value->type == VS_TEXT)
+    code = sqlite3_bind_text(statement, parameter, value->text, (int)value->size, SQLITE_TRANSIENT);
+  else if (value->type == VS_BLOB)
+    code = sqlite3_bind_blob(statement, parameter, value->text, (int)value->size, SQLITE_TRANSIENT);
+  else if (vs_value_integer(value, &integer))
+    code = sqlite3_bind_int64(statement, parameter, integer);
+  else
+    code = sqlite3_bind_double(statement, parameter, value->number);
+  return vs_check(connection, code, NULL);
+}
+
 void vs_result_text(sqlite3_context *result, const vs_buffer *text) {
   if (vs_ok(text->pool->context))
     sqlite3_result_text64(result, text->size ? text->bytes : "", text->size, SQLITE_TRANSIENT,
                           SQLITE_UTF8);
+}
+
+void vs_result_json(sqlite3_context *result, const vs_buffer *text) {
+  vs_result_text(result, text);
+  sqlite3_result_subtype(result, 'J');
 }
 
 void vs_result_blob(sqlite3_context *result, const vs_buffer *blob) {

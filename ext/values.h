@@ -61,8 +61,14 @@ VS_INLINE vs_model *vs_read_model(vs_connection *connection, sqlite3_value *from
   return vs_cache_get(&connection->cache, &connection->context, bytes, size);
 }
 
-/* Each sets a result. The first two do nothing after a failure. */
+/* Binds a copy of the value to a parameter. */
+bool vs_bind_value(vs_connection *connection, sqlite3_stmt *statement, int parameter,
+                   const vs_value *value);
+
+/* Each sets a result. The first three do nothing after a failure. */
 void vs_result_text(sqlite3_context *result, const vs_buffer *text);
+/* Text that SQLite's JSON functions embed as JSON. A function that calls it sets `gives_json`. */
+void vs_result_json(sqlite3_context *result, const vs_buffer *text);
 void vs_result_blob(sqlite3_context *result, const vs_buffer *blob);
 /* For a model from the cache, which may be the result for every row: SQLite does not copy it. */
 void vs_result_model(sqlite3_context *result, vs_model *model);

@@ -1,18 +1,20 @@
-/* Opening a source: what its text means, its columns, and its ids. source_rows.c reads it. */
 #include "source/source.h"
+
+#include "language/literal.h"
 
 /* How far down a header may be found that was imported as a row. */
 #define SOURCE_TITLE_ROWS 20
 
 /* Moves text from SQLite's printf into the pool. NULL on failure. */
-static const char *source_keep(vs_source *source, char *text) {
+static const char *source_keep_text(vs_source *source, char *text) {
   const char *kept = text ? vs_copy(source->pool, text, strlen(text)) : NULL;
   if (!text) vs_stop(source->pool->context, VS_NO_MEMORY);
   sqlite3_free(text);
   return kept;
 }
 
-sqlite3_stmt *vs_source_prepare(vs_source *source, char *sql) {
+/* Prepares and frees SQL from SQLite's printf. */
+static sqlite3_stmt *source_prepare(vs_source *source, char *sql) {
   sqlite3_stmt *statement = NULL;
   if (!sql) vs_stop(source->pool->context, VS_NO_MEMORY);
   if (vs_ok(source->pool->context))
@@ -23,7 +25,8 @@ sqlite3_stmt *vs_source_prepare(vs_source *source, char *sql) {
   return statement;
 }
 
-bool vs_source_step(vs_source *source, sqlite3_stmt *statement) {
+/* Returns whether the step gave a row. */
+static bool source_step(vs_source *source, sqlite3_stmt *statement) {
   vs_connection *connection = source->connection;
   if (connection->source_depth >= VS_MAX_SOURCE_DEPTH)
     vs_fail(&connection->context,
@@ -40,8 +43,10 @@ bool vs_source_step(vs_source *source, sqlite3_stmt *statement) {
 /* Prepares the source as what follows FROM, and returns whether SQLite knows it. An error that is
 ** about more than the text fails the context. */
 static bool source_try(vs_source *source, char *from) {
-  source->from = source_keep(source, from);
-  const char *sql = source_keep(source, sqlite3_mprintf("SELECT * FROM %s", source->from)), *rest;
+  source->from = source_keep_text(source, from);
+  const char *sql =
+      source_keep_text(source, sqlite3_mprintf("SELECT * FROM %s AS vs_source", source->from));
+  const char *rest;
   if (!vs_ok(source->pool->context)) return false;
   int code = sqlite3_prepare_v2(source->connection->db, sql, -1, &source->statement, &rest);
   if (code == SQLITE_ERROR || !vs_check(source->connection, code, "cannot read the source"))
@@ -108,19 +113,31 @@ static bool source_resolve(vs_source *source, const char *text) {
                  sqlite3_errmsg(source->connection->db));
 }
 
+/* Under PRAGMA full_column_names, SQLite puts the alias before each name, and a query's own tables
+** after that. */
+static void source_name_column(vs_source *source, size_t column, const char *name) {
+  static const char alias[] = "vs_source.";
+  bool full = !strncmp(name, alias, strlen(alias));
+  const char *own = full ? name + strlen(alias) : name;
+  const char *shown = full && !source->table ? strrchr(name, '.') + 1 : own;
+  source->header.names[column] = vs_copy(source->pool, shown, strlen(shown));
+  source->column_sql[column] = source_keep_text(source, sqlite3_mprintf("\"%w\"", own));
+}
+
 static bool source_read_header(vs_source *source) {
   if (sqlite3_bind_parameter_count(source->statement))
     return vs_fail(source->pool->context, "the source has parameters, which nothing binds; write "
                                           "their values into it, with quote()");
   size_t width = source->header.width = (size_t)sqlite3_column_count(source->statement);
   source->header.names = VS_NEW(source->pool, const char *, width);
+  source->column_sql = VS_NEW(source->pool, const char *, width);
   source->needed = VS_NEW(source->pool, bool, width);
   source->row = VS_NEW(source->pool, vs_value, width);
   source->reading = VS_NEW(source->pool, size_t, width);
   for (size_t c = 0; c < width && vs_ok(source->pool->context); c++) {
     const char *name = sqlite3_column_name(source->statement, (int)c);
     if (!name) return vs_stop(source->pool->context, VS_NO_MEMORY);
-    source->header.names[c] = vs_copy(source->pool, name, strlen(name));
+    source_name_column(source, c, name);
     source->row[c] = vs_missing();
   }
   return vs_ok(source->pool->context);
@@ -140,22 +157,26 @@ static void source_choose_id(vs_source *source) {
   static const char *const aliases[] = {"rowid", "_rowid_", "oid"};
   const vs_header *header = &source->header;
   bool primary;
-  for (size_t i = 0; i < VS_COUNT(aliases) && !source->has_rowid; i++) {
-    source->has_rowid = vs_header_find(header, aliases[i]) == SIZE_MAX &&
-                        source_has_column(source, aliases[i], &primary);
-    if (source->has_rowid) source->id_sql = aliases[i];
+  for (size_t i = 0; i < VS_COUNT(aliases) && !source->id_is_rowid; i++) {
+    source->id_is_rowid = vs_header_find(header, aliases[i]) == SIZE_MAX &&
+                          source_has_column(source, aliases[i], &primary);
+    if (source->id_is_rowid) source->id_sql = aliases[i];
   }
-  if (source->has_rowid) return;
+  if (source->id_is_rowid) return;
   vs_buffer list = vs_buffer_in(source->pool);
-  size_t parts = 0;
+  size_t parts = 0, column = vs_header_find(header, "id");
   for (size_t c = 0; c < header->width && source_has_column(source, header->names[c], &primary);
        c++) {
-    if (primary && parts++) vs_put(&list, ", ");
-    if (primary) vs_put_quoted(&list, '"', header->names[c], strlen(header->names[c]));
+    if (!primary) continue;
+    /* JSON cannot hold a blob. */
+    const char *sql = source->column_sql[column = c];
+    vs_putf(&list, "%siif(typeof(%s) = 'blob', quote(%s), %s)", parts++ ? ", " : "", sql, sql, sql);
   }
-  if (parts) source->id_sql = vs_buffer_text(&list);
   if (parts > 1)
-    source->id_sql = source_keep(source, sqlite3_mprintf("json_array(%s)", source->id_sql));
+    source->id_sql =
+        source_keep_text(source, sqlite3_mprintf("json_array(%s)", vs_buffer_text(&list)));
+  else if (column != SIZE_MAX)
+    source->id_sql = source->column_sql[column];
 }
 
 bool vs_source_open(vs_connection *connection, vs_pool *pool, sqlite3_value *text,
@@ -173,10 +194,9 @@ bool vs_source_open(vs_connection *connection, vs_pool *pool, sqlite3_value *tex
   if (!name) return false;
   if (vs_same_name(name, "rowid") && vs_header_find(&source->header, name) == SIZE_MAX)
     source_choose_id(source);
-  if (source->has_rowid) return true;
+  if (source->id_is_rowid) return true;
   size_t c = vs_source_require(source, name, "which is given as the key");
-  if (c != SIZE_MAX)
-    source->id_sql = source_keep(source, sqlite3_mprintf("\"%w\"", source->header.names[c]));
+  if (c != SIZE_MAX) source->id_sql = source->column_sql[c];
   return vs_ok(pool->context);
 }
 
@@ -203,18 +223,21 @@ size_t vs_source_require(vs_source *source, const char *name, const char *role) 
 static sqlite3_stmt *source_prepare_collations(vs_source *source) {
   sqlite3_str *sql = sqlite3_str_new(NULL);
   for (size_t c = 0; c < source->header.width; c++)
-    sqlite3_str_appendf(sql, "%s \"%w\" = 'A'", c ? "," : "SELECT", source->header.names[c]);
-  sqlite3_str_appendf(sql, " FROM (SELECT * FROM %s WHERE 0 UNION ALL SELECT 'a'", source->from);
+    sqlite3_str_appendf(sql, "%s c%d = 'A'", c ? "," : "SELECT", (int)c);
+  for (size_t c = 0; c < source->header.width; c++)
+    sqlite3_str_appendf(sql, "%s %s AS c%d", c ? "," : " FROM (SELECT", source->column_sql[c],
+                        (int)c);
+  sqlite3_str_appendf(sql, " FROM %s WHERE 0 UNION ALL SELECT 'a'", source->from);
   for (size_t c = 1; c < source->header.width; c++) sqlite3_str_appendall(sql, ", 'a'");
   sqlite3_str_appendall(sql, " LIMIT 1 OFFSET 0)");
-  return vs_source_prepare(source, sqlite3_str_finish(sql));
+  return source_prepare(source, sqlite3_str_finish(sql));
 }
 
 vs_hints *vs_source_hints(vs_source *source) {
   size_t width = source->header.width, parts = 0;
   vs_hints *hints = VS_NEW(source->pool, vs_hints, width);
   sqlite3_stmt *collations = source_prepare_collations(source);
-  bool known = vs_source_step(source, collations);
+  bool known = source_step(source, collations);
   for (size_t c = 0; hints && known && c < width; c++) {
     hints[c].nocase = sqlite3_column_int(collations, (int)c);
     source_has_column(source, source->header.names[c], &hints[c].primary);
@@ -224,4 +247,64 @@ vs_hints *vs_source_hints(vs_source *source) {
   /* One part of a key may well be shared by many rows. */
   for (size_t c = 0; parts > 1 && c < width; c++) hints[c].primary = false;
   return vs_ok(source->pool->context) ? hints : NULL;
+}
+
+static char *source_select(const vs_source *source) {
+  /* With fewer columns SQLite might scan an index instead, and so change the positions. */
+  if (!source->id_sql) return sqlite3_mprintf("SELECT * FROM %s", source->from);
+  sqlite3_str *sql = sqlite3_str_new(NULL);
+  sqlite3_str_appendall(sql, "SELECT ");
+  for (size_t i = 0; i < source->reading_count; i++)
+    sqlite3_str_appendf(sql, "%s, ", source->column_sql[source->reading[i]]);
+  sqlite3_str_appendf(sql, "%s FROM %s", source->id_sql, source->from);
+  if (source->where) sqlite3_str_appendf(sql, " WHERE %s", source->where);
+  return sqlite3_str_finish(sql);
+}
+
+bool vs_source_seek(vs_source *source, const char *where) {
+  if (source->where != where) vs_source_close(source);
+  source->where = where;
+  source->position = 0;
+  if (source->statement) {
+    sqlite3_reset(source->statement);
+    return vs_ok(source->pool->context);
+  }
+  source->reading_count = 0;
+  for (size_t c = 0; c < source->header.width; c++)
+    if (source->needed[c]) source->reading[source->reading_count++] = c;
+  source->statement = source_prepare(source, source_select(source));
+  return source->statement != NULL;
+}
+
+/* The caller's statement holds the connection's mutex, so the value is safe to read. */
+VS_INLINE vs_field source_field_at(const vs_source *source, size_t place) {
+  return vs_field_from_sql(&source->connection->context,
+                           sqlite3_column_value(source->statement, (int)place));
+}
+
+vs_field vs_source_field(const vs_source *source, size_t nth) {
+  return source_field_at(source, source->id_sql ? nth : source->reading[nth]);
+}
+
+bool vs_source_next(vs_source *source) {
+  vs_context *context = &source->connection->context;
+  if (!source_step(source, source->statement)) return false;
+  const size_t count = source->reading_count;
+  for (size_t i = 0; i < count; i++) {
+    size_t c = source->reading[i];
+    vs_read_field(context, source_field_at(source, source->id_sql ? i : c), &source->row[c]);
+  }
+  source->position++;
+  source->id = source->id_sql ? vs_field_verbatim(source_field_at(source, count))
+                              : vs_integer(source->position);
+  return vs_ok(context);
+}
+
+bool vs_source_blame_row(vs_source *source) {
+  vs_context *context = source->pool->context;
+  if (context->code != VS_ERROR) return false;
+  char message[sizeof context->message];
+  memcpy(message, context->message, sizeof message);
+  context->code = VS_OK;
+  return vs_fail(context, "%s (row %s)", message, vs_quote(context, &source->id).text);
 }
