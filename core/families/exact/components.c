@@ -163,3 +163,25 @@ vs_size vs_exact_size(void *learnt) {
       return (vs_size){VS_SIZE_ESTIMATED, components->total};
   return (vs_size){VS_SIZE_EXACT, components->total};
 }
+
+void vs_need_weights(const vs_schema *schema, const vs_need *need, double *weights) {
+  const vs_factor *factor = need->factor;
+  if (!vs_factor_is_chain(factor)) {
+    vs_factor_covering(schema, factor, need->value, weights);
+    return;
+  }
+  for (size_t j = 0; j < factor->option_count; j++)
+    weights[j] = factor->options[j].weight * (j == need->option ? need->share : j > need->option);
+}
+
+long double vs_count_meeting(vs_context *context, const vs_schema *schema,
+                             vs_counted_component *part, const vs_need *needs, size_t count,
+                             int64_t *budget) {
+  for (size_t i = 0; i < count; i++)
+    vs_need_weights(schema, &needs[i], part->weights[needs[i].entry->index]);
+  long double covering = vs_count_exactly(context, &part->component, part->weights, budget);
+  for (size_t i = 0; i < count; i++)
+    for (size_t j = 0; j < needs[i].factor->option_count; j++)
+      part->weights[needs[i].entry->index][j] = needs[i].factor->options[j].weight;
+  return covering;
+}

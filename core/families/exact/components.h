@@ -42,6 +42,31 @@ struct vs_components {
 /* The space's components, counted if asked. NULL on failure. */
 vs_components *vs_components_of(vs_space *space, bool counted);
 
+/* What covering a row asks of one factor. */
+typedef struct {
+  const vs_factor *factor;
+  const vs_counted_factor *entry;
+  const vs_value *value;
+  size_t option; /* in a chain, as vs_chain_reach() gives them */
+  double share;
+  double prior; /* the share of the factor's options, consistent or not, that cover the row */
+} vs_need;
+
+/* The share of a chain's mass that covers a row, given the mass from each option on. */
+VS_INLINE double vs_chain_share(const vs_need *need, const double *tail) {
+  if (need->option >= need->factor->option_count || tail[0] <= 0) return 0;
+  return (need->share * tail[need->option] + (1 - need->share) * tail[need->option + 1]) / tail[0];
+}
+
+/* The weight, within each option, of the hypotheses that meet a need. */
+void vs_need_weights(const vs_schema *schema, const vs_need *need, double *weights);
+
+/* Counts the consistent hypotheses that meet some needs, as vs_count_exactly() does. Chains need
+** no schema. */
+long double vs_count_meeting(vs_context *context, const vs_schema *schema,
+                             vs_counted_component *part, const vs_need *needs, size_t count,
+                             int64_t *budget);
+
 /* The vs_family members of these names; all but the first in vote.c. */
 vs_size vs_exact_size(void *learnt);
 double vs_exact_vote(void *learnt, const vs_instance *instance);

@@ -29,18 +29,18 @@ typedef struct {
   uint64_t *hits;     /* scratch */
 } draw_voter;
 
-static double draws_share(vs_voter *voter, const vs_cover_need *demands, size_t count) {
+static double draws_share(vs_voter *voter, const vs_need *needs, size_t count) {
   draw_voter *sample = (draw_voter *)voter;
   double apart = 1, by_chance = (double)sample->count, hits = 0;
   const uint64_t *reaching = NULL;
-  for (const vs_cover_need *demand = demands; demand < demands + count; demand++) {
-    const draw_chain *chain = &sample->chains[demand->entry->index];
-    double share = chain->sets ? vs_chain_share(demand, chain->at_least) : demand->prior;
-    apart *= share > 0 ? share : VS_MIN(demand->prior, 0.5 / (double)sample->count);
+  for (const vs_need *need = needs; need < needs + count; need++) {
+    const draw_chain *chain = &sample->chains[need->entry->index];
+    double share = chain->sets ? vs_chain_share(need, chain->at_least) : need->prior;
+    apart *= share > 0 ? share : VS_MIN(need->prior, 0.5 / (double)sample->count);
     if (!chain->sets || share == 0) continue;
     /* The row lies within an option; the set from whichever end of it is nearer stands for it. */
-    const draw_set *set = &chain->sets[demand->option];
-    set += demand->share < 0.5 && chain->at_least[demand->option + 1] > 0;
+    const draw_set *set = &chain->sets[need->option];
+    set += need->share < 0.5 && chain->at_least[need->option + 1] > 0;
     by_chance *= set->share;
     if (by_chance < 1) continue;
     hits = (double)vs_bits_and(sample->hits, reaching ? reaching : set->draws, set->draws,

@@ -14,7 +14,7 @@ typedef struct {
   int64_t patience; /* the work left before the table is made */
   uint32_t *counts; /* by cell, once it is */
   double total;
-  vs_cover_need *corner; /* scratch */
+  vs_need *corner; /* scratch */
 } corner_table;
 
 /* Folds each slab along a chain into the one after it or, with `downwards`, before it. */
@@ -66,34 +66,34 @@ static double table_count(corner_table *table, size_t cell, size_t count) {
   return table->counts ? table->counts[cell] : 0;
 }
 
-/* Mixes the corners of the demands from `next` on. */
-static double table_mix(corner_table *table, const vs_cover_need *demands, size_t count,
-                        size_t next, size_t cell) {
+/* Mixes the corners of the needs from `next` on. */
+static double table_mix(corner_table *table, const vs_need *needs, size_t count, size_t next,
+                        size_t cell) {
   for (; next < count; next++) {
-    const vs_cover_need *demand = &demands[next];
-    vs_cover_need *corner = &table->corner[next];
-    size_t stride = table->strides[demand->entry->index];
-    cell += demand->option * stride;
-    *corner = *demand;
-    if (demand->share == 1) continue;
+    const vs_need *need = &needs[next];
+    vs_need *corner = &table->corner[next];
+    size_t stride = table->strides[need->entry->index];
+    cell += need->option * stride;
+    *corner = *need;
+    if (need->share == 1) continue;
     corner->share = 1;
-    double near = table_mix(table, demands, count, next + 1, cell);
-    bool beyond = near > 0 && ++corner->option < demand->factor->option_count;
-    double far = beyond ? table_mix(table, demands, count, next + 1, cell + stride) : 0;
-    return demand->share * near + (1 - demand->share) * far;
+    double near = table_mix(table, needs, count, next + 1, cell);
+    bool beyond = near > 0 && ++corner->option < need->factor->option_count;
+    double far = beyond ? table_mix(table, needs, count, next + 1, cell + stride) : 0;
+    return need->share * near + (1 - need->share) * far;
   }
   return table_count(table, cell, count);
 }
 
-static double table_share(vs_voter *voter, const vs_cover_need *demands, size_t count) {
+static double table_share(vs_voter *voter, const vs_need *needs, size_t count) {
   corner_table *table = (corner_table *)voter;
-  return table->total > 0 ? table_mix(table, demands, count, 0, 0) / table->total : 0;
+  return table->total > 0 ? table_mix(table, needs, count, 0, 0) / table->total : 0;
 }
 
 vs_voter *vs_voter_by_table(vs_pool *pool, vs_counted_component *part) {
   corner_table *table = VS_NEW(pool, corner_table, 1);
   size_t width = part->component.factor_count, *strides = VS_NEW(pool, size_t, width);
-  vs_cover_need *corner = VS_NEW(pool, vs_cover_need, width);
+  vs_need *corner = VS_NEW(pool, vs_need, width);
   if (!table || !strides || !corner) return NULL;
   *table = (corner_table){{table_share}, pool, part, strides, 1, .corner = corner};
   for (size_t f = 0; f < width; f++) {

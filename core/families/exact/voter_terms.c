@@ -32,13 +32,12 @@ typedef struct {
 } term_list;
 
 /* min(prior * inverse, 1) is prior * min(inverse, 1 / prior). The caller multiplies by those. */
-VS_INLINE double terms_sum_body(const term_voter *terms, const vs_cover_need *demands,
-                                size_t count) {
+VS_INLINE double terms_sum_body(const term_voter *terms, const vs_need *needs, size_t count) {
   size_t length = terms->count;
   double *restrict lowered = memcpy(terms->lowered, terms->shares, length * sizeof *lowered);
   for (size_t i = 0; i < count; i++) {
-    const double *restrict inverses = terms->inverses + demands[i].entry->index * length;
-    double most = 1 / demands[i].prior;
+    const double *restrict inverses = terms->inverses + needs[i].entry->index * length;
+    double most = 1 / needs[i].prior;
     for (size_t t = 0; t < length; t++) lowered[t] *= VS_MIN(inverses[t], most);
   }
   /* Summing by halves rounds alike on every processor. */
@@ -47,14 +46,14 @@ VS_INLINE double terms_sum_body(const term_voter *terms, const vs_cover_need *de
   return lowered[0];
 }
 
-VS_KERNEL(double, terms_sum, (const term_voter *terms, const vs_cover_need *demands, size_t count),
-          return terms_sum_body(terms, demands, count))
+VS_KERNEL(double, terms_sum, (const term_voter *terms, const vs_need *needs, size_t count),
+          return terms_sum_body(terms, needs, count))
 
-static double terms_share(vs_voter *voter, const vs_cover_need *demands, size_t count) {
+static double terms_share(vs_voter *voter, const vs_need *needs, size_t count) {
   const term_voter *terms = (term_voter *)voter;
   vs_work(terms->context, terms->count * count / 4);
-  double share = VS_CHOOSE(terms_sum)(terms, demands, count);
-  for (size_t i = 0; i < count; i++) share *= demands[i].prior;
+  double share = VS_CHOOSE(terms_sum)(terms, needs, count);
+  for (size_t i = 0; i < count; i++) share *= needs[i].prior;
   return share;
 }
 
