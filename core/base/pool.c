@@ -101,10 +101,8 @@ static void *pool_take(vs_pool *pool, size_t bytes) {
 void *vs_new(vs_pool *pool, size_t count, size_t size) {
   size_t bytes;
   if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2) bytes = SIZE_MAX / 2;
-  /* The host aligns to 8. A type that needs 16, as a long double does, has a size to match. */
-  size_t slack = size % 16 ? 0 : 8;
-  char *array = pool_take(pool, bytes + slack);
-  return array ? memset(array + ((uintptr_t)array & slack), 0, bytes) : NULL;
+  char *array = pool_take(pool, bytes);
+  return array ? memset(array, 0, bytes) : NULL;
 }
 
 void *vs_copy(vs_pool *pool, const void *bytes, size_t size) {

@@ -26,10 +26,14 @@ typedef enum {
   VS_FORM_SHARED, /* what the positives share; the one form that a collapsed space has */
 } vs_form;
 
-/* A number of hypotheses. */
+/* A number of hypotheses, from vs_size_of(). */
 typedef struct {
   enum { VS_SIZE_UNDEFINED, VS_SIZE_EXACT, VS_SIZE_ESTIMATED } certainty;
-  long double count;
+  double count;    /* the nearest, or infinity */
+  int64_t integer; /* the count to the last digit, or -1 if it is estimated or too large */
+  /* The count again, as digits * 10^exponent with the digits below ten. */
+  double digits;
+  int exponent;
 } vs_size;
 
 /* A member of a boundary, or of the whole space. */

@@ -97,16 +97,16 @@ static bool components_build(vs_components *components, vs_space *space) {
 
 /* With no positive, a set can be empty. All members of the product that have one are consistent,
 ** and are the same empty concept. */
-static long double components_empty_members(const vs_components *components) {
+static vs_wide components_empty_members(const vs_components *components) {
   const vs_product *product = &components->product;
-  long double empty = 0, others = 1;
+  vs_wide empty = vs_wide_of(0), others = vs_wide_of(1);
   for (size_t c = 0; c < product->schema->width && !product->space->specific.exists; c++) {
-    long double all = 1;
+    vs_wide all = vs_wide_of(1);
     for (size_t f = product->first_factor[c]; f < product->first_factor[c + 1]; f++)
-      all *= components->entries[f].tail[0];
+      all = vs_wide_times(all, components->entries[f].tail[0]);
     bool set = product->schema->columns[c].kind == VS_SET;
-    empty = empty * all + (set ? others : 0);
-    others *= all - set;
+    empty = vs_wide_add(vs_wide_multiply(empty, all), vs_wide_times(others, set));
+    others = vs_wide_multiply(others, vs_wide_subtract(all, vs_wide_of(set)));
   }
   return empty;
 }
@@ -114,25 +114,25 @@ static long double components_empty_members(const vs_components *components) {
 static bool components_count(vs_components *components) {
   vs_context *context = components->pool->context;
   int64_t exact_left = EXACT_BUDGET, estimate_left = ESTIMATE_BUDGET;
-  long double total = 1;
+  vs_wide total = vs_wide_of(1);
   for (size_t p = 0; p < components->part_count && vs_ok(context); p++) {
     vs_counted_component *part = &components->parts[p];
     int64_t given = VS_MAX(exact_left, EXACT_LEAST_BUDGET), left = given;
-    long double count = vs_count_exactly(context, &part->component, part->weights, &left);
+    vs_wide count = vs_count_exactly(context, &part->component, part->weights, &left);
     exact_left -= given - left;
-    if (count < 0 && vs_ok(context)) {
+    if (left < 0 && vs_ok(context)) {
       count = vs_count_roughly(components->pool, &part->component,
                                VS_MAX(estimate_left, ESTIMATE_LEAST_BUDGET), NULL);
       estimate_left /= 2;
       components->estimated = true;
     }
-    total *= count;
+    total = vs_wide_multiply(total, count);
   }
   for (size_t f = 0; f < components->product.factor_count; f++)
-    if (!components->entries[f].part) total *= components->entries[f].tail[0];
-  long double empty = components_empty_members(components);
-  components->total = total > empty ? total - empty : isinf(total) ? total : 0;
-  components->not_empty = empty > 0 && !isinf(total) ? (double)(components->total / total) : 1;
+    if (!components->entries[f].part) total = vs_wide_times(total, components->entries[f].tail[0]);
+  vs_wide rest = vs_wide_subtract(total, components_empty_members(components));
+  components->total = rest.high > 0 ? rest : vs_wide_of(0);
+  components->not_empty = rest.high > 0 ? vs_wide_ratio(rest, total) : 0;
   components->counted = vs_ok(context);
   return components->counted;
 }
@@ -155,13 +155,16 @@ vs_size vs_exact_size(void *learnt) {
   const vs_components *components =
       vs_space_unbounded_column(learnt, true) ? NULL : vs_components_of(learnt, false);
   if (!components || components->product.partial || !vs_components_of(learnt, true))
-    return (vs_size){VS_SIZE_UNDEFINED, 0};
-  if (components->estimated) return (vs_size){VS_SIZE_ESTIMATED, VS_MAX(components->total, 1)};
+    return (vs_size){VS_SIZE_UNDEFINED};
+  if (components->estimated) {
+    bool under_one = vs_wide_ratio(components->total, vs_wide_of(1)) < 1;
+    return vs_size_of(under_one ? vs_wide_of(1) : components->total, false);
+  }
   /* Weights are doubles, so a range with more intervals than one holds is only nearly right. */
+  bool exact = true;
   for (size_t f = 0; f < components->product.factor_count; f++)
-    if (components->entries[f].tail[0] > VS_EXACT_BELOW)
-      return (vs_size){VS_SIZE_ESTIMATED, components->total};
-  return (vs_size){VS_SIZE_EXACT, components->total};
+    exact &= components->entries[f].tail[0] <= VS_EXACT_BELOW;
+  return vs_size_of(components->total, exact);
 }
 
 void vs_need_weights(const vs_schema *schema, const vs_need *need, double *weights) {
@@ -174,12 +177,11 @@ void vs_need_weights(const vs_schema *schema, const vs_need *need, double *weigh
     weights[j] = factor->options[j].weight * (j == need->option ? need->share : j > need->option);
 }
 
-long double vs_count_meeting(vs_context *context, const vs_schema *schema,
-                             vs_counted_component *part, const vs_need *needs, size_t count,
-                             int64_t *budget) {
+vs_wide vs_count_meeting(vs_context *context, const vs_schema *schema, vs_counted_component *part,
+                         const vs_need *needs, size_t count, int64_t *budget) {
   for (size_t i = 0; i < count; i++)
     vs_need_weights(schema, &needs[i], part->weights[needs[i].entry->index]);
-  long double covering = vs_count_exactly(context, &part->component, part->weights, budget);
+  vs_wide covering = vs_count_exactly(context, &part->component, part->weights, budget);
   for (size_t i = 0; i < count; i++)
     for (size_t j = 0; j < needs[i].factor->option_count; j++)
       part->weights[needs[i].entry->index][j] = needs[i].factor->options[j].weight;

@@ -33,7 +33,7 @@ struct vs_components {
   vs_counted_component *parts;
   size_t part_count;
   bool counted, estimated;
-  long double total; /* without the empty concept */
+  vs_wide total; /* without the empty concept */
   /* The share of the product's consistent members that are not the empty concept. */
   double not_empty;
   vs_vote_scratch *scratch; /* vote.c's scratch */
@@ -63,9 +63,8 @@ void vs_need_weights(const vs_schema *schema, const vs_need *need, double *weigh
 
 /* Counts the consistent hypotheses that meet some needs, as vs_count_exactly() does. Chains need
 ** no schema. */
-long double vs_count_meeting(vs_context *context, const vs_schema *schema,
-                             vs_counted_component *part, const vs_need *needs, size_t count,
-                             int64_t *budget);
+vs_wide vs_count_meeting(vs_context *context, const vs_schema *schema, vs_counted_component *part,
+                         const vs_need *needs, size_t count, int64_t *budget);
 
 /* The vs_family members of these names; all but the first in vote.c. */
 vs_size vs_exact_size(void *learnt);

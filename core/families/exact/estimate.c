@@ -121,10 +121,10 @@ static void estimate_resample(estimator *e, double total) {
                    e->weights};
 }
 
-static long double estimate_run(estimator *e, size_t sweep_cost) {
+static vs_wide estimate_run(estimator *e, size_t sweep_cost) {
   const vs_component *component = e->component;
   size_t words = component->words, width = component->factor_count, sweeps = 0;
-  long double count = 1;
+  vs_wide count = vs_wide_of(1);
   double variance = 0;
   while (e->taken < width && vs_ok(e->context)) {
     const vs_factor *factor = &component->factors[e->taken];
@@ -136,8 +136,8 @@ static long double estimate_run(estimator *e, size_t sweep_cost) {
       total += e->weights[d];
       squares += e->weights[d] * e->weights[d];
     }
-    if (total <= 0 || !vs_ok(e->context)) return 0;
-    count *= total / (double)e->count;
+    if (total <= 0 || !vs_ok(e->context)) return vs_wide_of(0);
+    count = vs_wide_times(count, total / (double)e->count);
     variance += squares / total * (double)e->count / total - 1;
     estimate_resample(e, total);
     /* The threshold rises with each sweep once there are many, which bounds their cost. */
@@ -151,8 +151,8 @@ static long double estimate_run(estimator *e, size_t sweep_cost) {
   return count;
 }
 
-long double vs_count_roughly(vs_pool *pool, const vs_component *component, int64_t budget,
-                             vs_draws *draws) {
+vs_wide vs_count_roughly(vs_pool *pool, const vs_component *component, int64_t budget,
+                         vs_draws *draws) {
   size_t words = component->words, width = component->factor_count;
   size_t sweep_cost = 0, most_levels = 0, most_options = 0;
   for (size_t f = 0; f < width; f++) {
@@ -177,7 +177,7 @@ long double vs_count_roughly(vs_pool *pool, const vs_component *component, int64
       VS_NEW(&scratch, double, most_options),
       VS_NEW(&scratch, double, count)};
   if (draws) *draws = (vs_draws){0, VS_NEW(pool, uint32_t, count * width)};
-  long double total = 0;
+  vs_wide total = vs_wide_of(0);
   if (vs_ok(pool->context)) {
     vs_bits_fill(e.complete + width * words, component->miss_count);
     for (size_t f = width; f--;)
@@ -186,7 +186,7 @@ long double vs_count_roughly(vs_pool *pool, const vs_component *component, int64
     for (size_t d = 0; d < count; d++)
       vs_bits_fill(e.covered[0] + d * words, component->miss_count);
     total = estimate_run(&e, sweep_cost);
-    if (draws && total > 0) draws->count = count;
+    if (draws && total.high > 0) draws->count = count;
     for (size_t d = 0; draws && d < draws->count; d++)
       for (size_t f = 0; f < width; f++)
         draws->options[f * count + d] = e.options[0][d * width + f];

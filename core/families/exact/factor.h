@@ -12,7 +12,7 @@
 
 #include "base/bitset.h"
 #include "families/exact/axes.h"
-#include "families/exact/scale.h"
+#include "families/measure.h"
 
 typedef enum {
   VS_FACTOR_OTHER,  /* chain: S's value, or anything */

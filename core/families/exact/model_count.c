@@ -1,41 +1,57 @@
-/* The exact counter. It branches on one factor at a time, counts parts that share no miss
-** separately, and remembers the parts that it has counted. A part with one miss has a formula,
-** and a small one with many is counted cell by cell. */
+/* Exact weighted model counting, as #SAT solvers do it. It branches on one factor at a time, counts
+** parts that share no miss separately, and caches the parts that it has counted. A part with one
+** miss has a formula, and a small one with many is counted cell by cell.
+**
+** The branches can be hundreds deep, so their stack is in the pool. */
 #include "families/exact/model_count.h"
 
 #include "base/bitset.h"
 
+/* Each level holds a list of all the factors, so this bounds memory. A deeper count is
+** estimated. */
 #define COUNT_MOST_DEPTH 400
-#define GRID_MOST_CELLS ((size_t)1 << 24)
+/* A grid takes a byte for each cell, and time for all of them, which few misses do not repay. */
+#define GRID_MOST_AXES 24
+#define GRID_MOST_CELLS ((size_t)1 << GRID_MOST_AXES)
 #define GRID_FEWEST_MISSES 48
-#define MEMORY_MOST_SLOTS ((size_t)1 << 18)
+/* 10 MB. */
+#define CACHE_MOST_SLOTS ((size_t)1 << 18)
 
 typedef struct {
   uint64_t key[2];
-  double count[2]; /* a long double, in two parts */
+  vs_wide count;
 } count_slot;
+
+/* Misses that are still covered, and the factors that have no option yet. */
+typedef struct {
+  uint64_t *misses;
+  uint32_t *factors;
+  size_t factor_count;
+} count_part;
+
+/* One level of the search: a product over connected parts, one of which is being summed over the
+** options of a factor. */
+typedef struct {
+  count_part waiting; /* the parts that are still to count */
+  vs_wide product;    /* of those that are done */
+  count_part current; /* without `factor` */
+  uint64_t key[2];    /* of the current part, in the cache */
+  uint32_t factor;    /* VS_ABSENT between parts */
+  size_t option;      /* the next to take */
+  bool *asked;        /* by level of the factor: whether a miss of the part has it */
+  double weight;      /* of the options that the next level is counting for */
+  vs_wide sum;
+} count_frame;
 
 typedef struct {
   vs_pool pool;
   const vs_component *component;
   double *const *weights;
   int64_t *budget;
-  count_slot *memory;
+  count_slot *cache;
   size_t slots, stored;
-  struct count_frame {
-    uint64_t *sets; /* three bitsets of misses */
-    uint32_t *factors;
-    bool *levels;
-  } frames[COUNT_MOST_DEPTH];
   size_t most_levels;
 } counter;
-
-/* Misses that are still covered, and the factors that have no option yet. */
-typedef struct {
-  const uint64_t *misses;
-  uint32_t *factors;
-  size_t factor_count;
-} count_part;
 
 static bool count_spend(counter *c, size_t work) {
   *c->budget -= (int64_t)work;
@@ -49,23 +65,24 @@ static bool count_sets_meet(const uint64_t *a, const uint64_t *b, size_t words) 
   return false;
 }
 
-static long double count_total(counter *c, uint32_t f) {
-  long double total = 0;
+static double count_total(counter *c, uint32_t f) {
+  double total = 0;
   for (size_t j = 0; j < c->component->factors[f].option_count; j++) total += c->weights[f][j];
   count_spend(c, c->component->factors[f].option_count);
   return total;
 }
 
-static long double count_one_miss(counter *c, count_part part, size_t miss) {
-  long double covering = 1, excluding = 0;
+static vs_wide count_one_miss(counter *c, count_part part, size_t miss) {
+  vs_wide covering = vs_wide_of(1), excluding = vs_wide_of(0);
   for (size_t i = 0; i < part.factor_count; i++) {
     const vs_factor *factor = &c->component->factors[part.factors[i]];
-    long double sums[2] = {0, 0};
+    double sums[2] = {0, 0};
     for (size_t j = 0; j < factor->option_count; j++)
       sums[vs_choice_covers(factor, &factor->options[j], vs_factor_level(factor, miss))] +=
           c->weights[part.factors[i]][j];
-    excluding = excluding * (sums[0] + sums[1]) + covering * sums[0];
-    covering *= sums[1];
+    excluding =
+        vs_wide_add(vs_wide_times(excluding, sums[0] + sums[1]), vs_wide_times(covering, sums[0]));
+    covering = vs_wide_times(covering, sums[1]);
     count_spend(c, 10 + 2 * factor->option_count);
   }
   return excluding;
@@ -95,25 +112,28 @@ static void grid_spread(bool *restrict to, const bool *restrict from, size_t cou
 }
 
 /* Weighs the cells that are above no marked one, spreading the marks upwards as it goes. */
-static long double grid_weigh(counter *c, count_part part, bool *marked, size_t cells) {
+static vs_wide grid_weigh(counter *c, count_part part, bool *marked, size_t cells) {
   uint32_t f = part.factors[--part.factor_count];
   size_t start = grid_start(c, f), length = c->component->factors[f].option_count - start;
   const double *weights = c->weights[f] + start;
   size_t stride = cells / length;
-  long double total = 0;
-  if (!count_spend(c, 8 + cells / 16)) return 0;
+  vs_wide total = vs_wide_of(0);
+  if (!count_spend(c, 8 + cells / 16)) return total;
   /* Once a slab's first cell is marked, all from there on are inconsistent. */
   for (size_t j = 0; j < length && !marked[j * stride]; j++) {
     bool *slab = marked + j * stride;
     if (j + 1 < length) grid_spread(slab + stride, slab, stride);
-    total += weights[j] * (part.factor_count ? grid_weigh(c, part, slab, stride) : 1);
+    if (part.factor_count)
+      total = vs_wide_add(total, vs_wide_times(grid_weigh(c, part, slab, stride), weights[j]));
+    else
+      total.high += weights[j];
   }
   return total;
 }
 
-static long double count_grid(counter *c, count_part part, size_t cells, size_t misses) {
+static vs_wide count_grid(counter *c, count_part part, size_t cells, size_t misses) {
   bool *marked = vs_resize(&c->pool, NULL, cells, sizeof *marked);
-  if (!count_spend(c, cells / 4 + 4 * misses * part.factor_count)) return -1;
+  if (!count_spend(c, cells / 4 + 4 * misses * part.factor_count)) return vs_wide_of(0);
   memset(marked, 0, cells);
   VS_EACH_BIT(miss, part.misses, c->component->words) {
     size_t cell = 0;
@@ -127,12 +147,23 @@ static long double count_grid(counter *c, count_part part, size_t cells, size_t 
     }
     if (reachable) marked[cell] = true;
   }
-  long double total = grid_weigh(c, part, marked, cells);
+  /* A chain with one option left is no axis of the grid, and only scales the count. */
+  uint32_t axes[GRID_MOST_AXES];
+  count_part grid = {.factors = axes};
+  vs_wide total = vs_wide_of(1);
+  for (size_t i = 0; i < part.factor_count; i++) {
+    uint32_t f = part.factors[i];
+    size_t start = grid_start(c, f);
+    if (start + 1 < c->component->factors[f].option_count)
+      axes[grid.factor_count++] = f;
+    else
+      total = vs_wide_times(total, c->weights[f][start]);
+  }
+  total = vs_wide_multiply(total, grid.factor_count ? grid_weigh(c, grid, marked, cells)
+                                                    : vs_wide_of(!*marked));
   vs_drop(&c->pool, marked);
   return total;
 }
-
-static long double count_parts(counter *c, count_part whole, size_t depth);
 
 /* A chain whose first options have no weight goes first, since that only simplifies. */
 static size_t count_choose_factor(counter *c, count_part part) {
@@ -148,74 +179,17 @@ static size_t count_choose_factor(counter *c, count_part part) {
   return best;
 }
 
-static long double count_branches(counter *c, count_part part, size_t depth) {
-  size_t words = c->component->words, at = count_choose_factor(c, part);
-  uint32_t f = part.factors[at];
-  const vs_factor *factor = &c->component->factors[f];
-  part.factors[at] = part.factors[--part.factor_count];
-  bool *asked = memset(c->frames[depth].levels, 0, (size_t)factor->level_count + 1);
-  for (size_t w = 0; w < words; w++)
-    for (uint64_t left = part.misses[w] & factor->asked[w]; left; left &= left - 1) {
-      asked[vs_factor_level(factor, 64 * w + (size_t)__builtin_ctzll(left))] = true;
-      if (!factor->levels) break;
-    }
-  uint64_t *covered = c->frames[depth].sets + 2 * words;
-  long double total = 0, rest = -1;
-  for (size_t j = 0; j < factor->option_count && count_spend(c, 3); j++) {
-    /* Along a chain, the rest stays the same until the level of a miss is passed. */
-    if (!vs_factor_is_chain(factor) || asked[j]) rest = -1;
-    if (c->weights[f][j] == 0) continue;
-    if (rest < 0) {
-      vs_factor_apply(factor, &factor->options[j], part.misses, covered, words);
-      count_spend(c, (factor->levels ? 30 : 1) * words);
-      rest = count_parts(c, (count_part){covered, part.factors, part.factor_count}, depth + 1);
-    }
-    total += c->weights[f][j] * rest;
-  }
-  return total;
-}
-
 /* The slot for a key. Parts are forgotten as others take their place. */
 static count_slot *count_recall(counter *c, const uint64_t key[2]) {
-  if (c->stored >= c->slots / 2 && c->slots < MEMORY_MOST_SLOTS) {
+  if (c->stored >= c->slots / 2 && c->slots < CACHE_MOST_SLOTS) {
     size_t slots = VS_MAX(4 * c->slots, 64);
-    count_slot *memory = VS_NEW(&c->pool, count_slot, slots);
-    if (!memory) return NULL;
-    for (size_t i = 0; i < c->slots; i++) memory[c->memory[i].key[0] % slots] = c->memory[i];
-    c->memory = memory;
+    count_slot *cache = VS_NEW(&c->pool, count_slot, slots);
+    if (!cache) return NULL;
+    for (size_t i = 0; i < c->slots; i++) cache[c->cache[i].key[0] % slots] = c->cache[i];
+    c->cache = cache;
     c->slots = slots;
   }
-  return &c->memory[key[0] % c->slots];
-}
-
-static long double count_connected(counter *c, count_part part, size_t depth) {
-  size_t words = c->component->words, misses = vs_bits_count(part.misses, words);
-  if (misses == 1) return count_one_miss(c, part, vs_next_bit(part.misses, words, 0));
-  uint64_t factors = 0;
-  for (size_t i = 0; i < part.factor_count; i++) factors += vs_mix(part.factors[i] + 1U);
-  const uint64_t key[2] = {vs_hash(part.misses, words * sizeof(uint64_t), factors),
-                           vs_hash(part.misses, words * sizeof(uint64_t), ~factors) | 1};
-  count_slot *slot = count_recall(c, key);
-  if (!slot) return -1;
-  if (!memcmp(slot->key, key, sizeof key)) return (long double)slot->count[0] + slot->count[1];
-
-  size_t cells = misses >= GRID_FEWEST_MISSES ? grid_cells(c, part) : 0;
-  long double count = cells ? count_grid(c, part, cells, misses) : count_branches(c, part, depth);
-  slot = count_recall(c, key);
-  c->stored++;
-  if (slot && count < 1e300L)
-    *slot = (count_slot){{key[0], key[1]}, {(double)count, (double)(count - (double)count)}};
-  return count;
-}
-
-static struct count_frame *count_frame_at(counter *c, size_t depth) {
-  if (depth == COUNT_MOST_DEPTH) return NULL;
-  struct count_frame *frame = &c->frames[depth];
-  if (!frame->sets)
-    *frame = (struct count_frame){VS_NEW(&c->pool, uint64_t, 3 * c->component->words),
-                                  VS_NEW(&c->pool, uint32_t, c->component->factor_count),
-                                  VS_NEW(&c->pool, bool, c->most_levels + 1)};
-  return vs_ok(c->pool.context) ? frame : NULL;
+  return &c->cache[key[0] % c->slots];
 }
 
 /* Moves to the end of the list the factors that are connected to its last one by the misses in
@@ -239,49 +213,149 @@ static size_t count_gather(counter *c, uint32_t *factors, size_t count, uint64_t
   return count - outside;
 }
 
-static long double count_parts(counter *c, count_part whole, size_t depth) {
-  size_t words = c->component->words, count = 0;
-  struct count_frame *frame = count_frame_at(c, depth);
-  if (!frame) *c->budget = -1;
-  if (!frame || !count_spend(c, 60 + whole.factor_count * (4 + words))) return -1;
-  uint64_t *left = frame->sets, *taken = left + words;
-  long double product = 1;
-  memcpy(left, whole.misses, words * sizeof *left);
-  for (size_t i = 0; i < whole.factor_count; i++) {
-    const uint64_t *asked = c->component->factors[whole.factors[i]].asked;
-    if (!count_sets_meet(asked, whole.misses, words)) {
-      product *= count_total(c, whole.factors[i]);
+/* Starts a frame on the misses that it has been given, and on some factors. */
+static void count_open(counter *c, count_frame *frame, const uint32_t *factors, size_t count) {
+  size_t words = c->component->words;
+  count_part *waiting = &frame->waiting;
+  uint64_t *unasked = memcpy(frame->current.misses, waiting->misses, words * sizeof *unasked);
+  waiting->factor_count = 0;
+  frame->product = vs_wide_of(1);
+  frame->factor = VS_ABSENT;
+  if (!count_spend(c, 60 + count * (4 + words))) return;
+  for (size_t i = 0; i < count; i++) {
+    const uint64_t *asked = c->component->factors[factors[i]].asked;
+    if (!count_sets_meet(asked, waiting->misses, words)) {
+      frame->product = vs_wide_times(frame->product, count_total(c, factors[i]));
       continue;
     }
-    frame->factors[count++] = whole.factors[i];
-    for (size_t w = 0; w < words; w++) left[w] &= ~asked[w];
+    waiting->factors[waiting->factor_count++] = factors[i];
+    for (size_t w = 0; w < words; w++) unasked[w] &= ~asked[w];
   }
   /* A miss that asks nothing of the factors that are left is covered for good. */
-  if (vs_next_bit(left, words, 0) != SIZE_MAX) return 0;
-  memcpy(left, whole.misses, words * sizeof *left);
-  while (count && product > 0 && *c->budget >= 0) {
-    size_t gathered = count_gather(c, frame->factors, count, left, taken);
-    count -= gathered;
-    if (*c->budget >= 0)
-      product *= count_connected(c, (count_part){taken, frame->factors + count, gathered}, depth);
-  }
-  return product;
+  if (vs_next_bit(unasked, words, 0) != SIZE_MAX) frame->product = vs_wide_of(0);
 }
 
-long double vs_count_exactly(vs_context *context, const vs_component *component,
-                             double *const *weights, int64_t *budget) {
-  counter c = {vs_pool_for(context), component, weights, .budget = budget};
-  uint32_t *factors = VS_NEW(&c.pool, uint32_t, component->factor_count);
-  uint64_t *misses = VS_NEW(&c.pool, uint64_t, component->words);
-  long double count = -1;
-  if (vs_ok(context)) {
-    for (uint32_t f = 0; f < component->factor_count; f++) {
-      factors[f] = f;
-      c.most_levels = VS_MAX(c.most_levels, component->factors[f].level_count);
+/* Multiplies in the count of the current part, and caches it. */
+static void count_finish_part(counter *c, count_frame *frame, vs_wide count) {
+  count_slot *slot = count_recall(c, frame->key);
+  c->stored++;
+  if (slot) *slot = (count_slot){{frame->key[0], frame->key[1]}, count};
+  frame->product = vs_wide_multiply(frame->product, count);
+  frame->factor = VS_ABSENT;
+}
+
+static void count_begin_branches(counter *c, count_frame *frame) {
+  count_part *part = &frame->current;
+  size_t at = count_choose_factor(c, *part);
+  const vs_factor *factor = &c->component->factors[frame->factor = part->factors[at]];
+  part->factors[at] = part->factors[--part->factor_count];
+  frame->option = 0;
+  frame->sum = vs_wide_of(0);
+  memset(frame->asked, 0, (size_t)factor->level_count + 1);
+  for (size_t w = 0; w < c->component->words; w++)
+    for (uint64_t left = part->misses[w] & factor->asked[w]; left; left &= left - 1) {
+      frame->asked[vs_factor_level(factor, 64 * w + (size_t)__builtin_ctzll(left))] = true;
+      if (!factor->levels) break;
     }
-    vs_bits_fill(misses, component->miss_count);
-    count = count_parts(&c, (count_part){misses, factors, component->factor_count}, 0);
+}
+
+/* Takes the next connected part. Counts it at once if it can, or else begins to branch. */
+static void count_next_part(counter *c, count_frame *frame) {
+  count_part *waiting = &frame->waiting, *part = &frame->current;
+  part->factor_count =
+      count_gather(c, waiting->factors, waiting->factor_count, waiting->misses, part->misses);
+  waiting->factor_count -= part->factor_count;
+  part->factors = waiting->factors + waiting->factor_count;
+  if (*c->budget < 0) return;
+  size_t words = c->component->words, misses = vs_bits_count(part->misses, words);
+  if (misses == 1) {
+    vs_wide count = count_one_miss(c, *part, vs_next_bit(part->misses, words, 0));
+    frame->product = vs_wide_multiply(frame->product, count);
+    return;
+  }
+  uint64_t factors = 0;
+  for (size_t i = 0; i < part->factor_count; i++) factors += vs_mix(part->factors[i] + 1U);
+  frame->key[0] = vs_hash(part->misses, words * sizeof(uint64_t), factors);
+  frame->key[1] = vs_hash(part->misses, words * sizeof(uint64_t), ~factors) | 1;
+  const count_slot *slot = count_recall(c, frame->key);
+  if (slot && !memcmp(slot->key, frame->key, sizeof frame->key)) {
+    frame->product = vs_wide_multiply(frame->product, slot->count);
+    return;
+  }
+  size_t cells = misses >= GRID_FEWEST_MISSES ? grid_cells(c, *part) : 0;
+  if (cells)
+    count_finish_part(c, frame, count_grid(c, *part, cells, misses));
+  else
+    count_begin_branches(c, frame);
+}
+
+/* Takes the next options that have any weight and leave the same misses covered: one, or in a chain
+** all up to the level of a miss. Returns one of them, or NULL if there are no more. */
+static const vs_choice *count_next_options(counter *c, count_frame *frame) {
+  const vs_factor *factor = &c->component->factors[frame->factor];
+  size_t j = frame->option;
+  for (frame->weight = 0; j < factor->option_count; j++) {
+    if (frame->weight > 0 && (!vs_factor_is_chain(factor) || frame->asked[j])) break;
+    frame->weight += c->weights[frame->factor][j];
+  }
+  count_spend(c, 3 * (j - frame->option));
+  frame->option = j;
+  return frame->weight > 0 ? &factor->options[j - 1] : NULL;
+}
+
+static bool count_allocate_frame(counter *c, count_frame *frame) {
+  if (!frame->asked)
+    *frame = (count_frame){.waiting = {VS_NEW(&c->pool, uint64_t, c->component->words),
+                                       VS_NEW(&c->pool, uint32_t, c->component->factor_count)},
+                           .current = {VS_NEW(&c->pool, uint64_t, c->component->words)},
+                           .asked = VS_NEW(&c->pool, bool, c->most_levels + 1)};
+  return count_spend(c, 0);
+}
+
+/* Runs the search from an open first frame, until its product is complete or the budget is
+** spent. */
+static void count_search(counter *c, count_frame *first, const count_frame *end) {
+  size_t words = c->component->words;
+  for (count_frame *frame = first; count_spend(c, 0);) {
+    if (frame->factor != VS_ABSENT) {
+      const vs_factor *factor = &c->component->factors[frame->factor];
+      const vs_choice *option = count_next_options(c, frame);
+      if (!option) {
+        count_finish_part(c, frame, frame->sum);
+        continue;
+      }
+      const count_part *part = &frame++->current;
+      if (frame == end || !count_allocate_frame(c, frame)) break;
+      vs_factor_apply(factor, option, part->misses, frame->waiting.misses, words);
+      count_spend(c, (factor->levels ? 30 : 1) * words);
+      count_open(c, frame, part->factors, part->factor_count);
+    } else if (frame->waiting.factor_count && frame->product.high > 0) {
+      count_next_part(c, frame);
+    } else if (frame == first) {
+      return;
+    } else {
+      frame--;
+      frame->sum = vs_wide_add(frame->sum, vs_wide_times(frame[1].product, frame->weight));
+    }
+  }
+  *c->budget = -1;
+}
+
+vs_wide vs_count_exactly(vs_context *context, const vs_component *component, double *const *weights,
+                         int64_t *budget) {
+  counter c = {vs_pool_for(context), component, weights, .budget = budget};
+  for (size_t f = 0; f < component->factor_count; f++)
+    c.most_levels = VS_MAX(c.most_levels, component->factors[f].level_count);
+  size_t depth = VS_MIN(component->factor_count + 1, COUNT_MOST_DEPTH);
+  count_frame *frames = VS_NEW(&c.pool, count_frame, depth);
+  vs_wide count = vs_wide_of(0);
+  if (count_spend(&c, 0) && count_allocate_frame(&c, frames)) {
+    for (uint32_t f = 0; f < component->factor_count; f++) frames->waiting.factors[f] = f;
+    vs_bits_fill(frames->waiting.misses, component->miss_count);
+    count_open(&c, frames, frames->waiting.factors, component->factor_count);
+    count_search(&c, frames, frames + depth);
+    count = frames->product;
   }
   vs_pool_clear(&c.pool);
-  return *budget < 0 || !vs_ok(context) ? -1 : count;
+  return count;
 }

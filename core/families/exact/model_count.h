@@ -12,9 +12,9 @@ typedef struct {
 } vs_component;
 
 /* The total weight of the consistent hypotheses, where `weights[f][option]` replaces the options'
-** own. Takes its work from `*budget`, and returns a negative number if that runs out. */
-long double vs_count_exactly(vs_context *context, const vs_component *component,
-                             double *const *weights, int64_t *budget);
+** own. Takes its work from `*budget`, which is left negative if the count could not be finished. */
+vs_wide vs_count_exactly(vs_context *context, const vs_component *component, double *const *weights,
+                         int64_t *budget);
 
 /* Consistent hypotheses, drawn in proportion to their weight. */
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
 /* Estimates the total weight, from a fixed seed and in about `budget` work. `draws` may be NULL;
 ** else its count is the most that are wanted. They are from `pool`, and there are none if no
 ** consistent hypothesis was found. In estimate.c. */
-long double vs_count_roughly(vs_pool *pool, const vs_component *component, int64_t budget,
-                             vs_draws *draws);
+vs_wide vs_count_roughly(vs_pool *pool, const vs_component *component, int64_t budget,
+                         vs_draws *draws);
 
 #endif

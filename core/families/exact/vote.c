@@ -18,24 +18,24 @@ typedef struct {
   vs_context *context;
   const vs_schema *schema;
   vs_counted_component *part;
-  long double total;
+  vs_wide total;
 } voter_recount;
 
 static double voter_count_again(vs_voter *voter, const vs_need *needs, size_t count) {
   voter_recount *recount = (voter_recount *)voter;
   /* Taking options away seldom makes counting harder, and never by much. */
   int64_t budget = 16 * (int64_t)VOTER_OTHERS_BUDGET;
-  long double covering =
+  vs_wide covering =
       vs_count_meeting(recount->context, recount->schema, recount->part, needs, count, &budget);
   double prior = 1;
   for (size_t i = 0; i < count; i++) prior *= needs[i].prior;
-  return covering < 0 ? prior : recount->total > 0 ? (double)(covering / recount->total) : 0;
+  return budget < 0 ? prior : recount->total.high > 0 ? vs_wide_ratio(covering, recount->total) : 0;
 }
 
 static vs_voter *voter_by_counting(vs_pool *pool, const vs_schema *schema,
                                    vs_counted_component *part, int64_t budget) {
-  long double total = vs_count_exactly(pool->context, &part->component, part->weights, &budget);
-  voter_recount *recount = total < 0 ? NULL : VS_NEW(pool, voter_recount, 1);
+  vs_wide total = vs_count_exactly(pool->context, &part->component, part->weights, &budget);
+  voter_recount *recount = budget < 0 ? NULL : VS_NEW(pool, voter_recount, 1);
   if (recount) *recount = (voter_recount){{voter_count_again}, pool->context, schema, part, total};
   return (vs_voter *)recount;
 }

@@ -6,6 +6,9 @@
 ** whole numbers, so both ways give the same votes. */
 #include "families/exact/voter.h"
 
+/* What starting a count costs, beyond the work that it accounts for itself. */
+#define TABLE_WORK_PER_COUNT 1000
+
 typedef struct {
   vs_voter voter;
   vs_pool *pool;
@@ -57,10 +60,10 @@ static void table_fill(corner_table *table) {
 
 static double table_count(corner_table *table, size_t cell, size_t count) {
   if (!table->counts) {
-    long double counted = vs_count_meeting(table->pool->context, NULL, table->part, table->corner,
-                                           count, &table->patience);
-    table->patience -= 1000;
-    if (counted >= 0) return (double)counted;
+    vs_wide counted = vs_count_meeting(table->pool->context, NULL, table->part, table->corner,
+                                       count, &table->patience);
+    table->patience -= TABLE_WORK_PER_COUNT;
+    if (table->patience >= 0) return counted.high;
     table_fill(table);
   }
   return table->counts ? table->counts[cell] : 0;

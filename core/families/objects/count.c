@@ -1,6 +1,7 @@
 #include "families/objects/count.h"
 
 #include "base/sort.h"
+#include "families/measure.h"
 #include "families/objects/candidates.h"
 #include "families/objects/pairing.h"
 
@@ -199,8 +200,11 @@ static void unrefuted_take(vs_unrefuted *unrefuted) {
 
 vs_size vs_unrefuted_size(vs_unrefuted *unrefuted) {
   if (!unrefuted->taken) unrefuted_take(unrefuted);
-  if (unrefuted->descriptions) return (vs_size){VS_SIZE_EXACT, (long double)unrefuted->count};
-  return (vs_size){unrefuted->size < 0 ? VS_SIZE_UNDEFINED : VS_SIZE_EXACT, unrefuted->size};
+  if (unrefuted->size < 0) return (vs_size){VS_SIZE_UNDEFINED};
+  if (!unrefuted->descriptions) return vs_size_of(vs_wide_of(unrefuted->size), true);
+  uint32_t low_bits = (uint32_t)unrefuted->count;
+  vs_wide rest = vs_wide_of((double)(unrefuted->count - low_bits));
+  return vs_size_of(vs_wide_add(rest, vs_wide_of(low_bits)), true);
 }
 
 double vs_unrefuted_vote(vs_unrefuted *unrefuted, vs_bag bag) {
@@ -209,7 +213,7 @@ double vs_unrefuted_vote(vs_unrefuted *unrefuted, vs_bag bag) {
   /* Where there is no share to give, Laplace's rule of succession. */
   if (!left || left == SIZE_MAX) return 1 / ((double)unrefuted->vocabulary->schema->negatives + 2);
   /* The empty concept is not counted, but it keeps the last hypotheses from being unanimous. */
-  return (double)left / ((double)size.count + (left == unrefuted->count));
+  return (double)left / (size.count + (left == unrefuted->count));
 }
 
 typedef struct {

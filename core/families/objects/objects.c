@@ -1,5 +1,6 @@
 /* The objects family: a concept is a multiset of Q descriptions, and covers an instance if each
 ** can have an object of its own. This file puts a decoded model into words and listings. */
+#include "families/measure.h"
 #include "families/objects/concept.h"
 #include "families/objects/pairing.h"
 #include "language/wording.h"
@@ -112,7 +113,7 @@ static vs_size objects_size(void *learnt) {
   vs_objects_concept *model = learnt;
   if (model->stored.stage == VS_NO_POSITIVE) return vs_unrefuted_size(&model->unrefuted);
   const vs_candidates *space = vs_objects_space(model);
-  return (vs_size){VS_SIZE_EXACT, space ? (long double)space->count : 0};
+  return vs_size_of(vs_wide_of(space ? (double)space->count : 0), true);
 }
 
 /* Lists one candidate list as S, and then another, if there is one, as G. */

@@ -21,7 +21,8 @@
 typedef struct {
   vs_regions regions;
   struct {
-    vs_volume volume, weight;
+    vs_wide mass;  /* its volume times its weight */
+    double weight; /* one over the chance that it was sampled */
   } * counts;
   size_t capacity;
 } cells_list;
@@ -29,7 +30,7 @@ typedef struct {
 struct vs_tolerant_cells {
   vs_measure *measure;
   cells_list cells;
-  vs_volume total;
+  vs_wide total;
   bool exact;
   vs_cell_voter *voter;
 };
@@ -43,32 +44,28 @@ typedef struct {
 } cells_job;
 
 static void cells_push(vs_region_search *search, cells_list *list, const vs_level *region,
-                       vs_volume volume, vs_volume weight) {
+                       vs_wide mass, double weight) {
   size_t at = list->regions.count;
   if (!VS_RESERVE(search->pool, list->counts, list->capacity, at + 1)) return;
-  list->counts[at].volume = volume;
+  list->counts[at].mass = mass;
   list->counts[at].weight = weight;
   vs_regions_push(search, &list->regions, region, region + search->lattice->chain_count);
 }
 
-static vs_volume cells_mass(const cells_list *list, size_t i) {
-  return list->counts[i].volume * list->counts[i].weight;
-}
-
 /* The mass below which regions are kept only by chance, so that about `most` are left. */
-static vs_volume cells_threshold(const cells_list *list, size_t most) {
-  vs_volume threshold = INFINITY;
+static vs_wide cells_threshold(const cells_list *list, size_t most) {
+  vs_wide threshold = vs_wide_of(0);
   for (size_t known = SIZE_MAX, round = 0; round < 32; round++) {
-    vs_volume light = 0;
+    vs_wide light = vs_wide_of(0);
     size_t heavy = 0;
     for (size_t i = 0; i < list->regions.count; i++)
-      if (cells_mass(list, i) > threshold)
+      if (round && vs_wide_ratio(list->counts[i].mass, threshold) > 1)
         heavy++;
       else
-        light += cells_mass(list, i);
+        light = vs_wide_add(light, list->counts[i].mass);
     if (heavy == known || heavy >= most) break;
     known = heavy;
-    threshold = light / (vs_volume)(most - heavy);
+    threshold = vs_wide_times(light, 1 / (double)(most - heavy));
   }
   return threshold;
 }
@@ -77,34 +74,35 @@ static vs_volume cells_threshold(const cells_list *list, size_t most) {
 static void cells_thin(cells_job *job, cells_list *list, size_t most) {
   if (list->regions.count <= most) return;
   const vs_code_lattice *lattice = job->search.lattice;
-  vs_volume threshold = cells_threshold(list, most), credit = vs_random_share(&job->random);
+  vs_wide threshold = cells_threshold(list, most);
+  double credit = vs_random_share(&job->random);
   size_t kept = 0;
   for (size_t i = 0; i < list->regions.count && vs_region_search_work(&job->search, 100); i++) {
-    vs_volume chance = VS_MIN(cells_mass(list, i) / threshold, 1);
+    double chance = VS_MIN(vs_wide_ratio(list->counts[i].mass, threshold), 1);
     credit += chance;
     if (credit < 1) continue;
     credit -= 1;
     memmove(vs_region_at(lattice, &list->regions, kept), vs_region_at(lattice, &list->regions, i),
             2 * lattice->chain_count * sizeof(vs_level));
-    list->counts[kept] = list->counts[i];
-    list->counts[kept++].weight /= chance;
+    list->counts[kept].mass = chance < 1 ? threshold : list->counts[i].mass;
+    list->counts[kept++].weight = list->counts[i].weight / chance;
   }
   list->regions.count = kept;
 }
 
 /* Narrows a region, and files it as a cell, or files its halves as open. */
-static void cells_file_region(cells_job *job, vs_level *region, vs_volume weight) {
+static void cells_file_region(cells_job *job, vs_level *region, double weight) {
   vs_region_search *search = &job->search;
   if (!vs_region_narrow(search, region)) return;
-  vs_volume volume = vs_measure_volume(job->measure, region);
+  vs_wide mass = vs_wide_times(vs_measure_volume(job->measure, region), weight);
   job->halves.count = 0;
-  if (volume == 0) return;
+  if (mass.high == 0) return;
   if (!vs_region_branch(search, region, &job->halves))
-    cells_push(search, &job->cells, region, volume, weight);
+    cells_push(search, &job->cells, region, mass, weight);
   for (size_t i = 0; i < job->halves.count; i++) {
     vs_level *half = vs_region_at(search->lattice, &job->halves, i);
-    volume = vs_measure_volume(job->measure, half);
-    if (volume > 0) cells_push(search, &job->next, half, volume, weight);
+    mass = vs_wide_times(vs_measure_volume(job->measure, half), weight);
+    if (mass.high > 0) cells_push(search, &job->next, half, mass, weight);
   }
   vs_region_search_work(search, 20 * search->lattice->chain_count);
 }
@@ -163,13 +161,13 @@ static vs_tolerant_cells *cells_new(vs_tolerant *model) {
   }
   for (size_t i = 0; i < job.cells.regions.count && vs_ok(pool->context); i++) {
     cells_push(&job.search, &counted->cells, vs_region_at(model->lattice, &job.cells.regions, i),
-               job.cells.counts[i].volume, job.cells.counts[i].weight);
-    counted->total += cells_mass(&job.cells, i);
+               job.cells.counts[i].mass, job.cells.counts[i].weight);
+    counted->total = vs_wide_add(counted->total, job.cells.counts[i].mass);
   }
   vs_pool_clear(&scratch);
   double *shares = VS_NEW(pool, double, counted->cells.regions.count);
-  for (size_t i = 0; shares && counted->total > 0 && i < counted->cells.regions.count; i++)
-    shares[i] = (double)(cells_mass(&counted->cells, i) / counted->total);
+  for (size_t i = 0; shares && i < counted->cells.regions.count; i++)
+    shares[i] = vs_wide_ratio(counted->cells.counts[i].mass, counted->total);
   counted->voter =
       vs_cell_voter_new(pool, model->lattice, counted->measure, &counted->cells.regions, shares);
   return vs_ok(pool->context) ? counted : NULL;
@@ -200,8 +198,9 @@ const vs_column *vs_tolerant_endless_column(const vs_tolerant *model) {
 vs_size vs_tolerant_size(vs_tolerant *model) {
   const vs_tolerant_cells *counted = vs_tolerant_endless_column(model) ? NULL : cells_of(model);
   /* A sample that found nothing says nothing. */
-  if (!counted || (!counted->exact && counted->total == 0)) return (vs_size){VS_SIZE_UNDEFINED, 0};
-  return (vs_size){counted->exact ? VS_SIZE_EXACT : VS_SIZE_ESTIMATED, counted->total};
+  if (!counted || (!counted->exact && counted->total.high == 0))
+    return (vs_size){VS_SIZE_UNDEFINED};
+  return vs_size_of(counted->total, counted->exact);
 }
 
 double vs_tolerant_vote(vs_tolerant *model, const vs_value *row) {
@@ -209,7 +208,7 @@ double vs_tolerant_vote(vs_tolerant *model, const vs_value *row) {
   const vs_tolerant_cells *counted = verdict == VS_UNDECIDED ? cells_of(model) : NULL;
   if (!counted) return verdict == VS_YES;
   /* With no cell to go by, all that is known is what the best rule says. */
-  if (counted->total == 0) return vs_predicate_holds(&model->rule, row) ? 0.75 : 0.25;
+  if (counted->total.high == 0) return vs_predicate_holds(&model->rule, row) ? 0.75 : 0.25;
   double vote = vs_cell_voter_share(counted->voter, model->core, row);
   if (fabs(vote - 0.5) < CELLS_TIE) return 0.5;
   return VS_MIN(VS_MAX(vote, CELLS_VOTE_MARGIN), 1 - CELLS_VOTE_MARGIN);

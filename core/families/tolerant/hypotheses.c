@@ -1,7 +1,7 @@
 /* Lists every hypothesis of a finite space: regions are cut down to single levels, and then each
 ** interval's ends run over the steps that those levels stand for. */
 #include "families/tolerant/concept.h"
-#include "families/tolerant/measure.h"
+#include "families/tolerant/volume.h"
 
 /* Where the listing stands on an interval. */
 typedef struct {
@@ -59,7 +59,7 @@ static bool members_next_levels(members_walk *walk) {
                      "the sets of this model have too many values to list its hypotheses; read "
                      "the best rule with vs_sql");
     vs_regions_pop(lattice, &walk->stack, region);
-    if (!vs_region_narrow(search, region) || vs_measure_volume(walk->measure, region) == 0 ||
+    if (!vs_region_narrow(search, region) || vs_measure_volume(walk->measure, region).high == 0 ||
         vs_region_branch(search, region, &walk->stack))
       continue;
     size_t k = 0;

@@ -2,7 +2,7 @@
 
 typedef struct {
   const vs_level *cell; /* one that has the face */
-  vs_volume conditions;
+  vs_wide conditions;
   uint64_t row; /* the last that it was worked out for */
   double share;
 } cell_voter_face;
@@ -77,10 +77,9 @@ static size_t cell_voter_narrow(vs_cell_voter *voter, size_t c, const vs_point *
     cell_voter_face *face = &column->faces[column->codes[cell]];
     if (face->row != voter->row) {
       bool sure = vs_axis_surely_accepts(&voter->lattice->axes[c], face->cell, point->place);
-      face->share =
-          sure
-              ? 1
-              : (double)(vs_measure_count(voter->measure, c, face->cell, point) / face->conditions);
+      face->share = sure ? 1
+                         : vs_wide_ratio(vs_measure_count(voter->measure, c, face->cell, point),
+                                         face->conditions);
       face->row = voter->row;
     }
     voter->live[left] = cell;

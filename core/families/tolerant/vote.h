@@ -6,8 +6,8 @@
 #ifndef VS_FAMILIES_TOLERANT_VOTE_H
 #define VS_FAMILIES_TOLERANT_VOTE_H
 
-#include "families/tolerant/measure.h"
 #include "families/tolerant/region.h"
+#include "families/tolerant/volume.h"
 
 typedef struct vs_cell_voter vs_cell_voter;
 

@@ -1,6 +1,4 @@
-#include "families/tolerant/measure.h"
-
-#include <float.h>
+#include "families/tolerant/volume.h"
 
 #include "families/tolerant/region.h"
 
@@ -103,46 +101,50 @@ bool vs_region_has_missing_only(const vs_code_lattice *lattice, size_t column,
 }
 
 /* The pairs of ends that are the right way round. */
-static vs_volume measure_pairs(vs_end_positions ends) {
+static vs_wide measure_pairs(vs_end_positions ends) {
   double lower_last = VS_MIN(ends.lower[1], ends.upper[1]);
   double upper_first = VS_MAX(ends.upper[0], ends.lower[0]);
-  if (ends.lower[0] > lower_last || upper_first > ends.upper[1]) return 0;
-  vs_volume overlap = VS_MAX(lower_last - upper_first, 0);
-  return (vs_volume)(lower_last - ends.lower[0] + 1) * (ends.upper[1] - upper_first + 1) -
-         overlap * (overlap + 1) / 2;
+  if (ends.lower[0] > lower_last || upper_first > ends.upper[1]) return vs_wide_of(0);
+  double overlap = VS_MAX(lower_last - upper_first, 0);
+  return vs_wide_subtract(
+      vs_wide_times(vs_wide_of(lower_last - ends.lower[0] + 1), ends.upper[1] - upper_first + 1),
+      vs_wide_times(vs_wide_of(overlap / 2), overlap + 1));
 }
 
-static vs_volume measure_count_intervals(const vs_measure *measure, size_t column,
-                                         const vs_level *region, const vs_point *point) {
+static vs_wide measure_count_intervals(const vs_measure *measure, size_t column,
+                                       const vs_level *region, const vs_point *point) {
   const vs_code_lattice *lattice = measure->lattice;
   const vs_code_axis *axis = &lattice->axes[column];
   vs_end_positions ends = vs_measure_ends(measure, column, region);
   size_t bit = axis->chain + VS_MISSING_BIT;
   vs_level allowed = region[lattice->chain_count + bit], choices = allowed - region[bit] + 1;
   bool missing_only = vs_region_has_missing_only(lattice, column, region);
-  if (!point) return measure_pairs(ends) * choices + missing_only;
-  if (point->place.kind == VS_AT_CODE && point->place.code == axis->count)
-    return measure_pairs(ends) * allowed + missing_only;
-  ends.lower[1] = VS_MIN(ends.lower[1], point->position);
-  ends.upper[0] = VS_MAX(ends.upper[0], point->position);
-  return measure_pairs(ends) * choices;
+  if (point && point->place.kind == VS_AT_CODE && point->place.code == axis->count) {
+    choices = allowed;
+  } else if (point) {
+    ends.lower[1] = VS_MIN(ends.lower[1], point->position);
+    ends.upper[0] = VS_MAX(ends.upper[0], point->position);
+    missing_only = false;
+  }
+  return vs_wide_add(vs_wide_times(measure_pairs(ends), choices), vs_wide_of(missing_only));
 }
 
-static vs_volume measure_count_subsets(const vs_code_axis *axis, const vs_level *bottom,
-                                       const vs_level *top, const vs_point *point) {
+static vs_wide measure_count_subsets(const vs_code_axis *axis, const vs_level *bottom,
+                                     const vs_level *top, const vs_point *point) {
   int open = 0;
   bool some = point != NULL;
   for (uint32_t code = 0, k = axis->chain; code < axis->chains; code++, k++) {
     bool needed = point && point->place.code == code;
-    if (needed && !top[k]) return 0;
+    if (needed && !top[k]) return vs_wide_of(0);
     open += !needed && bottom[k] < top[k];
     some |= bottom[k];
   }
-  return ldexpl(1, VS_MIN(open, LDBL_MAX_EXP / 2)) - !some;
+  return open < 53 ? vs_wide_of((double)(((uint64_t)1 << open) - !some))
+                   : vs_wide_subtract((vs_wide){1, 0, open}, vs_wide_of(!some));
 }
 
 /* "Any other" counts as one value, where the column can have others. */
-static vs_volume measure_count_nodes(const vs_code_axis *axis, vs_run inner, vs_run outer) {
+static double measure_count_nodes(const vs_code_axis *axis, vs_run inner, vs_run outer) {
   uint32_t count = 0, real = axis->span - (axis->column->listed.count != 0);
   if (inner.from >= inner.to) {
     uint32_t end = VS_MIN(VS_MIN(inner.from + 1, outer.to), real);
@@ -160,12 +162,12 @@ static vs_volume measure_count_nodes(const vs_code_axis *axis, vs_run inner, vs_
   return count;
 }
 
-vs_volume vs_measure_count(const vs_measure *measure, size_t column, const vs_level *region,
-                           const vs_point *point) {
+vs_wide vs_measure_count(const vs_measure *measure, size_t column, const vs_level *region,
+                         const vs_point *point) {
   const vs_code_axis *axis = &measure->lattice->axes[column];
   const vs_level *top = region + measure->lattice->chain_count;
   if (point && point->place.kind == VS_UNSEEN_MISSING)
-    return vs_measure_count(measure, column, region, NULL) / 2;
+    return vs_wide_times(vs_measure_count(measure, column, region, NULL), 0.5);
   if (axis->shape == VS_SHAPE_INTERVAL)
     return measure_count_intervals(measure, column, region, point);
   if (axis->shape == VS_SHAPE_SUBSET) return measure_count_subsets(axis, region, top, point);
@@ -173,16 +175,12 @@ vs_volume vs_measure_count(const vs_measure *measure, size_t column, const vs_le
   if (point)
     inner =
         (vs_run){VS_MIN(inner.from, point->place.code), VS_MAX(inner.to, point->place.code + 1)};
-  return measure_count_nodes(axis, inner, vs_axis_run(axis, top));
+  return vs_wide_of(measure_count_nodes(axis, inner, vs_axis_run(axis, top)));
 }
 
-vs_volume vs_measure_volume(const vs_measure *measure, const vs_level *region) {
-  /* Saturates, leaving room for sums and weights. */
-  const long double most = ldexpl(1, LDBL_MAX_EXP / 2 - 1);
-  vs_volume volume = 1;
-  for (size_t c = 0; c < measure->lattice->width; c++) {
-    volume *= vs_measure_count(measure, c, region, NULL);
-    volume = VS_MIN(volume, most);
-  }
+vs_wide vs_measure_volume(const vs_measure *measure, const vs_level *region) {
+  vs_wide volume = vs_wide_of(1);
+  for (size_t c = 0; c < measure->lattice->width; c++)
+    volume = vs_wide_multiply(volume, vs_measure_count(measure, c, region, NULL));
   return volume;
 }

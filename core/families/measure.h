@@ -3,10 +3,13 @@
 ** With a step, a position is a count of steps, and each whole one can end an interval. Without
 ** one, positions measure length within the bounds declared or seen, with a margin beyond them, so
 ** that even a number far outside has some intervals around it. */
-#ifndef VS_EXACT_SCALE_H
-#define VS_EXACT_SCALE_H
+#ifndef VS_FAMILIES_MEASURE_H
+#define VS_FAMILIES_MEASURE_H
 
-#include "language/schema.h"
+#include "base/wide.h"
+#include "families/family.h"
+
+vs_size vs_size_of(vs_wide count, bool exact);
 
 typedef struct {
   const vs_column *column;

@@ -1,4 +1,4 @@
-#include "families/exact/scale.h"
+#include "families/measure.h"
 
 /* A margin holds all the numbers beyond its end. Half of it is within this share of the scale. */
 #define SCALE_HALFWAY 0.25
@@ -23,4 +23,18 @@ double vs_position(const vs_scale *scale, const vs_value *number) {
   if (beyond <= 0) return position;
   double into_margin = 0.99 * VS_MARGIN * (1 - SCALE_HALFWAY / (beyond + SCALE_HALFWAY));
   return position < 0 ? -into_margin : 1 + into_margin;
+}
+
+vs_size vs_size_of(vs_wide count, bool exact) {
+  double high = ldexp(count.high, count.exponent), low = ldexp(count.low, count.exponent);
+  vs_size size = {exact ? VS_SIZE_EXACT : VS_SIZE_ESTIMATED, high, -1};
+  if (exact && (high < 0x1p63 || (high == 0x1p63 && low < 0)))
+    size.integer = (int64_t)((uint64_t)high + (uint64_t)(int64_t)low);
+  vs_wide power = vs_wide_of(1);
+  for (int step = 100; step; step /= 100)
+    for (double factor = step > 1 ? 1e100 : 10; vs_wide_ratio(count, power) >= factor;
+         size.exponent += step)
+      power = vs_wide_times(power, factor);
+  size.digits = vs_wide_ratio(count, power);
+  return size;
 }

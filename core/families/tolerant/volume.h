@@ -4,13 +4,11 @@
 ** Without, it is a fine one over the bounds declared, or over those seen and a margin on each side.
 ** Each value and each gap adds a point, so that it measures volume and yet nothing that is possible
 ** has none. */
-#ifndef VS_FAMILIES_TOLERANT_MEASURE_H
-#define VS_FAMILIES_TOLERANT_MEASURE_H
+#ifndef VS_FAMILIES_TOLERANT_VOLUME_H
+#define VS_FAMILIES_TOLERANT_VOLUME_H
 
+#include "families/measure.h"
 #include "families/tolerant/lattice.h"
-
-/* A count that can be kept in a resizable array. */
-typedef long double __attribute__((aligned(8))) vs_volume;
 
 /* The positions that the two ends of an interval can take, inclusive. */
 typedef struct {
@@ -38,10 +36,10 @@ bool vs_region_has_missing_only(const vs_code_lattice *lattice, size_t column,
                                 const vs_level *region);
 
 /* The conditions on one axis; with a point, only those that accept it. */
-vs_volume vs_measure_count(const vs_measure *measure, size_t column, const vs_level *region,
-                           const vs_point *point);
+vs_wide vs_measure_count(const vs_measure *measure, size_t column, const vs_level *region,
+                         const vs_point *point);
 
 /* The hypotheses of a region, the empty concept not counted. */
-vs_volume vs_measure_volume(const vs_measure *measure, const vs_level *region);
+vs_wide vs_measure_volume(const vs_measure *measure, const vs_level *region);
 
 #endif
