@@ -83,6 +83,10 @@ typedef struct {
   void (*adopt)(void *learner, vs_examples *examples);
   /* Optional. Adds the examples of a concept with the same declaration, keeping no pointers. */
   void (*absorb)(void *learner, void *learnt);
+  /* Optional, for the families that family=auto chooses between. Whether no hypothesis fits the
+  ** examples so far, and how many conditions the best rule has. */
+  bool (*collapsed)(void *learner);
+  size_t (*rule_length)(void *learner);
   /* Writes bytes that depend only on the set of examples. More examples may follow. */
   void (*encode)(void *learner, vs_buffer *buffer);
 } vs_learner_interface;

@@ -10,30 +10,35 @@
 #define FIT_TESTS_PER_COLUMN 16
 
 typedef struct {
-  vs_declaration exact, rules;
+  const vs_candidates *candidates;
   vs_examples *examples;
   vs_origin origin;
   uint64_t skipped;
   size_t positives;
 } fitting;
 
-/* What a model is judged by. */
-typedef struct {
-  bool collapsed;
-  size_t conditions;
-} fit_outline;
-
-static fit_outline fit_outline_of(vs_context *context, const vs_buffer *blob) {
-  fit_outline outline = {true, 0};
-  if (!vs_ok(context)) return outline;
-  vs_model model;
-  if (vs_model_open(context, blob->bytes, blob->size, &model) && !model.collapse) {
-    vs_predicate rule = model.family->predictor.predicate(model.learnt, &model.pool, VS_FORM_RULE);
-    if (vs_ok(context))
-      outline = (fit_outline){false, vs_predicate_conditions(&model.schema, &rule)};
+bool vs_fit_candidates(vs_context *context, const vs_declaration *declaration,
+                       vs_candidates *candidates) {
+  const vs_option *options = declaration->options;
+  vs_given family = options[VS_OPTION_FAMILY].given;
+  bool tolerant = options[VS_OPTION_ERRORS].given || options[VS_OPTION_ROUGH].given;
+  *candidates = (vs_candidates){*declaration, *declaration, false};
+  if (family != VS_GIVEN_AUTO && (family || tolerant)) return true;
+  if (options[VS_OPTION_OBJECTS].given || options[VS_OPTION_SCENE].given)
+    return vs_fail(context, "family=auto falls back on rules, which cannot describe objects or "
+                            "scenes; remove it");
+  vs_option *first = candidates->first.options, *rules = candidates->rules.options;
+  rules[VS_OPTION_FAMILY].given = VS_GIVEN_RULES;
+  rules[VS_OPTION_ERRORS] = rules[VS_OPTION_ROUGH] = (vs_option){0};
+  if (declaration->weight && !tolerant) {
+    candidates->first = candidates->rules;
+    return true;
   }
-  vs_model_close(&model);
-  return outline;
+  first[VS_OPTION_FAMILY] = (vs_option){0};
+  for (vs_option_name option = VS_OPTION_MAX_RULES; option < VS_OPTION_COUNT; option++)
+    first[option] = (vs_option){0};
+  candidates->undecided = true;
+  return true;
 }
 
 /* Passes on every `stride`th row of one label, leaving the table raw. */
@@ -61,15 +66,15 @@ static void fit_offer(vs_learner *learner, const vs_examples *examples, bool pos
 }
 
 static bool fit_encode(fitting *fit, vs_learner *learner, const char *choice, vs_buffer *blob) {
+  if (!learner) return false;
   fit->origin.choice = choice;
   vs_learner_set_origin(learner, &fit->origin);
-  blob->size = 0;
   return vs_ok(learner->pool->context) && vs_learner_encode(learner, blob);
 }
 
-/* Learns the exact model of about `most` rows of each label. NULL on failure. */
-static vs_learner *fit_exactly(const fitting *fit, vs_pool *pool, size_t most) {
-  vs_learner *learner = vs_learner_new(pool, &fit->exact);
+/* Gives the first candidate about `most` rows of each label. NULL on failure. */
+static vs_learner *fit_first(const fitting *fit, vs_pool *pool, size_t most) {
+  vs_learner *learner = vs_learner_new(pool, &fit->candidates->first);
   if (!learner) return NULL;
   learner->schema.skipped = fit->skipped;
   fit_offer(learner, fit->examples, true, fit->positives / most + 1);
@@ -77,68 +82,90 @@ static vs_learner *fit_exactly(const fitting *fit, vs_pool *pool, size_t most) {
   return vs_ok(pool->context) ? learner : NULL;
 }
 
-static bool fit_adopting(fitting *fit, const vs_declaration *declaration, const char *choice,
-                         vs_buffer *blob) {
+/* A learner that takes the table over. NULL on failure. */
+static vs_learner *fit_adopt(const fitting *fit, const vs_declaration *declaration) {
   vs_learner *learner = vs_learner_new(fit->examples->pool, declaration);
-  if (!learner || !vs_learner_adopt(learner, fit->examples)) return false;
+  if (!learner || !vs_learner_adopt(learner, fit->examples)) return NULL;
   learner->schema.skipped = fit->skipped;
-  return fit_encode(fit, learner, choice, blob);
+  return learner;
 }
 
-/* Occam's razor: compares the conjunctions of this length with the ways to deal out the labels. */
-static bool fit_may_be_accident(const fitting *fit, size_t conditions) {
-  const vs_examples *examples = fit->examples;
-  size_t fewer = VS_MIN(fit->positives, examples->count - fit->positives);
-  if (!fewer || examples->width < FIT_MANY_COLUMNS) return false;
-  double tests = 0, conjunctions = FIT_ODDS, labellings = 1;
+static bool fit_collapsed(const vs_learner *learner) {
+  return learner && learner->family->learner.collapsed(learner->state);
+}
+
+static size_t fit_rule_length(const vs_learner *learner) {
+  return learner->family->learner.rule_length(learner->state);
+}
+
+/* How many different tests a conjunction can choose from. */
+static double fit_count_tests(const vs_examples *examples) {
+  double tests = 0;
   for (size_t c = 0; c < examples->width; c++) {
     const vs_example_column *column = &examples->columns[c];
     bool numbers = column->stored & (VS_STORED_NUMBER | VS_STORED_NUMERAL);
     tests += (double)(numbers ? FIT_TESTS_PER_COLUMN
                               : VS_MIN(column->dictionary.count, FIT_TESTS_PER_COLUMN));
   }
-  for (size_t i = 1; i <= conditions; i++) conjunctions *= tests / (double)i;
-  for (size_t i = 1; i <= fewer && labellings <= conjunctions; i++)
-    labellings *= (double)(examples->count + 1 - i) / (double)i;
+  return tests;
+}
+
+/* Occam's razor: compares the number of conjunctions as long as the learner's rule with the number
+** of ways to shuffle the labels. */
+static bool fit_may_be_accident(const vs_learner *learner, double tests) {
+  const vs_schema *schema = &learner->schema;
+  uint64_t fewer = VS_MIN(schema->positives, schema->negatives);
+  if (!fewer || schema->width < FIT_MANY_COLUMNS) return false;
+  double conjunctions = FIT_ODDS, labellings = 1;
+  for (size_t i = fit_rule_length(learner); i; i--) conjunctions *= tests / (double)i;
+  for (uint64_t i = 1; i <= fewer && labellings <= conjunctions; i++)
+    labellings *= (double)(schema->positives + schema->negatives + 1 - i) / (double)i;
   return labellings <= conjunctions;
 }
 
-static bool fit_sample_collapses(fitting *fit, vs_pool *pool) {
-  if (fit->examples->count < 4 * FIT_SAMPLE) return false;
-  vs_buffer blob = vs_buffer_in(pool);
-  vs_learner *learner = fit_exactly(fit, pool, FIT_SAMPLE);
-  if (learner) vs_learner_encode(learner, &blob);
-  return fit_outline_of(pool->context, &blob).collapsed;
+static bool fit_is_too_long(const vs_candidates *candidates, const vs_learner *learner) {
+  const vs_option *most = &candidates->rules.options[VS_OPTION_MAX_CONDITIONS];
+  return most->given && (double)fit_rule_length(learner) > most->number;
 }
 
-static bool fit_choosing(fitting *fit, vs_pool *pool, vs_buffer *blob) {
-  static const char fits[] = "One rule fits every row, so the model is exact: it keeps every rule "
-                             "that fits, and is sure of a row only where they all agree.";
-  vs_context *context = pool->context;
-  fit_outline exact = {true, 0};
-  vs_learner *learner = fit_sample_collapses(fit, pool) ? NULL : fit_exactly(fit, pool, SIZE_MAX);
-  if (learner && fit_encode(fit, learner, fits, blob)) exact = fit_outline_of(context, blob);
-  if (!vs_ok(context)) return false;
+bool vs_fit_keeps_exact(const vs_candidates *candidates, const vs_learner *learner) {
+  return !fit_collapsed(learner) && !fit_is_too_long(candidates, learner) &&
+         !fit_may_be_accident(learner, (double)learner->schema.width * FIT_TESTS_PER_COLUMN);
+}
 
-  const vs_option *most = &fit->rules.options[VS_OPTION_MAX_CONDITIONS];
-  if (exact.collapsed || (most->given && (double)exact.conditions > most->number)) {
+static bool fit_choose(fitting *fit, vs_pool *pool, vs_buffer *blob) {
+  const vs_candidates *candidates = fit->candidates;
+  const vs_option *options = candidates->first.options;
+  bool exact = !options[VS_OPTION_ERRORS].given && !options[VS_OPTION_ROUGH].given;
+  bool sample_collapsed = exact && fit->examples->count >= 4 * FIT_SAMPLE &&
+                          fit_collapsed(fit_first(fit, pool, FIT_SAMPLE));
+  vs_learner *first = sample_collapsed ? NULL : fit_first(fit, pool, SIZE_MAX);
+  bool collapsed = !first || fit_collapsed(first);
+  if (!vs_ok(pool->context)) return false;
+  if (collapsed || (exact && fit_is_too_long(candidates, first))) {
     vs_pool_clear(pool);
-    return fit_adopting(
-        fit, &fit->rules,
-        exact.collapsed
+    return fit_encode(
+        fit, fit_adopt(fit, &candidates->rules),
+        collapsed
             ? "No single rule fits every row, so the model is a short set of rules that fits most."
             : "The one rule that fits every row is longer than max_conditions allows, so the model "
               "is a set of rules.",
         blob);
   }
-  if (!fit_may_be_accident(fit, exact.conditions)) return true;
-  if (!fit_adopting(fit, &fit->rules,
-                    "One rule fits every row, but with so few rows and so many columns that may "
-                    "be an accident, so the model is a simpler set of rules.",
-                    blob))
-    return false;
-  if (fit_outline_of(context, blob).conditions < exact.conditions) return vs_ok(context);
-  return fit_encode(fit, learner,
+  if (!exact)
+    return fit_encode(fit, first, "The declaration asked for this family of model.", blob);
+  if (!fit_may_be_accident(first, fit_count_tests(fit->examples)))
+    return fit_encode(fit, first,
+                      "One rule fits every row, so the model is exact: it keeps every rule that "
+                      "fits, and is sure of a row only where they all agree.",
+                      blob);
+  vs_learner *rules = vs_ok(pool->context) ? fit_adopt(fit, &candidates->rules) : NULL;
+  if (rules && fit_rule_length(rules) < fit_rule_length(first))
+    return fit_encode(fit, rules,
+                      "One rule fits every row, but with so few rows and so many columns that may "
+                      "be an accident, so the model is a simpler set of rules.",
+                      blob);
+  return fit_encode(fit, first,
                     "One rule fits every row and no set of rules is simpler, so the model is "
                     "exact. With so few rows and so many columns, the fit may be an accident.",
                     blob);
@@ -146,23 +173,20 @@ static bool fit_choosing(fitting *fit, vs_pool *pool, vs_buffer *blob) {
 
 bool vs_fit_examples(const vs_declaration *declaration, vs_examples *examples, vs_origin origin,
                      uint64_t skipped, vs_buffer *blob) {
-  fitting fit = {*declaration, *declaration, examples, origin, skipped, 0};
-  const vs_option *options = declaration->options;
-  vs_given family = options[VS_OPTION_FAMILY].given;
-  if (family == VS_GIVEN_AUTO) fit.exact.options[VS_OPTION_FAMILY].given = VS_NOT_GIVEN;
-  if (family == VS_GIVEN_EXACT || family == VS_GIVEN_RULES || options[VS_OPTION_ERRORS].given ||
-      options[VS_OPTION_ROUGH].given)
-    return fit_adopting(&fit, &fit.exact, "The declaration asked for this family of model.", blob);
-
-  fit.rules.options[VS_OPTION_FAMILY].given = VS_GIVEN_RULES;
-  if (declaration->weight)
-    return fit_adopting(&fit, &fit.rules,
-                        "The rows have weights, so the model is a short set of rules.", blob);
-  for (vs_option_name option = VS_OPTION_MAX_RULES; option < VS_OPTION_COUNT; option++)
-    fit.exact.options[option] = (vs_option){VS_NOT_GIVEN, 0};
+  vs_candidates candidates;
+  fitting fit = {&candidates, examples, origin, skipped, 0};
+  if (!vs_fit_candidates(examples->pool->context, declaration, &candidates)) return false;
+  if (!candidates.undecided) {
+    bool asked = candidates.first.options[VS_OPTION_FAMILY].given ==
+                 declaration->options[VS_OPTION_FAMILY].given;
+    return fit_encode(&fit, fit_adopt(&fit, &candidates.first),
+                      asked ? "The declaration asked for this family of model."
+                            : "The rows have weights, so the model is a short set of rules.",
+                      blob);
+  }
   for (size_t row = 0; row < examples->count; row++) fit.positives += examples->positive[row];
   vs_pool pool = vs_pool_for(examples->pool->context);
-  bool fitted = fit_choosing(&fit, &pool, blob);
+  bool fitted = fit_choose(&fit, &pool, blob);
   vs_pool_clear(&pool);
   return fitted;
 }

@@ -129,6 +129,8 @@ const vs_family vs_exact_family = {
     .learner = {.begin = vs_exact_begin,
                 .add = vs_exact_add,
                 .absorb = vs_exact_absorb,
+                .collapsed = vs_exact_collapsed,
+                .rule_length = vs_exact_rule_length,
                 .encode = vs_exact_encode},
     .predictor = {.decode = exact_decode,
                   .collapse = exact_collapse,

@@ -27,6 +27,8 @@ typedef struct {
   vs_pool *pruned;
   vs_misses misses;
   vs_matcher *light; /* NULL until a negative needs it */
+  bool has_rule, rule_is_proved;
+  vs_predicate rule;
   uint16_t *watched; /* the columns for vs_specific_note() */
   size_t watched_count;
   bool *decisive; /* by column: whether S has a text there, and a miss differs in that alone */
@@ -89,6 +91,7 @@ static void exact_prune(exact_learner *learner) {
   exact_queue_misses(learner, &learner->misses);
   vs_pool_reset(learner->pruned);
   learner->light = NULL;
+  learner->has_rule = false;
   learner->misses = (vs_misses){0};
   if (!vs_ok(learner->pool->context) ||
       !vs_misses_prune(learner->pruned, &learner->specific, &learner->pending, &learner->misses))
@@ -207,6 +210,30 @@ static void exact_note_early_sets(exact_learner *learner) {
   }
 }
 
+bool vs_exact_collapsed(void *state) {
+  exact_learner *learner = state;
+  if (!learner->specific.exists) return false;
+  if (learner->stale) {
+    exact_replay(learner);
+    exact_prune(learner);
+  }
+  return vs_ok(learner->pool->context) && vs_misses_collapse(&learner->misses);
+}
+
+/* Searches for the best rule, once for each pruning. Returns whether there is one. */
+static bool exact_find_rule(exact_learner *learner) {
+  if (!learner->specific.exists || vs_exact_collapsed(learner)) return false;
+  if (!learner->has_rule && vs_ok(learner->pool->context))
+    learner->rule = vs_best_rule(learner->pruned, &learner->misses, &learner->rule_is_proved);
+  learner->has_rule = vs_ok(learner->pool->context);
+  return learner->has_rule;
+}
+
+size_t vs_exact_rule_length(void *state) {
+  exact_learner *learner = state;
+  return exact_find_rule(learner) ? vs_predicate_conditions(learner->schema, &learner->rule) : 0;
+}
+
 void vs_exact_encode(void *state, vs_buffer *buffer) {
   exact_learner *learner = state;
   if (!learner->specific.exists) {
@@ -215,17 +242,11 @@ void vs_exact_encode(void *state, vs_buffer *buffer) {
     vs_put_negatives(buffer, &learner->early);
     return;
   }
-  if (learner->stale) {
-    exact_replay(learner);
-    exact_prune(learner);
-  }
+  bool has_rule = exact_find_rule(learner);
   if (!vs_ok(learner->pool->context)) return;
   vs_put_specific(buffer, &learner->specific);
   vs_put_misses(buffer, &learner->misses);
-  if (vs_misses_collapse(&learner->misses)) return;
-  bool proved;
-  vs_predicate rule = vs_best_rule(buffer->pool, &learner->misses, &proved);
-  if (!vs_ok(learner->pool->context)) return;
-  vs_put_varint(buffer, proved);
-  vs_put_predicate(buffer, &rule);
+  if (!has_rule) return;
+  vs_put_varint(buffer, learner->rule_is_proved);
+  vs_put_predicate(buffer, &learner->rule);
 }

@@ -11,6 +11,9 @@
 typedef struct {
   const vs_schema *schema;
   vs_examples own, *examples;
+  vs_pool *search_pool; /* holds `learnt`, from rules_search() until it is encoded */
+  vs_rules_concept learnt;
+  bool searched;
 } rules_learner;
 
 static void *rules_begin(vs_pool *pool, vs_schema *schema) {
@@ -18,25 +21,43 @@ static void *rules_begin(vs_pool *pool, vs_schema *schema) {
   if (!learner) return NULL;
   learner->schema = schema;
   learner->examples = &learner->own;
+  learner->search_pool = vs_subpool(pool);
+  if (!learner->search_pool) return NULL;
   bool weighted = schema->declaration.weight != NULL;
   return vs_examples_begin(pool, schema->width, weighted, &learner->own) ? learner : NULL;
 }
 
 static void rules_add(void *state, const vs_example *example) {
-  vs_examples_add(((rules_learner *)state)->examples, example);
+  rules_learner *learner = state;
+  learner->searched = false;
+  vs_examples_add(learner->examples, example);
 }
 
 static void rules_adopt(void *state, vs_examples *examples) {
   ((rules_learner *)state)->examples = examples;
 }
 
+static bool rules_search(rules_learner *learner) {
+  if (learner->searched) return true;
+  vs_pool_clear(learner->search_pool);
+  learner->searched =
+      vs_rules_learn(learner->search_pool, learner->schema, learner->examples, &learner->learnt);
+  return learner->searched;
+}
+
+static size_t rules_length(void *state) {
+  rules_learner *learner = state;
+  size_t conditions = 0;
+  for (size_t r = 0; rules_search(learner) && r < learner->learnt.rule_count; r++)
+    conditions += vs_predicate_conditions(learner->schema, &learner->learnt.rules[r].condition);
+  return conditions;
+}
+
 static void rules_encode(void *state, vs_buffer *buffer) {
-  const rules_learner *learner = state;
-  vs_pool pool = vs_pool_for(buffer->pool->context);
-  vs_rules_concept learnt;
-  if (vs_rules_learn(&pool, learner->schema, learner->examples, &learnt))
-    vs_rules_encode(&learnt, buffer);
-  vs_pool_clear(&pool);
+  rules_learner *learner = state;
+  if (rules_search(learner)) vs_rules_encode(&learner->learnt, buffer);
+  vs_pool_clear(learner->search_pool);
+  learner->searched = false;
 }
 
 static const char *rules_collapse(void *state) {
@@ -79,6 +100,7 @@ const vs_family vs_rules_family = {
     .learner = {.begin = rules_begin,
                 .add = rules_add,
                 .adopt = rules_adopt,
+                .rule_length = rules_length,
                 .encode = rules_encode},
     .predictor = {.decode = vs_rules_decode,
                   .collapse = rules_collapse,

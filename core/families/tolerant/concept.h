@@ -53,6 +53,7 @@ VS_INLINE double vs_weight_number(int64_t weight) {
 
 /* learn.c */
 
+bool vs_tolerant_collapsed(void *learner);
 void vs_tolerant_encode(void *learner, vs_buffer *buffer);
 void *vs_tolerant_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reader, bool *tested);
 /* Begins, in `pool`, a search for all hypotheses within the allowance. */

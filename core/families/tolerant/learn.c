@@ -56,9 +56,10 @@ static vs_schema *tolerant_exact_schema(const vs_tolerant *model) {
   return schema;
 }
 
-/* Writes the exact model of the rows that agree with `covered`, or of all if that is NULL. */
-static void tolerant_encode_exact(const vs_tolerant *model, const bool *covered,
-                                  vs_buffer *buffer) {
+/* Learns the exact model of the rows that agree with `covered`, or of all if that is NULL, and
+** writes it unless `buffer` is NULL. Returns whether it has collapsed. */
+static bool tolerant_learn_exactly(const vs_tolerant *model, const bool *covered,
+                                   vs_buffer *buffer) {
   const vs_distinct_rows *distinct = &model->distinct;
   vs_pool pool = vs_pool_for(model->pool->context);
   vs_schema schema = *model->lattice->schema;
@@ -77,8 +78,10 @@ static void tolerant_encode_exact(const vs_tolerant *model, const bool *covered,
       ++*(label ? &schema.positives : &schema.negatives);
       vs_exact_family.learner.add(learner, &example);
     }
-  if (vs_ok(pool.context)) vs_exact_family.learner.encode(learner, buffer);
+  bool collapsed = vs_ok(pool.context) && vs_exact_family.learner.collapsed(learner);
+  if (buffer && vs_ok(pool.context)) vs_exact_family.learner.encode(learner, buffer);
   vs_pool_clear(&pool);
+  return collapsed;
 }
 
 /* By row: whether a conjunction holds. NULL on failure. */
@@ -110,7 +113,7 @@ static void tolerant_choose_rule(vs_tolerant *model, const vs_level *levels) {
   if (!covered || model->rule.op != VS_AND) return;
   vs_buffer bytes = vs_buffer_in(pool);
   bool *tested = VS_NEW(pool, bool, model->lattice->width);
-  tolerant_encode_exact(model, covered, &bytes);
+  tolerant_learn_exactly(model, covered, &bytes);
   const vs_schema *schema = tolerant_exact_schema(model);
   if (!vs_ok(pool->context)) return;
   vs_reader reader = {pool->context, bytes.bytes, bytes.bytes + bytes.size};
@@ -168,7 +171,7 @@ static void tolerant_put(vs_tolerant *model, vs_buffer *buffer) {
   bool exact = tolerant_is_exact(model);
   vs_put_varint(buffer, exact);
   if (exact) {
-    tolerant_encode_exact(model, NULL, buffer);
+    tolerant_learn_exactly(model, NULL, buffer);
     return;
   }
   vs_put_predicate(buffer, &model->rule);
@@ -177,16 +180,33 @@ static void tolerant_put(vs_tolerant *model, vs_buffer *buffer) {
   vs_put_closed(buffer, model->lattice, &model->closed);
 }
 
-void vs_tolerant_encode(void *learner, vs_buffer *buffer) {
-  const vs_row_builder *builder = learner;
+/* Fills in a model that has only its pool. */
+static bool tolerant_learn(const vs_row_builder *builder, vs_tolerant *model) {
   bool automatic = builder->schema->declaration.options[VS_OPTION_ERRORS].given == VS_GIVEN_AUTO;
+  if (!vs_row_builder_finish(builder, model->pool, &model->distinct) || !tolerant_relabel(model))
+    return false;
+  model->allowance = tolerant_declared_allowance(model);
+  if (!tolerant_is_exact(model)) tolerant_solve(model, automatic);
+  return vs_ok(model->pool->context);
+}
+
+bool vs_tolerant_collapsed(void *learner) {
+  const vs_row_builder *builder = learner;
+  if (builder->schema->declaration.options[VS_OPTION_ERRORS].given == VS_GIVEN_AUTO) return false;
   vs_pool pool = vs_pool_for(builder->examples.pool->context);
   vs_tolerant model = {.pool = &pool};
-  if (vs_row_builder_finish(builder, &pool, &model.distinct) && tolerant_relabel(&model)) {
-    model.allowance = tolerant_declared_allowance(&model);
-    if (!tolerant_is_exact(&model)) tolerant_solve(&model, automatic);
-    if (vs_ok(pool.context)) tolerant_put(&model, buffer);
-  }
+  bool collapsed = tolerant_learn(builder, &model) &&
+                   (tolerant_is_exact(&model) ? tolerant_learn_exactly(&model, NULL, NULL)
+                                              : vs_tolerant_is_collapsed(&model));
+  vs_pool_clear(&pool);
+  return collapsed;
+}
+
+void vs_tolerant_encode(void *learner, vs_buffer *buffer) {
+  const vs_row_builder *builder = learner;
+  vs_pool pool = vs_pool_for(builder->examples.pool->context);
+  vs_tolerant model = {.pool = &pool};
+  if (tolerant_learn(builder, &model)) tolerant_put(&model, buffer);
   vs_pool_clear(&pool);
 }
 

@@ -134,6 +134,7 @@ const vs_family vs_tolerant_family = {
     .learner = {.begin = tolerant_begin,
                 .add = tolerant_add,
                 .absorb = tolerant_absorb,
+                .collapsed = vs_tolerant_collapsed,
                 .encode = vs_tolerant_encode},
     .predictor = {.decode = vs_tolerant_decode,
                   .collapse = tolerant_collapse,
