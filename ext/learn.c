@@ -98,7 +98,7 @@ static void learn_other_row(vs_call *call, vs_learner *learner, bool positive) {
   vs_example example = {.positive = positive};
   if (vs_read_sql_values(call->connection, call->scratch, call->arguments + 2, call->count - 2,
                          &passed) &&
-      vs_arrange_example(learner, passed, call->scratch, &example))
+      vs_bind_example(learner, passed, call->scratch, &example))
     vs_learner_add(learner, &example);
 }
 

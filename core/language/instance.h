@@ -11,12 +11,15 @@
 
 typedef enum { VS_ROW = 'r', VS_OBJECT_SET = 'o', VS_SCENE = 's' } vs_structure;
 
-/* Borrowed values. A row has one canonical value for each column, and a set of objects has that
+/* Borrowed values. A row has one canonical value for each feature, and a set of objects has that
 ** for each object in turn. A scene has a subject, a relation and an object for each link, as
 ** vs_read_text() left them. */
 typedef struct {
   vs_value *values;
   size_t count;
+  /* NULL, unless a row to classify has values that could not be read. Those are missing in `values`
+  ** and stand here instead, by feature: also for each feature that is derived from one. */
+  vs_value *unreadable;
 } vs_instance;
 
 /* Weights are summed in fixed point, so that the order of rows cannot matter. */

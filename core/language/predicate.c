@@ -62,6 +62,23 @@ bool vs_predicate_holds(const vs_predicate *predicate, const vs_value *row) {
   return !decisive;
 }
 
+int vs_predicate_truth(const vs_predicate *predicate, const vs_value *row,
+                       const vs_value *unknown) {
+  if (predicate->op == VS_TEST)
+    return unknown[predicate->test.feature].type ? -1 : vs_predicate_holds(predicate, row);
+  if (predicate->op == VS_NOT) {
+    int truth = vs_predicate_truth(predicate->children, row, unknown);
+    return truth < 0 ? truth : !truth;
+  }
+  int decisive = predicate->op == VS_OR, result = !decisive;
+  for (size_t i = 0; i < predicate->count; i++) {
+    int truth = vs_predicate_truth(&predicate->children[i], row, unknown);
+    if (truth == decisive) return decisive;
+    if (truth < 0) result = truth;
+  }
+  return result;
+}
+
 bool vs_test_is_point(const vs_test *test) {
   return test->is_interval && test->low.value.type == VS_NUMBER && !test->low.open &&
          !test->high.open && vs_value_equal(&test->low.value, &test->high.value);

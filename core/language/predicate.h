@@ -73,6 +73,10 @@ bool vs_test_holds(const vs_test *test, const vs_value *value);
 /* Evaluates a predicate of AND, OR, NOT and tests on a row of canonical values. */
 bool vs_predicate_holds(const vs_predicate *predicate, const vs_value *row);
 
+/* The same in Kleene's three-valued logic, where a test may go either way if its feature's entry in
+** `unknown` is not missing. Returns 1 or 0, or -1 if the result depends on such a test. */
+int vs_predicate_truth(const vs_predicate *predicate, const vs_value *row, const vs_value *unknown);
+
 /* Whether an interval holds just one number. */
 bool vs_test_is_point(const vs_test *test);
 

@@ -1,6 +1,8 @@
 #include "model/evaluate.h"
 
+#include "base/limits.h"
 #include "base/sort.h"
+#include "model/bind.h"
 #include "model/fit.h"
 
 typedef struct {
@@ -16,8 +18,8 @@ typedef struct {
 } validation;
 
 void vs_score(vs_scores *scores, vs_model *model, const vs_instance *instance, bool positive) {
-  vs_verdict verdict = model->family->predictor.covers(model->learnt, instance);
-  scores->confusion[positive][vs_model_predict(model, instance)]++;
+  vs_verdict verdict = vs_model_covers(model, instance);
+  scores->confusion[positive][vs_model_predict(model, instance) == VS_YES]++;
   scores->decided += verdict != VS_UNDECIDED;
   scores->decided_rightly += verdict == (positive ? VS_YES : VS_NO);
 }
@@ -43,12 +45,12 @@ static bool validation_copy_recipe(validation *job, const vs_model *model, vs_po
 }
 
 /* Gets a row and makes it canonical, with scratch that lasts until the next call. */
-static bool validation_read(const validation *job, const vs_column *columns, size_t row,
-                            vs_pool *scratch, vs_example *example) {
+static bool validation_read(const validation *job, size_t row, vs_pool *scratch,
+                            vs_example *example) {
   if (scratch->used) vs_pool_reset(scratch);
   *example = vs_examples_get(job->examples, row, job->row);
-  for (size_t c = 0; c < job->examples->width; c++)
-    vs_column_read(&columns[c], &job->row[c], scratch);
+  for (size_t c = 0; c < job->recipe.column_count; c++)
+    vs_column_read(&job->recipe.columns[c], &job->row[c], scratch);
   return vs_work(scratch->context, 10 * job->examples->width);
 }
 
@@ -64,7 +66,7 @@ static bool validation_deal(validation *job, size_t folds, vs_pool *pool, vs_poo
   validation_place *places = vs_resize(pool, NULL, count, sizeof *places);
   vs_example example;
   for (size_t row = 0; row < count; row++) {
-    if (!places || !validation_read(job, job->recipe.columns, row, scratch, &example)) return false;
+    if (!places || !validation_read(job, row, scratch, &example)) return false;
     uint64_t hash = (uint64_t)example.weight;
     for (size_t c = 0; c < example.instance.count; c++)
       hash = vs_mix(hash + vs_value_hash(&job->row[c]));
@@ -101,7 +103,10 @@ static void validation_run_fold(const validation *job, size_t fold, vs_pool *scr
   vs_pool_clear(&pool);
   for (size_t row = 0; usable && row < job->examples->count; row++) {
     if (job->fold_of[row] != fold) continue;
-    if (!validation_read(job, model.columns, row, scratch, &example)) break;
+    if (scratch->used) vs_pool_reset(scratch);
+    if (!vs_work(scratch->context, 10 * model.schema.width) ||
+        !vs_bind_table_row(&model, job->examples, row, job->row, scratch, &example))
+      break;
     vs_score(scores, &model, &example.instance, example.positive);
   }
   vs_model_close(&model);
@@ -112,7 +117,7 @@ bool vs_cross_validate(const vs_model *model, const vs_examples *examples, size_
   vs_pool pool = vs_pool_for(examples->pool->context), scratch = pool;
   validation job = {.examples = examples,
                     .fold_of = VS_NEW(&pool, size_t, examples->count),
-                    .row = VS_NEW(&pool, vs_value, examples->width)};
+                    .row = VS_NEW(&pool, vs_value, examples->width + VS_MAX_DERIVED)};
   if (vs_ok(pool.context) && validation_copy_recipe(&job, model, &pool) &&
       validation_deal(&job, folds, &pool, &scratch))
     for (size_t fold = 0; fold < folds && vs_ok(pool.context); fold++)

@@ -29,7 +29,7 @@ VS_INLINE void vs_learner_add_observed(vs_learner *learner, const vs_example *ex
   learner->family->learner.add(learner->state, example);
 }
 
-/* Adds an example whose values are canonical, as vs_arrange() gives them. */
+/* Adds an example whose values are canonical, as vs_bind_example() gives them. */
 bool vs_learner_add(vs_learner *learner, const vs_example *example);
 
 /* Gives a new learner of rows all its examples, as raw values in the schema's columns. The table

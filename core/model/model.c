@@ -70,6 +70,7 @@ static bool model_prepare_rule(vs_model *model) {
       model->family->predictor.predicate(model->learnt, &model->pool, VS_FORM_RULE);
   const vs_predicate *rule = vs_copy(&model->pool, &whole, sizeof whole);
   if (!vs_ok(model->pool.context)) return false;
+  model->forms[VS_FORM_RULE] = rule;
   model->rule_is_negated = rule->op == VS_NOT;
   if (model->rule_is_negated) rule = rule->children;
   const vs_predicate *conjunctions = rule->op == VS_OR ? rule->children : rule;
@@ -82,24 +83,45 @@ static bool model_prepare_rule(vs_model *model) {
   return model->rule && model_learn_spellings(model, rule);
 }
 
+/* Lists the features that a reading needs, given those that are tested. */
+static bool model_complete_reading(vs_model *model, vs_reading *reading) {
+  const size_t width = model->schema.width;
+  reading->checked = VS_NEW(&model->pool, uint16_t, width);
+  reading->computed = VS_NEW(&model->pool, uint16_t, width - vs_input_count(&model->schema));
+  reading->plain_count = model->schema.plain_count;
+  if (!reading->checked || !reading->computed) return false;
+  for (size_t f = vs_input_count(&model->schema); f < width; f++) {
+    const vs_derivation *derivation = model->columns[f].derivation;
+    if (!reading->tested[f]) continue;
+    for (size_t i = 0; i < vs_operation_arity(derivation->operation); i++)
+      reading->tested[derivation->inputs[i]] = true;
+    if (vs_is_computed(&model->columns[f]))
+      reading->computed[reading->computed_count++] = (uint16_t)f;
+    else
+      reading->plain_count = SIZE_MAX;
+  }
+  for (size_t f = 0; f < width; f++) {
+    const vs_column *column = &model->columns[f];
+    if (!vs_is_computed(column) &&
+        (reading->tested[f] || (vs_column_has_domain(column) && !column->derivation)))
+      reading->checked[reading->checked_count++] = (uint16_t)f;
+  }
+  return true;
+}
+
 static bool model_decode(vs_model *model, vs_reader *reader) {
   size_t width = model->schema.width;
   for (size_t i = 0; i < VS_COUNT(model->readings); i++)
-    model->readings[i] =
-        (vs_reading){VS_NEW(&model->pool, bool, width), VS_NEW(&model->pool, uint16_t, width), 0};
-  if (!vs_ok(reader->context)) return false;
+    model->readings[i].tested = VS_NEW(&model->pool, bool, width);
+  bool may_derive = model->family == &vs_rules_family;
+  if (!vs_require(reader, may_derive || width == vs_input_count(&model->schema))) return false;
   model->learnt = model->family->predictor.decode(&model->pool, &model->schema, reader,
                                                   model->readings[VS_FOR_VERDICT].tested);
   if (!vs_require(reader, model->learnt && !vs_reader_left(reader))) return false;
   model->collapse = model->family->predictor.collapse(model->learnt);
-  if (!model_resolve_columns(model) || !model_prepare_rule(model)) return false;
-  for (size_t i = 0; i < VS_COUNT(model->readings); i++) {
-    vs_reading *reading = &model->readings[i];
-    for (size_t c = 0; c < width; c++)
-      if (reading->tested[c] || vs_column_has_domain(&model->columns[c]))
-        reading->checked[reading->checked_count++] = (uint16_t)c;
-  }
-  return vs_ok(reader->context);
+  return model_resolve_columns(model) && model_prepare_rule(model) &&
+         model_complete_reading(model, &model->readings[VS_FOR_VERDICT]) &&
+         model_complete_reading(model, &model->readings[VS_FOR_PREDICTION]);
 }
 
 bool vs_model_open(vs_context *context, const void *bytes, size_t size, vs_model *model) {

@@ -8,11 +8,14 @@
 
 typedef enum { VS_FOR_VERDICT, VS_FOR_PREDICTION } vs_purpose;
 
-/* The columns to read for one purpose. Verdicts include votes and reasons. */
+/* The features that one purpose needs. Verdicts include votes and reasons. */
 typedef struct {
-  bool *tested;      /* by column: whether the answer depends on it */
-  uint16_t *checked; /* those, and the ones with a domain to check; all that is worth reading */
-  size_t checked_count;
+  bool *tested; /* by feature: whether the answer depends on it, or on one derived from it */
+  /* Those that the caller gives, with the columns that have a domain to check; and the others. */
+  uint16_t *checked, *computed;
+  size_t checked_count, computed_count;
+  /* The schema's, or SIZE_MAX if a passed feature is needed, which has no position. */
+  size_t plain_count;
 } vs_reading;
 
 /* All its pointers are into its own pool, so it must stay where vs_model_open() put it. */
@@ -27,11 +30,13 @@ typedef struct {
   void *learnt;
   const char *collapse; /* why no hypothesis is left, or NULL */
   /* The schema's columns as they read values to classify: an undeclared one that has proved to be
-  ** a range now refuses text. */
+  ** a range can no longer read text. */
   vs_column *columns;
   vs_reading readings[2]; /* by vs_purpose */
   vs_matcher *rule;       /* the conjunctions of the best rule, where instances are rows */
   bool rule_is_negated;
+  /* By vs_form, where instances are rows: the predicates that have been needed so far. */
+  const vs_predicate *forms[VS_FORM_SHARED];
 } vs_model;
 
 /* Copies, validates and decodes a blob. Call vs_model_close() even after a failure. */
@@ -54,10 +59,27 @@ vs_size vs_model_size(vs_model *model);
 /* Whether a size is exact and fits a 64-bit integer, and which. */
 bool vs_size_integer(vs_size size, int64_t *integer);
 
-/* The rest need a usable model. Verdicts, votes and reasons come straight from `family`. */
-VS_INLINE bool vs_model_predict(vs_model *model, const vs_instance *instance) {
-  if (!model->rule) return model->family->predictor.predict(model->learnt, instance);
-  return vs_matcher_any(model->rule, instance->values) != model->rule_is_negated;
+/* The answers for an instance that model/bind.h made. They need a usable model. One that depends on
+** a value that could not be read is VS_UNDECIDED, or NaN. */
+vs_verdict vs_predict_unreadable(vs_model *model, const vs_instance *row);
+vs_verdict vs_covers_unreadable(vs_model *model, const vs_instance *row);
+double vs_vote_unreadable(vs_model *model, const vs_instance *row);
+
+VS_INLINE vs_verdict vs_model_predict(vs_model *model, const vs_instance *instance) {
+  if (VS_RARELY(instance->unreadable)) return vs_predict_unreadable(model, instance);
+  bool yes = model->rule ? vs_matcher_any(model->rule, instance->values) != model->rule_is_negated
+                         : model->family->predictor.predict(model->learnt, instance);
+  return yes ? VS_YES : VS_NO;
+}
+
+VS_INLINE vs_verdict vs_model_covers(vs_model *model, const vs_instance *instance) {
+  if (VS_RARELY(instance->unreadable)) return vs_covers_unreadable(model, instance);
+  return model->family->predictor.covers(model->learnt, instance);
+}
+
+VS_INLINE double vs_model_vote(vs_model *model, const vs_instance *instance) {
+  if (VS_RARELY(instance->unreadable)) return vs_vote_unreadable(model, instance);
+  return model->family->predictor.vote(model->learnt, instance);
 }
 
 #endif

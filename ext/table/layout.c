@@ -94,13 +94,8 @@ bool vs_table_read_example(vs_table *table, const vs_learner *learner, vs_exampl
   *example = (vs_example){{row, count}, positive, VS_WEIGHT_ONE};
 
   vs_structure structure = learner->family->structure;
-  if (structure == VS_ROW && count == learner->schema.width && count > 1) {
-    for (size_t c = 0; c < count; c++)
-      if (!vs_column_read(&learner->schema.columns[c], &row[c], scratch)) return false;
-    return true;
-  }
   if (structure == VS_OBJECT_SET && !vs_packed_structure(row))
     return vs_fail(&connection->context,
                    "the column objects takes all of an example's objects; make it with vs_objects");
-  return vs_arrange_example(learner, example->instance, scratch, example);
+  return vs_bind_example(learner, example->instance, scratch, example);
 }

@@ -1,0 +1,41 @@
+#include "render/text/unreadable.h"
+
+#include "language/literal.h"
+
+/* Whether a feature is unknown only because one of its inputs is. */
+static bool unreadable_is_inherited(const vs_column *feature, const vs_instance *row) {
+  const vs_derivation *derivation = feature->derivation;
+  for (size_t i = 0; derivation && i < vs_operation_arity(derivation->operation); i++)
+    if (row->unreadable[derivation->inputs[i]].type) return true;
+  return false;
+}
+
+static const char *unreadable_expected(vs_kind kind) {
+  switch (kind) {
+  case VS_RANGE: return "a number";
+  case VS_DATE: return "a date";
+  case VS_FREE_TEXT: return "text";
+  case VS_JSON: return "a JSON object";
+  default: return "a value of its kind";
+  }
+}
+
+void vs_say_unreadable(vs_buffer *buffer, vs_model *model, const vs_instance *row) {
+  static const char *const certain[] = {"No, although ", "Yes, although "};
+  static const char *const undecided[] = {"Undecided, leaning to no, because ",
+                                          "Undecided, leaning to yes, because ",
+                                          "Undecided, because "};
+  vs_verdict verdict = vs_model_covers(model, row);
+  vs_put(buffer,
+         verdict == VS_UNDECIDED ? undecided[vs_model_predict(model, row)] : certain[verdict]);
+  for (size_t f = 0, said = 0; f < model->schema.width; f++) {
+    const vs_column *feature = &model->columns[f];
+    if (!row->unreadable[f].type || unreadable_is_inherited(feature, row)) continue;
+    if (said++) vs_put(buffer, ", and ");
+    vs_put_name(buffer, feature->name);
+    vs_putf(buffer, " holds %s, which cannot be read as %s",
+            vs_quote(buffer->pool->context, &row->unreadable[f]).text,
+            unreadable_expected(feature->kind));
+  }
+  vs_put(buffer, verdict == VS_UNDECIDED ? "." : "; the other values settle the answer.");
+}
