@@ -1,25 +1,8 @@
 /* vs_fit. */
+#include "model/fit.h"
 #include "function.h"
-#include "model/fit_source.h"
 #include "register.h"
-#include "source/source.h"
-
-static bool fit_read_request(vs_call *call, vs_source *source, vs_fit_request *request) {
-  const char *label = vs_read_sql_string(call->connection, call->arguments[1], "the label column");
-  if (!label) return false;
-  *request = (vs_fit_request){.header = source->header, .positive = vs_missing()};
-  request->label = vs_source_require(source, label, "which is given as the label");
-  if (request->label == SIZE_MAX) return false;
-  if (call->count > 2) vs_read_sql(call->connection, call->arguments[2], &request->positive);
-  if (call->count > 3 && sqlite3_value_type(call->arguments[3]) != SQLITE_NULL) {
-    const char *text = vs_read_sql_string(call->connection, call->arguments[3], "the declaration");
-    size_t size = (size_t)sqlite3_value_bytes(call->arguments[3]);
-    if (!text || !vs_declaration_parse(source->pool, text, size, VS_AS_TYPED, &request->given))
-      return false;
-  }
-  request->hints = vs_source_hints(source);
-  return request->hints != NULL;
-}
+#include "source/explore.h"
 
 /* SQLite drops what is noted on an argument unless that is constant. So a call whose arguments all
 ** keep their notes fits once in a statement, as an uncorrelated subquery would. */
@@ -36,19 +19,6 @@ static vs_model *fit_recall(vs_call *call) {
   return model;
 }
 
-static void fit_from_source(vs_call *call, vs_source *source) {
-  vs_fit_request request;
-  if (!fit_read_request(call, source, &request)) return;
-  vs_source_fit *fit = vs_fit_begin(source->pool, &request, source->needed);
-  if (!fit || !vs_source_seek(source, NULL)) return;
-  while (vs_source_next(source))
-    if (!vs_fit_add(fit, source->row)) vs_source_blame_row(source);
-  vs_buffer blob = vs_buffer_in(source->pool);
-  if (!vs_ok(call->context) || !vs_fit_finish(fit, &blob)) return;
-  vs_result_blob(call->result, &blob);
-  fit_remember(call, &blob);
-}
-
 static void fit_run(vs_call *call) {
   vs_model *known = fit_recall(call);
   if (known) {
@@ -56,10 +26,17 @@ static void fit_run(vs_call *call) {
     return;
   }
   vs_pool pool = vs_pool_for(call->context);
-  vs_source source;
-  if (vs_source_open(call->connection, &pool, call->arguments[0], NULL, &source))
-    fit_from_source(call, &source);
-  vs_source_close(&source);
+  vs_exploration exploration = {call->arguments[0], call->arguments[1],
+                                call->count > 2 ? call->arguments[2] : NULL,
+                                call->count > 3 ? call->arguments[3] : NULL, VS_TARGET_BINARY};
+  vs_problem problem;
+  vs_buffer blob = vs_buffer_in(&pool);
+  if (vs_source_explore(call->connection, &pool, &exploration, &problem) &&
+      vs_fit_examples(&problem.declaration, &problem.examples, problem.provenance, problem.skipped,
+                      &blob)) {
+    vs_result_blob(call->result, &blob);
+    fit_remember(call, &blob);
+  }
   vs_pool_clear(&pool);
 }
 

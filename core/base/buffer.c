@@ -28,6 +28,10 @@ void vs_put_counted(vs_buffer *buffer, const void *bytes, size_t size) {
   vs_put_bytes(buffer, bytes, size);
 }
 
+void vs_put_string(vs_buffer *buffer, const char *text) {
+  vs_put_counted(buffer, text, strlen(text));
+}
+
 void vs_put(vs_buffer *buffer, const char *text) {
   vs_put_bytes(buffer, text, strlen(text));
 }
@@ -93,4 +97,10 @@ const char *vs_get_counted(vs_reader *reader, size_t *size) {
   const char *bytes = vs_get_bytes(reader, *size);
   if (!bytes) *size = 0;
   return bytes ? bytes : "";
+}
+
+const char *vs_get_string(vs_reader *reader, vs_pool *pool) {
+  size_t size;
+  const char *text = vs_get_counted(reader, &size);
+  return vs_copy(pool, text, size);
 }

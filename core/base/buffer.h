@@ -55,6 +55,7 @@ void vs_put_byte(vs_buffer *buffer, unsigned byte);
 void vs_put_varint(vs_buffer *buffer, uint64_t number);
 /* A length, then the bytes. */
 void vs_put_counted(vs_buffer *buffer, const void *bytes, size_t size);
+void vs_put_string(vs_buffer *buffer, const char *text);
 
 /* Text, without a terminator. */
 void vs_put(vs_buffer *buffer, const char *text);
@@ -70,7 +71,8 @@ const char *vs_buffer_text(vs_buffer *buffer);
 typedef struct {
   vs_context *context;
   const char *at, *end; /* borrowed */
-  unsigned format; /* of the stored model that is read; zero for bytes that this release wrote */
+  unsigned format;    /* of the stored model that is read; zero for bytes that this release wrote */
+  const char *damage; /* the error for damaged bytes, if they are no model */
 } vs_reader;
 
 VS_INLINE size_t vs_reader_left(const vs_reader *reader) {
@@ -81,6 +83,7 @@ VS_INLINE size_t vs_reader_left(const vs_reader *reader) {
 VS_INLINE bool vs_require(vs_reader *reader, bool sound) {
   if (VS_RARELY(!sound)) {
     reader->at = reader->end;
+    if (reader->damage) vs_fail(reader->context, "%s", reader->damage);
     vs_fail_damaged(reader->context);
   }
   return sound && vs_ok(reader->context);
@@ -92,5 +95,7 @@ const char *vs_get_bytes(vs_reader *reader, size_t size);
 uint64_t vs_get_varint(vs_reader *reader, uint64_t limit);
 /* What vs_put_counted() wrote, in place. Never NULL. */
 const char *vs_get_counted(vs_reader *reader, size_t *size);
+/* The same as a C string in `pool`. NULL if there is no memory. */
+const char *vs_get_string(vs_reader *reader, vs_pool *pool);
 
 #endif

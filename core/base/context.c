@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 /* The size of the well-formed UTF-8 character that starts a C string, or zero. */
 static int context_character_size(const unsigned char *at) {
@@ -32,6 +33,17 @@ bool vs_fail(vs_context *context, const char *format, ...) {
   va_end(arguments);
   context_mend_message(context->message);
   return vs_stop(context, VS_ERROR);
+}
+
+bool vs_add_to_error(vs_context *context, const char *format, ...) {
+  if (context->code != VS_ERROR) return false;
+  size_t used = strlen(context->message);
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(context->message + used, sizeof context->message - used, format, arguments);
+  va_end(arguments);
+  context_mend_message(context->message);
+  return false;
 }
 
 bool vs_stop(vs_context *context, vs_code code) {

@@ -55,6 +55,10 @@ VS_INLINE bool vs_ok(const vs_context *context) {
 ** locale. */
 bool vs_fail(vs_context *context, const char *format, ...) VS_PRINTF(2);
 
+/* Adds to the message of the error that was just recorded, as a caller does that knows the row at
+** fault. Other failures are left alone. Returns false. */
+bool vs_add_to_error(vs_context *context, const char *format, ...) VS_PRINTF(2);
+
 /* Records a failure that needs no message. Returns false. */
 bool vs_stop(vs_context *context, vs_code code);
 

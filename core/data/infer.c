@@ -4,7 +4,6 @@
 #include "data/header.h"
 #include "data/infer_text.h"
 #include "language/literal.h"
-#include "language/wording.h"
 
 /* Fewer rows than these can all differ, or run 1, 2, 3, by chance. */
 #define INFER_FEWEST_UNIQUE 6
@@ -130,8 +129,8 @@ static bool infer_is_counter(const infer_survey *survey, const vs_span *span) {
   return survey->naming != VS_NAMED_PLAINLY && infer_distinct_numbers(survey, count) == count;
 }
 
-static vs_inference infer_left_out(const char *reason) {
-  return (vs_inference){.kind = VS_IGNORE, .remark = reason};
+static vs_inference infer_left_out(const char *code) {
+  return (vs_inference){VS_IGNORE, {code}};
 }
 
 /* Whether some values are padded, or the same but for case. */
@@ -160,34 +159,22 @@ static bool infer_is_nearly_unique(const infer_survey *survey, size_t distinct) 
 }
 
 static vs_inference infer_category(const infer_survey *survey, vs_hints hints) {
-  vs_buffer remark = vs_buffer_in(survey->pool);
   size_t distinct = survey->texts.distinct + infer_distinct_numbers(survey, SIZE_MAX);
   if (!hints.wanted && infer_is_nearly_unique(survey, distinct)) {
-    if (distinct == survey->present)
-      return infer_left_out("no two rows share a value, so it says nothing about new rows");
-    vs_put(&remark, "few rows share a value (");
-    vs_say_count(&remark, distinct, "different one", "different ones");
-    vs_put(&remark, " in ");
-    vs_say_count(&remark, survey->present, "row", "rows");
-    vs_put(&remark, "), so it says little about new rows");
-    return infer_left_out(vs_buffer_text(&remark));
+    if (distinct == survey->present) return infer_left_out("all_different");
+    vs_note few = VS_NOTE("few_shared", NULL, vs_integer((int64_t)distinct),
+                          vs_integer((int64_t)survey->present));
+    return (vs_inference){VS_IGNORE, vs_note_keep(survey->pool, few)};
   }
   vs_inference inference = {hints.nocase || infer_needs_folding(survey) ? VS_NOCASE : VS_CATEGORY};
   size_t codes = survey->looks[VS_LOOKS_CODE].rows;
   if (!survey->texts.rows)
-    vs_put(&remark, "is named like an identifier");
+    inference.note.code = "named_as_identifier";
   else if (2 * (survey->numbers + codes) > survey->present)
-    vs_putf(&remark, "holds %s such as %s",
-            codes == survey->texts.rows ? "codes with leading zeros," : "numbers but also text,",
-            vs_quote(survey->pool->context, survey->texts.sample).text);
-  if (remark.size)
-    vs_put(&remark, ", so its values are matched one by one and not compared by size");
+    inference.note = (vs_note){codes == survey->texts.rows ? "leading_zeros" : "numbers_and_text",
+                               NULL, survey->texts.sample, 1};
   else if (survey->markers.rows)
-    vs_putf(
-        &remark,
-        "holds %s, which is read as missing; to keep it as a value, declare the column a category",
-        vs_quote(survey->pool->context, survey->markers.sample).text);
-  if (remark.size) inference.remark = vs_buffer_text(&remark);
+    inference.note = (vs_note){"marker_is_missing", NULL, survey->markers.sample, 1};
   return inference;
 }
 
@@ -195,8 +182,7 @@ static vs_inference infer_numeric(const infer_survey *survey, vs_hints hints) {
   vs_span span;
   if (hints.wanted || survey->naming == VS_NAMED_AS_MEASURE || !infer_whole_span(survey, &span))
     return (vs_inference){VS_RANGE};
-  if (infer_is_counter(survey, &span))
-    return infer_left_out("it only numbers the rows, so it says nothing about new ones");
+  if (infer_is_counter(survey, &span)) return infer_left_out("row_counter");
   if (survey->naming == VS_NAMED_AS_IDENTIFIER) return infer_category(survey, hints);
   return (vs_inference){VS_RANGE};
 }
@@ -206,7 +192,7 @@ static vs_inference infer_ambiguous(const infer_survey *survey, infer_tally culp
                                     const char *problem, const char *remedy) {
   vs_buffer remark = vs_buffer_in(survey->pool);
   vs_putf(&remark, problem, vs_quote(survey->pool->context, culprits.sample).text);
-  vs_inference inference = {VS_CATEGORY, vs_buffer_text(&remark), remedy, 0};
+  vs_inference inference = {VS_CATEGORY, .problem = vs_buffer_text(&remark), remedy, 0};
   vs_cell cell = VS_CELL_CODED | (uint64_t)(culprits.sample - survey->column->dictionary.values);
   while (survey->column->cells[inference.row] != cell) inference.row++;
   return inference;
@@ -226,7 +212,7 @@ static vs_inference infer_bad_dates(const infer_survey *survey) {
   if (strays.rows)
     return infer_ambiguous(survey, strays, "holds dates but also %s",
                            "correct such values or set them to NULL");
-  vs_inference inference = {VS_CATEGORY, "holds dates but also plain numbers",
+  vs_inference inference = {VS_CATEGORY, .problem = "holds dates but also plain numbers",
                             "write them all as YYYY-MM-DD", 0};
   while (vs_cell_value(survey->column, survey->column->cells[inference.row]).type != VS_NUMBER)
     inference.row++;
@@ -273,7 +259,7 @@ static bool infer_holds_rows(const infer_survey *survey) {
 static vs_inference infer_kind(const infer_survey *survey, vs_hints hints) {
   const infer_tally *looks = survey->looks;
   if (!survey->present)
-    return hints.wanted ? (vs_inference){VS_UNDECLARED} : infer_left_out("it has no values");
+    return hints.wanted ? (vs_inference){VS_UNDECLARED} : infer_left_out("no_values");
   if (!survey->texts.rows) return infer_numeric(survey, hints);
   if (looks[VS_LOOKS_ISO_DATE].rows == survey->present) return (vs_inference){VS_DATE};
   if (infer_holds_rows(survey))
@@ -296,15 +282,17 @@ static vs_inference infer_kind(const infer_survey *survey, vs_hints hints) {
   return infer_category(survey, hints);
 }
 
-vs_inference vs_infer(vs_pool *pool, const vs_examples *table, size_t column, const char *name,
+vs_inference vs_infer(vs_pool *pool, const vs_examples *table, size_t column, vs_column *entry,
                       vs_hints hints) {
-  if (hints.primary && !hints.wanted)
-    return infer_left_out("it is the table's primary key, so it says nothing about new rows");
   vs_pool scratch = vs_pool_for(pool->context);
-  infer_survey survey = {pool,         &scratch, &table->columns[column],
-                         table->count, name,     vs_naming_of(name)};
-  vs_inference inference = {VS_IGNORE};
-  if (infer_take_survey(&survey)) inference = infer_kind(&survey, hints);
+  infer_survey survey = {pool,         &scratch,    &table->columns[column],
+                         table->count, entry->name, vs_naming_of(entry->name)};
+  vs_inference inference = infer_left_out("primary_key");
+  if ((!hints.primary || hints.wanted) && infer_take_survey(&survey))
+    inference = infer_kind(&survey, hints);
   vs_pool_clear(&scratch);
+  inference.note.column = entry->name;
+  entry->kind = inference.kind;
+  entry->inferred = entry->kind != VS_UNDECLARED && entry->kind != VS_IGNORE;
   return inference;
 }

@@ -5,6 +5,7 @@
 #define VS_DATA_INFER_H
 
 #include "language/examples.h"
+#include "language/note.h"
 
 /* What is known of a column besides its values. */
 typedef struct {
@@ -16,15 +17,16 @@ typedef struct {
 /* Text is in the pool given to vs_infer(). */
 typedef struct {
   vs_kind kind; /* VS_IGNORE if it is left out */
-  /* A clause: why it is left out, or what is odd about it, or what is ambiguous. May be NULL. */
-  const char *remark;
-  /* If the column is too ambiguous to learn from: the way out, and the first row at fault. */
-  const char *remedy;
+  vs_note note; /* why it is left out, or what is odd about it; it may have no code */
+  /* If the column is too ambiguous to learn from, for the error: a clause on what it holds, the way
+  ** out, and the first row at fault. */
+  const char *problem, *remedy;
   size_t row;
 } vs_inference;
 
-/* Infers from one column of a raw table. The result is meaningless after a failure. */
-vs_inference vs_infer(vs_pool *pool, const vs_examples *table, size_t column, const char *name,
+/* Gives a named entry the kind of one column of a raw table. The result is meaningless after a
+** failure. */
+vs_inference vs_infer(vs_pool *pool, const vs_examples *table, size_t column, vs_column *entry,
                       vs_hints hints);
 
 #endif

@@ -56,16 +56,17 @@ VS_INLINE bool instance_get_word(vs_reader *reader, vs_value *value) {
 bool vs_unpack(vs_pool *pool, const vs_value *packed, size_t *width, vs_instance *instance) {
   vs_context *context = pool->context;
   if (!vs_ok(context)) return false;
-  vs_reader reader = {context, packed->text + 4, packed->text + packed->size};
+  char letter = packed->text[3];
+  vs_reader reader = {context, packed->text + 4, packed->text + packed->size,
+                      .damage = letter == VS_ROW ? "this vs_row value is damaged; make it again"
+                                : letter == VS_SCENE
+                                    ? "this vs_scene value is damaged; make it again"
+                                    : "this vs_objects value is damaged; make it again"};
   *width = (size_t)vs_get_varint(&reader, UINT16_MAX);
   *instance = (vs_instance){vs_new(pool, vs_reader_left(&reader) / 2 + 1, sizeof(vs_value)), 0};
   while (vs_reader_left(&reader) && vs_work(context, 10)) {
     vs_value *value = &instance->values[instance->count++];
     if (!instance_get_word(&reader, value)) *value = instance_get_value(&reader);
   }
-  if (vs_require(&reader, *width && instance->count % *width == 0)) return true;
-  if (context->code != VS_ERROR) return false;
-  context->code = VS_OK; /* the reader's message speaks of a model */
-  return vs_fail(context, "this %s value is damaged; make it again",
-                 vs_packer_name((vs_structure)packed->text[3]));
+  return vs_require(&reader, *width && instance->count % *width == 0);
 }

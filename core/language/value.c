@@ -97,14 +97,17 @@ vs_value vs_value_keep(vs_pool *pool, vs_value value) {
   return value.text ? value : vs_missing();
 }
 
-int vs_read_unusual_label(vs_context *context, const vs_value *label) {
+int vs_truth_of(const vs_value *label) {
   static const char words[][6] = {"no", "yes", "false", "true", "f", "t", "n", "y", "-", "+"};
-  if (label->type == VS_MISSING || (label->stored & VS_STORED_MARKER)) return -1;
-  if (label->type == VS_TEXT) {
-    vs_value bare = vs_trimmed(*label);
-    int place = value_among(&bare, words, VS_COUNT(words));
-    if (place >= 0) return place % 2;
-  }
+  if (label->type == VS_NUMBER) return label->number == 1 ? 1 : label->number == 0 ? 0 : -1;
+  if (label->type != VS_TEXT) return -1;
+  vs_value bare = vs_trimmed(*label);
+  return value_among(&bare, words, VS_COUNT(words)) % 2;
+}
+
+int vs_read_unusual_label(vs_context *context, const vs_value *label) {
+  int truth = vs_truth_of(label);
+  if (truth >= 0 || label->type == VS_MISSING || (label->stored & VS_STORED_MARKER)) return truth;
   vs_excerpt quoted = vs_quote(context, label);
   vs_fail(context, "label %s is neither yes nor no; pass a comparison, such as outcome = %s",
           quoted.text, quoted.text);

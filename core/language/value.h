@@ -163,6 +163,9 @@ size_t vs_values_below(const vs_value *values, size_t count, const vs_value *val
 /* The same value, with its text copied into `pool`. Missing on failure. */
 vs_value vs_value_keep(vs_pool *pool, vs_value value);
 
+/* 1 or 0 if a raw label is that number or a word for yes or for no, and else -1. */
+int vs_truth_of(const vs_value *label);
+
 /* Reads a label. Returns 1 or 0, or -1 if it is missing or, having failed the context, neither. */
 int vs_read_unusual_label(vs_context *context, const vs_value *label);
 

@@ -1,6 +1,7 @@
 #include "language/wording.h"
 
 #include "language/literal.h"
+#include "language/numeral.h"
 
 void vs_say_value(vs_buffer *buffer, const vs_column *column, const vs_value *value) {
   char room[VS_DATE_SIZE];
@@ -131,4 +132,19 @@ static void say_thousands(vs_buffer *buffer, uint64_t count) {
 void vs_say_count(vs_buffer *buffer, uint64_t count, const char *singular, const char *plural) {
   say_thousands(buffer, count);
   vs_putf(buffer, " %s", count == 1 ? singular : plural);
+}
+
+void vs_say_amount(vs_buffer *buffer, double amount) {
+  if (amount >= 9.95 && amount < VS_EXACT_BELOW)
+    say_thousands(buffer, (uint64_t)round(amount));
+  else
+    vs_put_real(buffer, amount >= 0.05 && amount < 10 ? round(10 * amount) / 10 : amount);
+}
+
+void vs_say_percent(vs_buffer *buffer, double share) {
+  double scale = share > 0 && share < 0.001 ? 100 : 10,
+         percent = round(100 * scale * share) / scale;
+  if (share > 0 && percent == 0) vs_put(buffer, "under ");
+  vs_put_real(buffer, share > 0 && share < 1 ? VS_MAX(VS_MIN(percent, 99.9), 0.01) : percent);
+  vs_put(buffer, "%");
 }

@@ -22,4 +22,10 @@ void vs_say_failures(vs_buffer *buffer, const vs_schema *schema, const vs_predic
 /* A count with its noun: 1 row, 12,000 rows. */
 void vs_say_count(vs_buffer *buffer, uint64_t count, const char *singular, const char *plural);
 
+/* A count of rows that weights may have made fractional, rounded: 1,200, 37 or 2.5. */
+void vs_say_amount(vs_buffer *buffer, double amount);
+
+/* A share, rounded, but to 0% only if it is none and to 100% only if it is all: 12.5%. */
+void vs_say_percent(vs_buffer *buffer, double share);
+
 #endif

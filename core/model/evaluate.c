@@ -29,7 +29,7 @@ static bool validation_copy_recipe(validation *job, const vs_model *model, vs_po
   vs_declaration *recipe = &job->recipe;
   *recipe = model->schema.declaration;
   vs_option *family = &recipe->options[VS_OPTION_FAMILY];
-  if (!family->given && !model->origin.label) family->given = VS_GIVEN_EXACT;
+  if (!family->given && !model->provenance.label.column) family->given = VS_GIVEN_EXACT;
   recipe->entries = vs_copy(pool, recipe->entries, recipe->entry_count * sizeof *recipe->entries);
   if (!recipe->entries) return false;
   for (size_t i = 0, c = 0; i < recipe->entry_count; i++) {
@@ -88,7 +88,7 @@ static bool validation_learn(const validation *job, size_t fold, vs_pool *pool, 
     if (!vs_work(pool->context, 10 * examples->width) || !vs_examples_add(&training, &example))
       return false;
   }
-  return vs_fit_examples(&job->recipe, &training, (vs_origin){0}, 0, blob);
+  return vs_fit_examples(&job->recipe, &training, (vs_provenance){0}, 0, blob);
 }
 
 static void validation_run_fold(const validation *job, size_t fold, vs_pool *scratch,

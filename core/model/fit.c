@@ -12,7 +12,7 @@
 typedef struct {
   const vs_candidates *candidates;
   vs_examples *examples;
-  vs_origin origin;
+  vs_provenance provenance;
   uint64_t skipped;
   size_t positives;
 } fitting;
@@ -67,8 +67,8 @@ static void fit_offer(vs_learner *learner, const vs_examples *examples, bool pos
 
 static bool fit_encode(fitting *fit, vs_learner *learner, const char *choice, vs_buffer *blob) {
   if (!learner) return false;
-  fit->origin.choice = choice;
-  vs_learner_set_origin(learner, &fit->origin);
+  fit->provenance.choice = (vs_note){choice};
+  vs_learner_set_provenance(learner, &fit->provenance);
   return vs_ok(learner->pool->context) && vs_learner_encode(learner, blob);
 }
 
@@ -144,45 +144,28 @@ static bool fit_choose(fitting *fit, vs_pool *pool, vs_buffer *blob) {
   if (!vs_ok(pool->context)) return false;
   if (collapsed || (exact && fit_is_too_long(candidates, first))) {
     vs_pool_clear(pool);
-    return fit_encode(
-        fit, fit_adopt(fit, &candidates->rules),
-        collapsed
-            ? "No single rule fits every row, so the model is a short set of rules that fits most."
-            : "The one rule that fits every row is longer than max_conditions allows, so the model "
-              "is a set of rules.",
-        blob);
+    return fit_encode(fit, fit_adopt(fit, &candidates->rules),
+                      collapsed ? "no_rule_fits" : "rule_too_long", blob);
   }
-  if (!exact)
-    return fit_encode(fit, first, "The declaration asked for this family of model.", blob);
+  if (!exact) return fit_encode(fit, first, "family_declared", blob);
   if (!fit_may_be_accident(first, fit_count_tests(fit->examples)))
-    return fit_encode(fit, first,
-                      "One rule fits every row, so the model is exact: it keeps every rule that "
-                      "fits, and is sure of a row only where they all agree.",
-                      blob);
+    return fit_encode(fit, first, "one_rule_fits", blob);
   vs_learner *rules = vs_ok(pool->context) ? fit_adopt(fit, &candidates->rules) : NULL;
   if (rules && fit_rule_length(rules) < fit_rule_length(first))
-    return fit_encode(fit, rules,
-                      "One rule fits every row, but with so few rows and so many columns that may "
-                      "be an accident, so the model is a simpler set of rules.",
-                      blob);
-  return fit_encode(fit, first,
-                    "One rule fits every row and no set of rules is simpler, so the model is "
-                    "exact. With so few rows and so many columns, the fit may be an accident.",
-                    blob);
+    return fit_encode(fit, rules, "accident_avoided", blob);
+  return fit_encode(fit, first, "accident_possible", blob);
 }
 
-bool vs_fit_examples(const vs_declaration *declaration, vs_examples *examples, vs_origin origin,
-                     uint64_t skipped, vs_buffer *blob) {
+bool vs_fit_examples(const vs_declaration *declaration, vs_examples *examples,
+                     vs_provenance provenance, uint64_t skipped, vs_buffer *blob) {
   vs_candidates candidates;
-  fitting fit = {&candidates, examples, origin, skipped, 0};
+  fitting fit = {&candidates, examples, provenance, skipped, 0};
   if (!vs_fit_candidates(examples->pool->context, declaration, &candidates)) return false;
   if (!candidates.undecided) {
     bool asked = candidates.first.options[VS_OPTION_FAMILY].given ==
                  declaration->options[VS_OPTION_FAMILY].given;
     return fit_encode(&fit, fit_adopt(&fit, &candidates.first),
-                      asked ? "The declaration asked for this family of model."
-                            : "The rows have weights, so the model is a short set of rules.",
-                      blob);
+                      asked ? "family_declared" : "rows_weighted", blob);
   }
   for (size_t row = 0; row < examples->count; row++) fit.positives += examples->positive[row];
   vs_pool pool = vs_pool_for(examples->pool->context);

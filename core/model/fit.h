@@ -21,9 +21,10 @@ bool vs_fit_keeps_exact(const vs_candidates *candidates, const vs_learner *learn
 
 /* Learns from a raw table in the declaration's columns, and writes the model to an empty buffer.
 ** Unless the options name a family, that is the exact one where a conjunction fits and is no
-** accident, and else rules. `origin` may be empty; its choice is filled in here. `skipped` rows had
+** accident, and else rules. `provenance` may be empty; its choice is filled in here. `skipped` rows
+*had
 ** no label. The table is used up, and its pool serves as scratch. */
-bool vs_fit_examples(const vs_declaration *declaration, vs_examples *examples, vs_origin origin,
-                     uint64_t skipped, vs_buffer *blob);
+bool vs_fit_examples(const vs_declaration *declaration, vs_examples *examples,
+                     vs_provenance provenance, uint64_t skipped, vs_buffer *blob);
 
 #endif

@@ -14,7 +14,7 @@ vs_learner *vs_learner_new(vs_pool *pool, const vs_declaration *declaration) {
   }
   vs_learner *learner = VS_NEW(pool, vs_learner, 1);
   if (!learner) return NULL;
-  *learner = (vs_learner){.pool = pool, .family = family, .origin = vs_buffer_in(pool)};
+  *learner = (vs_learner){.pool = pool, .family = family, .provenance = vs_buffer_in(pool)};
   if (!vs_schema_begin(pool, declaration, &learner->schema)) return NULL;
   learner->state = family->learner.begin(pool, &learner->schema);
   return vs_ok(pool->context) ? learner : NULL;
@@ -28,32 +28,42 @@ static bool learner_can_absorb(vs_model *model) {
                  model->family->name);
 }
 
+static const char *learner_label_text(vs_pool *pool, const vs_label *label) {
+  vs_buffer text = vs_buffer_in(pool);
+  vs_putf(&text, "%.100s %s", label->column, vs_comparison_sign(label->comparison));
+  if (label->comparison < VS_IS_NULL)
+    vs_putf(&text, " %s", vs_quote(pool->context, &label->value).text);
+  return vs_buffer_text(&text);
+}
+
 /* Models from vs_fit merge if they are about the same label. Of their notes, the greater by bytes
 ** is kept, so that the order of merging does not show. */
-static bool learner_merge_origin(vs_learner *learner, const vs_origin *theirs, vs_pool *scratch) {
+static bool learner_merge_provenance(vs_learner *learner, const vs_provenance *theirs,
+                                     vs_pool *scratch) {
   vs_context *context = scratch->context;
-  vs_buffer *kept = &learner->origin, offered = vs_buffer_in(scratch);
-  vs_put_origin(&offered, theirs);
+  vs_buffer *kept = &learner->provenance, offered = vs_buffer_in(scratch);
+  vs_put_provenance(&offered, theirs);
   if (kept->size) {
     vs_reader reader = {context, kept->bytes, kept->bytes + kept->size};
-    vs_origin ours;
-    if (!vs_get_origin(&reader, scratch, &ours)) return false;
-    if (!vs_same_name(ours.label, theirs->label) ||
-        !vs_value_equal(&ours.positive, &theirs->positive))
-      return vs_fail(context,
-                     "one model is of %.100s = %s and the other of %.100s = %s; merge only models "
-                     "of the same concept",
-                     ours.label, vs_quote(context, &ours.positive).text, theirs->label,
-                     vs_quote(context, &theirs->positive).text);
+    vs_label ours;
+    if (!vs_get_label(&reader, scratch, &ours)) return false;
+    if (!vs_same_name(ours.column, theirs->label.column) ||
+        ours.comparison != theirs->label.comparison ||
+        !vs_value_equal(&ours.value, &theirs->label.value))
+      return vs_fail(
+          context, "one model is of %s and the other of %s; merge only models of the same concept",
+          learner_label_text(scratch, &ours), learner_label_text(scratch, &theirs->label));
     if (memcmp(kept->bytes, offered.bytes, VS_MIN(kept->size, offered.size)) >= 0) return true;
   }
-  vs_learner_set_origin(learner, theirs);
+  kept->size = 0;
+  vs_put_bytes(kept, offered.bytes, offered.size);
   return vs_ok(context);
 }
 
 static bool learner_take(vs_learner *learner, vs_model *model) {
   vs_pool scratch = vs_pool_for(learner->pool->context);
-  if (model->origin.label) learner_merge_origin(learner, &model->origin, &scratch);
+  if (model->provenance.label.column)
+    learner_merge_provenance(learner, &model->provenance, &scratch);
   vs_pool_clear(&scratch);
   if (!vs_ok(scratch.context)) return false;
   vs_schema_merge(&learner->schema, &model->schema);
@@ -109,9 +119,9 @@ bool vs_learner_adopt(vs_learner *learner, vs_examples *examples) {
   return vs_ok(context);
 }
 
-void vs_learner_set_origin(vs_learner *learner, const vs_origin *origin) {
-  learner->origin.size = 0;
-  if (origin->label) vs_put_origin(&learner->origin, origin);
+void vs_learner_set_provenance(vs_learner *learner, const vs_provenance *provenance) {
+  learner->provenance.size = 0;
+  if (provenance->label.column) vs_put_provenance(&learner->provenance, provenance);
 }
 
 /* Drops the derived features that the family's part of a blob does not test. */
@@ -139,10 +149,10 @@ bool vs_learner_encode(vs_learner *learner, vs_buffer *blob) {
     return false;
   vs_blob_begin(blob, learner->family->tag);
   vs_put_schema(blob, &schema);
-  if (learner->origin.size)
-    vs_put_bytes(blob, learner->origin.bytes, learner->origin.size);
+  if (learner->provenance.size)
+    vs_put_bytes(blob, learner->provenance.bytes, learner->provenance.size);
   else
-    vs_put_origin(blob, &(vs_origin){0});
+    vs_put_provenance(blob, &(vs_provenance){0});
   vs_put_bytes(blob, body.bytes, body.size);
   vs_drop(blob->pool, body.bytes);
   return vs_blob_seal(blob);

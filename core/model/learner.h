@@ -10,7 +10,7 @@ typedef struct {
   const vs_family *family;
   vs_schema schema; /* count a row without a label in its `skipped` */
   void *state;
-  vs_buffer origin; /* encoded */
+  vs_buffer provenance; /* encoded */
 } vs_learner;
 
 /* Starts with no examples. The declaration's pool must outlive the learner. NULL on failure. */
@@ -36,7 +36,7 @@ bool vs_learner_add(vs_learner *learner, const vs_example *example);
 ** is changed, and must outlive the learner. */
 bool vs_learner_adopt(vs_learner *learner, vs_examples *examples);
 
-void vs_learner_set_origin(vs_learner *learner, const vs_origin *origin);
+void vs_learner_set_provenance(vs_learner *learner, const vs_provenance *provenance);
 
 /* Writes the model of the examples so far to an empty buffer. More may follow. */
 bool vs_learner_encode(vs_learner *learner, vs_buffer *blob);

@@ -40,7 +40,7 @@ static void model_gather_words(vs_model *model, const vs_predicate *predicate, m
 /* vs_fit makes a column nocase if its values differ by case or padding. So where it chose a plain
 ** category those tell no values apart, and should not in the rows to classify. */
 static bool model_learn_spellings(vs_model *model, const vs_predicate *rule) {
-  if (!model->origin.label) return true;
+  if (!model->provenance.label.column) return true;
   const vs_family *family = model->family;
   model_words *words = VS_NEW(&model->pool, model_words, model->schema.width);
   vs_predicate named = family->predictor.named
@@ -134,7 +134,7 @@ bool vs_model_open(vs_context *context, const void *bytes, size_t size, vs_model
   reader = (vs_reader){context, model->bytes + VS_HEADER_SIZE, model->bytes + size, reader.format};
   model->format = reader.format;
   if (!vs_get_schema(&reader, &model->pool, &model->schema) ||
-      !vs_get_origin(&reader, &model->pool, &model->origin))
+      !vs_get_provenance(&reader, &model->pool, &model->provenance))
     return false;
   model->family = vs_family_for(context, &model->schema.declaration);
   if (!model->family) return false;

@@ -2,9 +2,9 @@
 #ifndef VS_MODEL_MODEL_H
 #define VS_MODEL_MODEL_H
 
+#include "data/provenance.h"
 #include "families/family.h"
 #include "language/matcher.h"
-#include "model/provenance.h"
 
 typedef enum { VS_FOR_VERDICT, VS_FOR_PREDICTION } vs_purpose;
 
@@ -26,7 +26,7 @@ typedef struct {
   unsigned format; /* the blob's version */
   const vs_family *family;
   vs_schema schema;
-  vs_origin origin;
+  vs_provenance provenance;
   void *learnt;
   const char *collapse; /* why no hypothesis is left, or NULL */
   /* The schema's columns as they read values to classify: an undeclared one that has proved to be

@@ -47,7 +47,7 @@ bool vs_model_source_need_for(vs_model_source *reader, vs_purpose purpose) {
 
 bool vs_model_source_need_label(vs_model_source *reader, bool required) {
   const vs_model *model = reader->model;
-  const char *name = model->origin.label ? model->origin.label : "label";
+  const char *name = model->provenance.label.column ? model->provenance.label.column : "label";
   if (!required && vs_declaration_find(&model->schema.declaration, name) != SIZE_MAX) return true;
   reader->label =
       model_source_place(&reader->source, name, required ? "which holds the right answers" : NULL);
@@ -75,13 +75,9 @@ int vs_model_source_label(vs_model_source *reader) {
   vs_source *source = &reader->source;
   if (reader->label == SIZE_MAX || vs_repeats_header(&source->header, source->row, reader->label))
     return -1;
-  vs_context *context = source->pool->context;
-  const vs_origin *origin = &reader->model->origin;
-  const vs_value *value = &source->row[reader->label];
-  int label = vs_match_label(context, value, &origin->positive);
-  /* A model of yes and no may be tried on Y and N. */
-  if (!label && origin->yes_or_no)
-    label = vs_truth_of(context, value) == vs_truth_of(context, &origin->positive);
+  vs_pool scratch = vs_pool_for(source->pool->context);
+  int label = vs_label_read(&reader->model->provenance.label, source->row[reader->label], &scratch);
+  if (scratch.used) vs_pool_clear(&scratch);
   if (label < 0) vs_source_blame_row(source);
   return label;
 }

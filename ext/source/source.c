@@ -302,9 +302,6 @@ bool vs_source_next(vs_source *source) {
 
 bool vs_source_blame_row(vs_source *source) {
   vs_context *context = source->pool->context;
-  if (context->code != VS_ERROR) return false;
-  char message[sizeof context->message];
-  memcpy(message, context->message, sizeof message);
-  context->code = VS_OK;
-  return vs_fail(context, "%s (row %s)", message, vs_quote(context, &source->id).text);
+  return !vs_ok(context) &&
+         vs_add_to_error(context, " (row %s)", vs_quote(context, &source->id).text);
 }

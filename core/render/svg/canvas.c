@@ -5,6 +5,7 @@
 
 #include "language/literal.h"
 #include "language/wording.h"
+#include "render/text/notes.h"
 
 #define CANVAS_REPLACEMENT 0xfffd
 #define CANVAS_PARAGRAPH_LINES 8
@@ -164,13 +165,14 @@ vs_canvas vs_svg_begin(vs_pool *pool, const vs_model *model, const char *title) 
   vs_put(&counts, "Learnt from ");
   vs_say_count(&counts, schema->positives, "positive and ", "positive and ");
   vs_say_count(&counts, schema->negatives, "negative example", "negative examples");
-  if (model->origin.label) {
-    vs_put(&counts, " of ");
-    vs_put_name(&counts, model->origin.label);
-  }
-  if (model->origin.positive.type) {
-    vs_put(&counts, " = ");
-    vs_put_literal(&counts, &model->origin.positive);
+  const vs_label *label = &model->provenance.label;
+  if (label->column) vs_put(&counts, " of ");
+  if (label->comparison) {
+    vs_say_label(&counts, label);
+  } else if (label->column) {
+    vs_put_name(&counts, label->column);
+    if (label->value.type) vs_put(&counts, " = ");
+    if (label->value.type) vs_put_literal(&counts, &label->value);
   }
   int y = vs_svg_paragraph(&canvas, VS_SVG_MARGIN, VS_SVG_MARGIN, VS_SVG_BOLD, title,
                            VS_SVG_PAGE_CELLS);

@@ -352,7 +352,7 @@ void vs_put_svg_plot(vs_buffer *buffer, vs_model *model, const vs_plot *plot) {
                                         : " under the rules");
   drawing->canvas = vs_svg_begin(pool, model, vs_buffer_text(&title));
   drawing->plot = plot;
-  drawing->label = model->origin.label ? model->origin.label : "label";
+  drawing->label = model->provenance.label.column ? model->provenance.label.column : "label";
   drawing->left_out = vs_buffer_in(pool);
   drawing->grid = vs_new(pool, PLOT_WIDTH, sizeof *drawing->grid);
   if (!drawing->grid || !vs_ok(pool->context)) return;

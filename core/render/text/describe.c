@@ -4,6 +4,7 @@
 #include "language/literal.h"
 #include "language/numeral.h"
 #include "language/wording.h"
+#include "render/text/notes.h"
 
 #define DESCRIBE_WIDTH 78
 #define DESCRIBE_UNUSED_SHOWN 30
@@ -58,20 +59,15 @@ static void describe_sentence(describer *d, const char *sentence) {
 
 static void describe_examples(describer *d) {
   const vs_schema *schema = &d->model->schema;
-  const vs_origin *origin = &d->model->origin;
+  const vs_label *label = &d->model->provenance.label;
   vs_buffer *draft = &d->draft;
-  if (origin->label) {
+  if (label->column) {
     vs_put(draft, "This model says whether ");
-    vs_put_name(draft, origin->label);
-    vs_put(draft, " is ");
-    if (origin->positive.type == VS_MISSING)
-      vs_put(draft, "true (1 or yes)");
-    else
-      vs_put_word(draft, &origin->positive);
+    vs_say_label(draft, label);
     vs_put(draft, ". ");
   }
   bool rows = d->model->family->structure == VS_ROW;
-  vs_put(draft, origin->label ? "It was learnt from " : "This model was learnt from ");
+  vs_put(draft, label->column ? "It was learnt from " : "This model was learnt from ");
   vs_say_count(draft, schema->positives + schema->negatives, rows ? "row" : "example",
                rows ? "rows" : "examples");
   vs_put(draft, ": ");
@@ -180,7 +176,7 @@ static void describe_size(describer *d) {
 static void describe_standing(describer *d) {
   vs_model *model = d->model;
   vs_status status = vs_model_status(model);
-  describe_sentence(d, model->origin.choice);
+  vs_say_note(&d->draft, &model->provenance.choice);
   if (status == VS_OPEN || status == VS_CONVERGED) describe_size(d);
   if (status == VS_OPEN)
     describe_sentence(d, "Some cases are still undecided, and vs_covers gives NULL for them.");
@@ -212,32 +208,34 @@ static void describe_columns(describer *d, bool used, const char *title) {
   describe_flush(d, "");
 }
 
-static void describe_origin(describer *d) {
-  const vs_origin *origin = &d->model->origin;
-  if (!origin->label) return;
-  if (origin->left_out_count) vs_put(d->report, "Columns left out:\n");
-  for (size_t i = 0; i < origin->left_out_count && vs_ok(d->context); i++) {
-    vs_put_name(&d->draft, origin->left_out[i].name);
-    vs_putf(&d->draft, ": %s.", origin->left_out[i].reason);
+static void describe_notes(describer *d, vs_note_role role, const char *title) {
+  const vs_notes *notes = &d->model->provenance.notes;
+  for (size_t i = 0; i < notes->count && vs_work(d->context, 500); i++) {
+    const vs_note *note = &notes->items[i];
+    if (vs_role_of_note(note) != role) continue;
+    vs_put(d->report, title);
+    title = "";
+    if (role == VS_LEFT_OUT) {
+      vs_put_name(&d->draft, note->column ? note->column : "");
+      vs_put(&d->draft, ": ");
+    }
+    vs_say_note(&d->draft, note);
+    if (role == VS_LEFT_OUT) vs_put(&d->draft, ".");
     describe_flush(d, "  - ");
-  }
-  if (*origin->notes) vs_put(d->report, "Notes:\n");
-  for (const char *note = origin->notes; *note && vs_ok(d->context);) {
-    size_t size = strcspn(note, "\n");
-    vs_put_bytes(&d->draft, note, size);
-    describe_flush(d, "  - ");
-    note += size + (note[size] != 0);
   }
 }
 
 void vs_put_description(vs_buffer *buffer, vs_model *model) {
   describer d = {buffer, vs_buffer_in(buffer->pool), model, buffer->pool->context};
+  describe_notes(&d, VS_CAUTION, "Caution:\n");
+  describe_break(&d);
   describe_examples(&d);
   (model->collapse ? describe_collapse : describe_rules)(&d);
   describe_break(&d);
   describe_standing(&d);
   describe_columns(&d, true, "Columns used:");
   describe_columns(&d, false, model->collapse ? "Columns:" : "Columns considered but not needed:");
-  describe_origin(&d);
+  describe_notes(&d, VS_LEFT_OUT, "Columns left out:\n");
+  describe_notes(&d, VS_REMARK, "Notes:\n");
   while (buffer->size && buffer->bytes[buffer->size - 1] == '\n') buffer->size--;
 }

@@ -4,6 +4,7 @@
 
 #include "language/numeral.h"
 #include "render/text/json.h"
+#include "render/text/notes.h"
 
 static void info_string(vs_buffer *buffer, const char *key, const char *text) {
   vs_json_next(buffer, key);
@@ -54,21 +55,46 @@ static void info_columns(vs_buffer *buffer, const vs_model *model) {
   vs_put(buffer, "]");
 }
 
-static void info_origin(vs_buffer *buffer, const vs_origin *origin) {
-  if (origin->label) {
-    info_string(buffer, "label", origin->label);
-    vs_json_next(buffer, "positive");
-    vs_json_value(buffer, &origin->positive);
-    info_string(buffer, "choice", origin->choice);
-    info_string(buffer, "notes", origin->notes);
+/* The notes of one role, a line each. */
+static void info_notes(vs_buffer *buffer, const char *key, const vs_note *notes, size_t count,
+                       vs_note_role role) {
+  vs_buffer text = vs_buffer_in(buffer->pool);
+  for (size_t i = 0; i < count && vs_work(buffer->pool->context, 500); i++) {
+    if (vs_role_of_note(&notes[i]) != role) continue;
+    if (text.size) vs_put(&text, "\n");
+    vs_say_note(&text, &notes[i]);
+  }
+  info_string(buffer, key, vs_buffer_text(&text));
+}
+
+static void info_label(vs_buffer *buffer, const vs_label *label) {
+  char room[VS_DATE_SIZE];
+  vs_value shown = label->value;
+  info_string(buffer, "label", label->column);
+  if (label->comparison) {
+    info_string(buffer, "comparison", vs_comparison_sign(label->comparison));
+    shown = vs_column_shown(label->reading.columns, &label->value, room);
+  }
+  vs_json_next(buffer, "positive");
+  vs_json_value(buffer, &shown);
+}
+
+static void info_provenance(vs_buffer *buffer, const vs_provenance *provenance) {
+  const vs_notes *notes = &provenance->notes;
+  if (provenance->label.column) {
+    info_label(buffer, &provenance->label);
+    info_notes(buffer, "choice", &provenance->choice, 1, VS_REMARK);
+    info_notes(buffer, "notes", notes->items, notes->count, VS_REMARK);
   }
   vs_json_next(buffer, "left_out");
   vs_put(buffer, "[");
-  for (size_t i = 0; i < origin->left_out_count && vs_work(buffer->pool->context, 100); i++) {
+  for (size_t i = 0; i < notes->count && vs_work(buffer->pool->context, 500); i++) {
+    const vs_note *note = &notes->items[i];
+    if (vs_role_of_note(note) != VS_LEFT_OUT) continue;
     vs_json_next(buffer, NULL);
     vs_put(buffer, "{");
-    info_string(buffer, "name", origin->left_out[i].name);
-    info_string(buffer, "reason", origin->left_out[i].reason);
+    info_string(buffer, "name", note->column ? note->column : "");
+    info_notes(buffer, "reason", note, 1, VS_LEFT_OUT);
     vs_put(buffer, "}");
   }
   vs_put(buffer, "]");
@@ -92,7 +118,7 @@ void vs_put_info(vs_buffer *buffer, vs_model *model) {
     if (facts[i].key) info_fact(buffer, &facts[i]);
 
   info_columns(buffer, model);
-  info_origin(buffer, &model->origin);
+  info_provenance(buffer, &model->provenance);
   vs_buffer declaration = vs_buffer_in(buffer->pool);
   vs_put_declaration(&declaration, &schema->declaration, VS_AS_TYPED);
   vs_json_next(buffer, "declaration");

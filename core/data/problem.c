@@ -1,0 +1,266 @@
+#include "data/problem.h"
+
+#include "base/limits.h"
+#include "language/literal.h"
+
+/* Fewer labels than this can add up to the next by chance. */
+#define LOADER_FEWEST_SUMMED 5
+
+/* The table has the columns that may be conditions, and after them these. */
+enum { LOADER_ID, LOADER_LABEL, LOADER_WEIGHT };
+
+struct vs_loader {
+  vs_pool *pool;
+  vs_request request;
+  const vs_column **given; /* by source column: the user's entry, or NULL */
+  const vs_column *weight; /* the user's entry, or NULL */
+  size_t *places;          /* by column of the table: its source column */
+  size_t conditions;       /* how many of those may be conditions */
+  vs_value *row;
+  vs_examples table;
+  double label_sum; /* of those that are numbers */
+  uint64_t skipped, headers;
+};
+
+static bool loader_place_given(vs_loader *loader, const vs_column *entry) {
+  const vs_request *request = &loader->request;
+  vs_context *context = loader->pool->context;
+  size_t c = vs_header_find(&request->header, entry->name);
+  if (c == SIZE_MAX)
+    return vs_header_refuse(loader->pool, &request->header, entry->name,
+                            "which the declaration names", NULL, 0);
+  bool compared = request->label.comparison && entry->kind < VS_WEIGHT;
+  if (c == request->label_place && !compared && entry->kind != VS_IGNORE &&
+      entry->kind != VS_NOCASE)
+    return vs_fail(context, "%.100s is the label, and no condition; remove it from the declaration",
+                   entry->name);
+  if (loader->given[c])
+    return vs_fail(context, "column %.100s is declared twice; keep one", entry->name);
+  loader->given[c] = entry;
+  if (entry->kind == VS_WEIGHT) loader->weight = entry;
+  return vs_work(context, 10 * request->header.width);
+}
+
+static bool loader_check_request(vs_context *context, const vs_request *request) {
+  const vs_option *options = request->given.options;
+  if (request->header.width > VS_MAX_COLUMNS + 1)
+    vs_fail(context,
+            "the source has %u columns, and the limit is %d besides the label; pass a SELECT of "
+            "fewer",
+            (unsigned)request->header.width, VS_MAX_COLUMNS);
+  if (options[VS_OPTION_OBJECTS].given || options[VS_OPTION_SCENE].given)
+    vs_fail(context, "each row of a source is one plain example; learn objects and scenes with "
+                     "vs_learn");
+  if (request->label.comparison && request->positive.type && vs_truth_of(&request->positive) != 1)
+    vs_fail(context, "the label is a comparison, which itself says what is yes; pass NULL as the "
+                     "third argument");
+  return vs_ok(context);
+}
+
+vs_loader *vs_loader_new(vs_pool *pool, const vs_request *request, bool *needed) {
+  size_t width = request->header.width, kept = 0;
+  vs_loader *loader = VS_NEW(pool, vs_loader, 1);
+  if (!loader || !loader_check_request(pool->context, request)) return NULL;
+  *loader = (vs_loader){pool, *request, VS_NEW(pool, const vs_column *, width),
+                        .places = VS_NEW(pool, size_t, width + LOADER_WEIGHT + 1),
+                        .row = VS_NEW(pool, vs_value, width + LOADER_WEIGHT + 1)};
+  for (size_t i = 0; i < request->given.entry_count && vs_ok(pool->context); i++)
+    loader_place_given(loader, &request->given.entries[i]);
+  if (!vs_ok(pool->context)) return NULL;
+  if (!request->label.comparison) loader->request.label.value = request->positive;
+  for (size_t c = 0; c < width; c++) {
+    vs_kind kind = loader->given[c] ? loader->given[c]->kind : VS_UNDECLARED;
+    needed[c] = c == request->label_place || kind != VS_IGNORE;
+    if (c != request->label_place && kind < VS_WEIGHT) loader->places[kept++] = c;
+  }
+  loader->conditions = kept;
+  if (request->label.column) loader->places[kept + LOADER_LABEL] = request->label_place;
+  if (loader->weight)
+    loader->places[kept + LOADER_WEIGHT] = vs_header_find(&request->header, loader->weight->name);
+  size_t all = kept + LOADER_WEIGHT + (loader->weight != NULL);
+  return vs_examples_begin(pool, all, false, &loader->table) ? loader : NULL;
+}
+
+/* Whether a row is the line of totals that spreadsheets end with. */
+static bool loader_is_total(const vs_loader *loader, const vs_value *row, const vs_value *label) {
+  if (label->type != VS_NUMBER || label->number != loader->label_sum) return false;
+  return label->number > 1 && loader->table.count >= LOADER_FEWEST_SUMMED &&
+         (vs_spells_name(row, "total") || vs_spells_name(row, "totals") ||
+          vs_spells_name(row, "grand total") || vs_spells_name(row, "sum"));
+}
+
+bool vs_loader_add(vs_loader *loader, const vs_value *row, const vs_value *id) {
+  const vs_request *request = &loader->request;
+  vs_context *context = loader->pool->context;
+  size_t place = loader->places[loader->conditions + LOADER_LABEL];
+  if (vs_repeats_header(&request->header, row, place)) {
+    loader->headers++;
+    return true;
+  }
+  if (request->label.column) {
+    if (row[place].type == VS_MISSING && vs_label_is_missing(&request->label, &row[place])) {
+      loader->skipped++;
+      return true;
+    }
+    if (loader_is_total(loader, row, &row[place]))
+      return vs_fail(context,
+                     "a row starts with %s and its %.100s is the sum of those above, so it is no "
+                     "example; delete it, or leave it out with a SELECT",
+                     vs_quote(context, row).text, request->label.column);
+    if (row[place].type == VS_NUMBER) loader->label_sum += row[place].number;
+  }
+  vs_examples *table = &loader->table;
+  for (size_t c = 0; c < table->width; c++) loader->row[c] = row[loader->places[c]];
+  loader->row[loader->conditions + LOADER_ID] =
+      request->with_ids || id->type == VS_NUMBER
+          ? *id
+          : vs_integer((int64_t)(table->count + loader->skipped + loader->headers + 1));
+  return vs_examples_add(table, &(vs_example){{loader->row, table->width}});
+}
+
+static vs_value loader_value(const vs_loader *loader, size_t extra, size_t row) {
+  const vs_example_column *column = &loader->table.columns[loader->conditions + extra];
+  return vs_cell_value(column, column->cells[row]);
+}
+
+/* Adds a row's id to the error that it caused. Returns false. */
+static bool loader_blame(const vs_loader *loader, size_t row) {
+  vs_value id = loader_value(loader, LOADER_ID, row);
+  return vs_add_to_error(loader->pool->context, " (row %s)",
+                         vs_quote(loader->pool->context, &id).text);
+}
+
+/* Keeps a column's cells in the rows that have an answer, and forgets the values of the others. */
+static void loader_keep_answered(vs_examples *table, vs_example_column *column,
+                                 const double *answers) {
+  const vs_example_column all = *column;
+  uint16_t possible = 0;
+  column->dictionary = (vs_dictionary){0};
+  for (size_t row = 0, kept = 0; row < table->count && vs_work(table->pool->context, 20); row++) {
+    if (isnan(answers[row])) continue;
+    vs_cell cell = all.cells[row];
+    vs_value value = vs_cell_value(&all, cell);
+    possible |= value.type == VS_NUMBER ? VS_STORED_NUMBER | VS_STORED_NUMERAL | VS_STORED_CONTROL
+                : value.type            ? value.stored
+                                        : VS_STORED_NULL | VS_STORED_BLANK | VS_STORED_CONTROL;
+    if (vs_cell_is_coded(cell))
+      cell = VS_CELL_CODED | vs_dictionary_add(table->pool, &column->dictionary, &value);
+    column->cells[kept++] = cell;
+  }
+  column->stored &= possible;
+}
+
+static bool loader_read_target(vs_loader *loader, vs_problem *problem) {
+  const vs_request *request = &loader->request;
+  vs_examples *table = &loader->table;
+  vs_label_column labels = {table,
+                            loader->conditions + LOADER_LABEL,
+                            loader->given[request->label_place],
+                            request->hints[request->label_place],
+                            request->targets & ~(unsigned)VS_TARGET_NONE,
+                            SIZE_MAX};
+  if (!vs_target_read(&labels, &problem->provenance, &problem->target))
+    return labels.failed_row != SIZE_MAX && loader_blame(loader, labels.failed_row);
+  double *answers = problem->target.answers;
+  size_t kept = 0;
+  for (size_t row = 0; row < table->count; row++) kept += !isnan(answers[row]);
+  for (size_t c = 0; kept < table->count && c < table->width; c++)
+    loader_keep_answered(table, &table->columns[c], answers);
+  for (size_t row = 0, to = 0; row < table->count; row++) {
+    if (isnan(answers[row])) continue;
+    table->positive[to] = answers[row] == 1;
+    answers[to++] = answers[row];
+  }
+  loader->skipped += table->count - kept;
+  table->count = kept;
+  return vs_ok(loader->pool->context);
+}
+
+static bool loader_read_weights(vs_loader *loader) {
+  vs_examples *table = &loader->table;
+  table->weighted = true;
+  table->weights = vs_resize(loader->pool, NULL, table->capacity, sizeof *table->weights);
+  for (size_t row = 0; table->weights && row < table->count; row++) {
+    vs_value weight = loader_value(loader, LOADER_WEIGHT, row);
+    table->weights[row] = vs_read_weight(loader->pool->context, loader->weight->name, &weight);
+    if (!vs_work(loader->pool->context, 10)) return loader_blame(loader, row);
+  }
+  return vs_ok(loader->pool->context);
+}
+
+static bool loader_refuse_column(vs_loader *loader, const char *name,
+                                 const vs_inference *inference) {
+  vs_context *context = loader->pool->context;
+  vs_buffer quoted = vs_buffer_in(loader->pool);
+  vs_put_name(&quoted, name);
+  const char *shown = vs_buffer_text(&quoted);
+  vs_fail(context, "column %.100s %s", shown, inference->problem);
+  loader_blame(loader, inference->row);
+  return vs_add_to_error(context, "; %s, or declare '%.100s category' or '%.100s ignore'",
+                         inference->remedy, shown, shown);
+}
+
+/* Gives an entry the kind of a column of the table, and returns what there is to say of it. */
+static vs_note loader_infer(vs_loader *loader, size_t column, vs_column *entry) {
+  size_t place = loader->places[column];
+  vs_hints hints = loader->request.hints[place];
+  hints.wanted = loader->given[place] != NULL;
+  vs_inference inference = vs_infer(loader->pool, &loader->table, column, entry, hints);
+  if (inference.remedy && vs_ok(loader->pool->context))
+    loader_refuse_column(loader, entry->name, &inference);
+  return inference.note;
+}
+
+/* Declares every column but the label, in the source's order, and leaves only the conditions in the
+** table. */
+static bool loader_declare(vs_loader *loader, vs_declaration *declaration, vs_notes *notes) {
+  const vs_header *header = &loader->request.header;
+  vs_examples *table = &loader->table;
+  declaration->entries = VS_NEW(loader->pool, vs_column, header->width);
+  declaration->entry_count = 0;
+  size_t column = 0, kept = 0;
+  for (size_t c = 0; c < header->width && vs_ok(loader->pool->context); c++) {
+    if (c == loader->request.label_place) continue;
+    vs_column *entry = &declaration->entries[declaration->entry_count++];
+    if (loader->given[c]) *entry = *loader->given[c];
+    entry->name = header->names[c];
+    if (entry->kind == VS_IGNORE)
+      vs_notes_add(loader->pool, notes, (vs_note){"ignored", entry->name});
+    if (entry->kind >= VS_WEIGHT) continue;
+    if (entry->kind == VS_UNDECLARED)
+      vs_notes_add(loader->pool, notes, loader_infer(loader, column, entry));
+    if (entry->kind == VS_IGNORE)
+      vs_drop(loader->pool, table->columns[column++].cells);
+    else
+      table->columns[kept++] = table->columns[column++];
+  }
+  for (size_t c = loader->conditions + LOADER_LABEL; c < table->width; c++)
+    vs_drop(loader->pool, table->columns[c].cells);
+  table->width = kept;
+  return vs_ok(loader->pool->context) && vs_declaration_complete(loader->pool, declaration);
+}
+
+bool vs_loader_finish(vs_loader *loader, vs_problem *problem) {
+  const vs_request *request = &loader->request;
+  vs_context *context = loader->pool->context;
+  *problem =
+      (vs_problem){request->given, .target = {VS_TARGET_NONE}, .provenance = {request->label}};
+  vs_notes *notes = &problem->provenance.notes;
+  if (loader->table.count && request->label.column && !loader_read_target(loader, problem))
+    return false;
+  if (!loader->table.count)
+    return loader->skipped
+               ? vs_fail(context, "the label %.100s is missing in every row; label some rows",
+                         request->label.column)
+               : vs_fail(context, "the source has no rows; there is nothing to learn from");
+  if ((loader->weight && !loader_read_weights(loader)) ||
+      !loader_declare(loader, &problem->declaration, notes))
+    return false;
+  if (loader->headers)
+    vs_notes_add(loader->pool, notes,
+                 VS_NOTE("repeated_headers", NULL, vs_integer((int64_t)loader->headers)));
+  problem->examples = loader->table;
+  problem->ids = loader->table.columns[loader->conditions + LOADER_ID];
+  problem->skipped = loader->skipped;
+  return vs_ok(context);
+}

@@ -1,0 +1,48 @@
+/* A learning problem: a source's rows as examples, with a declaration, a target and provenance.
+** Every function that explores a table starts from one; vs_source_explore() in ext feeds it.
+**
+** The rows are kept raw until all have come. Then the labels are read, the rows without one are
+** dropped, and each column that the user did not declare gets a kind, or is left out, or is refused
+** as ambiguous. */
+#ifndef VS_DATA_PROBLEM_H
+#define VS_DATA_PROBLEM_H
+
+#include "data/target.h"
+
+/* The pool that it was loaded in owns all pointers. */
+typedef struct {
+  vs_declaration declaration; /* every column but the label, and the user's options */
+  /* Raw, in the declaration's columns and the source's order. `positive` is set if the target is
+  ** binary. */
+  vs_examples examples;
+  vs_target target;
+  vs_provenance provenance;
+  vs_example_column ids; /* by example; see `with_ids` */
+  uint64_t skipped;      /* rows without a label */
+} vs_problem;
+
+/* All is borrowed, and must outlive the problem. */
+typedef struct {
+  unsigned targets; /* the kinds of target that the function takes */
+  bool with_ids;    /* without it, an id that is no number is replaced by the row's position */
+  vs_header header;
+  const vs_hints *hints; /* by column */
+  vs_label label;        /* as vs_label_parse() left it */
+  size_t label_place;    /* SIZE_MAX if there is no label */
+  vs_value positive;     /* raw; missing if none was given */
+  vs_declaration given;
+} vs_request;
+
+typedef struct vs_loader vs_loader;
+
+/* Checks the request, and flags the source's columns that are needed. The pool owns the loader.
+** NULL on failure. */
+vs_loader *vs_loader_new(vs_pool *pool, const vs_request *request, bool *needed);
+
+/* Takes a raw value for each of the source's columns; those not needed must be missing. */
+bool vs_loader_add(vs_loader *loader, const vs_value *row, const vs_value *id);
+
+/* There is at least one example, but there may be no column. */
+bool vs_loader_finish(vs_loader *loader, vs_problem *problem);
+
+#endif

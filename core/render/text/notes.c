@@ -1,0 +1,151 @@
+/* The words for each code. In them these stand for parts of the note, where 0 is any digit:
+**
+**     {column}       its column's name
+**     {0}            that value as a literal: 'oak', 12
+**     {0 text}       a text as it stands
+**     {0 name}       a text as the name of a column
+**     {0 list}       the literals from there on; the first ten, if there are more
+**     {0 percent}    a share: 12.5%
+**     {0 row|rows}   a count, and the words that agree with it: 1,200 rows */
+#include "render/text/notes.h"
+
+#include "language/literal.h"
+#include "language/numeral.h"
+#include "language/wording.h"
+
+#define NOTES_LISTED 10
+#define NOTES_BY_VALUE ", so its values are matched one by one and not compared by size."
+
+typedef struct {
+  const char *code;
+  vs_note_role role;
+  const char *words;
+} notes_entry;
+
+/* clang-format off */
+static const notes_entry notes_catalogue[] = {
+  /* Why the family was chosen. */
+  {"family_declared", VS_REMARK, "The declaration asked for this family of model."},
+  {"rows_weighted", VS_REMARK, "The rows have weights, so the model is a short set of rules."},
+  {"one_rule_fits", VS_REMARK, "One rule fits every row, so the model is exact: it keeps every "
+    "rule that fits, and is sure of a row only where they all agree."},
+  {"no_rule_fits", VS_REMARK, "No single rule fits every row, so the model is a short set of rules "
+    "that fits most."},
+  {"rule_too_long", VS_REMARK, "The one rule that fits every row is longer than max_conditions "
+    "allows, so the model is a set of rules."},
+  {"accident_avoided", VS_REMARK, "One rule fits every row, but with so few rows and so many "
+    "columns that may be an accident, so the model is a simpler set of rules."},
+  {"accident_possible", VS_REMARK, "One rule fits every row and no set of rules is simpler, so the "
+    "model is exact. With so few rows and so many columns, the fit may be an accident."},
+
+  /* Why a column is left out. */
+  {"ignored", VS_LEFT_OUT, "the declaration says to ignore it"},
+  {"no_values", VS_LEFT_OUT, "it has no values"},
+  {"primary_key", VS_LEFT_OUT, "it is the table's primary key, so it says nothing about new rows"},
+  {"row_counter", VS_LEFT_OUT, "it only numbers the rows, so it says nothing about new ones"},
+  {"all_different", VS_LEFT_OUT, "no two rows share a value, so it says nothing about new rows"},
+  {"few_shared", VS_LEFT_OUT, "few rows share a value ({0 different one|different ones} in "
+    "{1 row|rows}), so it says little about new rows"},
+
+  /* How columns were read. */
+  {"named_as_identifier", VS_REMARK, "{column} is named like an identifier" NOTES_BY_VALUE},
+  {"leading_zeros", VS_REMARK, "{column} holds codes with leading zeros, such as {0}"
+    NOTES_BY_VALUE},
+  {"numbers_and_text", VS_REMARK, "{column} holds numbers but also text, such as {0}"
+    NOTES_BY_VALUE},
+  {"marker_is_missing", VS_REMARK, "{column} holds {0}, which is read as missing; to keep it as a "
+    "value, declare the column a category."},
+
+  /* Rows and labels. */
+  {"labels_for_no", VS_REMARK, "The labels that count as no are {0 list}."},
+  {"na_is_a_class", VS_REMARK, "{column} holds {0}, which is taken for a class; if it means that "
+    "the label is unknown, set it to NULL."},
+  {"repeated_headers", VS_REMARK, "{0 row repeats the column names and was|rows repeat the column "
+    "names and were} passed over."},
+
+  /* The sentences that a model of format 1 holds. */
+  {"stored_remarks", VS_REMARK, "{0 text}"},
+  {"stored_left_out", VS_LEFT_OUT, "{0 text}"},
+};
+/* clang-format on */
+
+static const notes_entry *notes_find(const vs_note *note) {
+  for (size_t i = 0; note->code && i < VS_COUNT(notes_catalogue); i++)
+    if (!strcmp(notes_catalogue[i].code, note->code)) return &notes_catalogue[i];
+  return NULL;
+}
+
+vs_note_role vs_role_of_note(const vs_note *note) {
+  const notes_entry *entry = notes_find(note);
+  return entry ? entry->role : VS_REMARK;
+}
+
+static void notes_say_list(vs_buffer *buffer, const vs_value *values, size_t count) {
+  for (size_t i = 0; i < VS_MIN(count, NOTES_LISTED); i++)
+    vs_putf(buffer, "%s%s", i ? ", " : "", vs_quote(buffer->pool->context, &values[i]).text);
+  if (count > NOTES_LISTED) vs_put(buffer, ", ...");
+}
+
+static void notes_say_count(vs_buffer *buffer, double count, const char *forms, const char *end) {
+  const char *bar = memchr(forms, '|', (size_t)(end - forms));
+  vs_say_amount(buffer, count);
+  if (count != 1) forms = bar + 1;
+  if (count == 1) end = bar;
+  if (forms < end) vs_putf(buffer, " %.*s", (int)(end - forms), forms);
+}
+
+/* Writes what the braces from `at` to `end` stand for. A stored note may have any values. */
+static void notes_say_part(vs_buffer *buffer, const vs_note *note, const char *at,
+                           const char *end) {
+  size_t place = (size_t)(at[1] - '0');
+  const vs_value *value = place < note->count ? &note->values[place] : NULL;
+  const char *style = at + 2;
+  if (!strncmp(at, "{column}", 8)) {
+    vs_put_name(buffer, note->column ? note->column : "");
+  } else if (!value) {
+    return;
+  } else if (!strncmp(style, " list}", 6)) {
+    notes_say_list(buffer, value, note->count - place);
+  } else if (value->type == VS_TEXT && !strncmp(style, " text}", 6)) {
+    vs_put_bytes(buffer, value->text, value->size);
+  } else if (value->type == VS_TEXT && !strncmp(style, " name}", 6)) {
+    const char *name = vs_copy(buffer->pool, value->text, value->size);
+    if (name) vs_put_name(buffer, name);
+  } else if (value->type == VS_NUMBER && !strncmp(style, " percent}", 9)) {
+    vs_say_percent(buffer, value->number);
+  } else if (value->type == VS_NUMBER && memchr(style, '|', (size_t)(end - style))) {
+    notes_say_count(buffer, value->number, style + 1, end);
+  } else {
+    notes_say_list(buffer, value, 1);
+  }
+}
+
+void vs_say_note(vs_buffer *buffer, const vs_note *note) {
+  const notes_entry *entry = notes_find(note);
+  if (!entry) {
+    if (note->code) vs_putf(buffer, "A later release of sqlite-vs noted: %s.", note->code);
+    return;
+  }
+  const char *words = entry->words;
+  for (const char *at; (at = strchr(words, '{')) != NULL; words = strchr(at, '}') + 1) {
+    vs_put_bytes(buffer, words, (size_t)(at - words));
+    notes_say_part(buffer, note, at, strchr(at, '}'));
+  }
+  vs_put(buffer, words);
+}
+
+void vs_say_label(vs_buffer *buffer, const vs_label *label) {
+  static const char *const words[][VS_IS_NOT_NULL + 1] = {
+      {"", "", "not ", "below ", "at most ", "above ", "at least ", "missing", "filled in"},
+      {"", "", "not ", "before ", "up to ", "after ", "on or after ", "missing", "filled in"}};
+  const vs_column *column = label->comparison ? label->reading.columns : NULL;
+  vs_put_name(buffer, label->column);
+  vs_putf(buffer, " is %s", words[column && column->kind == VS_DATE][label->comparison]);
+  if (label->comparison >= VS_IS_NULL) return;
+  if (column)
+    vs_say_value(buffer, column, &label->value);
+  else if (label->value.type == VS_MISSING)
+    vs_put(buffer, "true (1 or yes)");
+  else
+    vs_put_word(buffer, &label->value);
+}

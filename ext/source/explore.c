@@ -1,0 +1,68 @@
+#include "source/explore.h"
+
+#include "render/text/notes.h"
+#include "source/source.h"
+
+static bool explore_is_given(sqlite3_value *argument) {
+  return argument && sqlite3_value_type(argument) != SQLITE_NULL;
+}
+
+static bool explore_read_request(vs_source *source, const vs_exploration *exploration,
+                                 vs_request *request) {
+  vs_connection *connection = source->connection;
+  *request = (vs_request){exploration->targets, exploration->with_ids, source->header,
+                          .label_place = SIZE_MAX, .positive = vs_missing()};
+  if (explore_is_given(exploration->label) || !(exploration->targets & VS_TARGET_NONE)) {
+    const char *label = vs_read_sql_string(connection, exploration->label, "the label column");
+    if (!label) return false;
+    request->label_place = vs_label_parse(source->pool, &source->header, label, &request->label);
+    if (request->label_place == SIZE_MAX && vs_ok(&connection->context))
+      vs_source_require(source, request->label.column, "which is given as the label");
+  }
+  if (exploration->positive) vs_read_sql(connection, exploration->positive, &request->positive);
+  if (explore_is_given(exploration->declaration) && vs_ok(&connection->context)) {
+    const char *text = vs_read_sql_string(connection, exploration->declaration, "the declaration");
+    size_t size = (size_t)sqlite3_value_bytes(exploration->declaration);
+    if (text) vs_declaration_parse(source->pool, text, size, VS_AS_TYPED, &request->given);
+  }
+  if (vs_ok(&connection->context)) request->hints = vs_source_hints(source);
+  return request->hints != NULL;
+}
+
+static bool explore_load(vs_source *source, const vs_exploration *exploration,
+                         vs_problem *problem) {
+  vs_request request;
+  if (!explore_read_request(source, exploration, &request)) return false;
+  vs_loader *loader = vs_loader_new(source->pool, &request, source->needed);
+  if (!loader || !vs_source_seek(source, NULL)) return false;
+  while (vs_source_next(source))
+    if (!vs_loader_add(loader, source->row, &source->id)) vs_source_blame_row(source);
+  return vs_ok(source->pool->context) && vs_loader_finish(loader, problem);
+}
+
+static bool explore_refuse_no_columns(vs_pool *pool, const vs_notes *notes) {
+  const vs_note *first = NULL;
+  size_t count = 0;
+  for (size_t i = 0; i < notes->count; i++)
+    if (vs_role_of_note(&notes->items[i]) == VS_LEFT_OUT && !count++) first = &notes->items[i];
+  if (!first)
+    return vs_fail(pool->context,
+                   "the source has no column to learn from besides the label; add some");
+  vs_buffer reason = vs_buffer_in(pool);
+  vs_say_note(&reason, first);
+  return vs_fail(pool->context,
+                 "no column is left to learn from: %.100s is left out because %s%s. To learn from "
+                 "a column all the same, name it in the declaration",
+                 first->column, vs_buffer_text(&reason),
+                 count > 1 ? ", and the others are left out too" : "");
+}
+
+bool vs_source_explore(vs_connection *connection, vs_pool *pool, const vs_exploration *exploration,
+                       vs_problem *problem) {
+  vs_source source;
+  bool loaded = vs_source_open(connection, pool, exploration->source, NULL, &source) &&
+                explore_load(&source, exploration, problem);
+  vs_source_close(&source);
+  return loaded && (problem->declaration.column_count || exploration->allows_no_columns ||
+                    explore_refuse_no_columns(pool, &problem->provenance.notes));
+}

@@ -1,0 +1,21 @@
+/* The one path by which a function explores a table. */
+#ifndef VS_EXT_SOURCE_EXPLORE_H
+#define VS_EXT_SOURCE_EXPLORE_H
+
+#include "data/problem.h"
+#include "values.h"
+
+/* The arguments (source, label [, positive [, declaration]]); those left off are NULL. */
+typedef struct {
+  sqlite3_value *source, *label, *positive, *declaration;
+  unsigned targets;       /* the vs_target_kind bits that the function takes */
+  bool with_ids;          /* whether it needs the rows' ids */
+  bool allows_no_columns; /* whether it goes on when every column is left out */
+} vs_exploration;
+
+/* Reads the whole source into a problem that `pool` owns, and closes it again. The problem may
+** point into the arguments. */
+bool vs_source_explore(vs_connection *connection, vs_pool *pool, const vs_exploration *exploration,
+                       vs_problem *problem);
+
+#endif
