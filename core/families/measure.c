@@ -1,28 +1,49 @@
 #include "families/measure.h"
 
-/* A margin holds all the numbers beyond its end. Half of it is within this share of the scale. */
-#define SCALE_HALFWAY 0.25
+/* These are conventions, not estimates. Nothing is known to end at the values seen, so a margin
+** beyond them is as long as they are apart: with less, questions would creep outwards a value at a
+** time. Beyond declared bounds there is only the interval that has no end, which needs just enough
+** to count, as does a condition that accepts no number. */
+#define SCALE_SEEN_MARGIN (1.0 / 3)
+#define SCALE_DECLARED_MARGIN 0.02
+#define SCALE_MISSING_ALONE 0.02
+
+/* Above the error that VS_LEAST_LENGTH makes in a share of an ordinary gap. */
+#define VOTE_TIE 1e-12
 
 vs_scale vs_scale_of(const vs_schema *schema, size_t column) {
   const vs_column *declared = &schema->columns[column];
   if (declared->step != 0)
-    return (vs_scale){declared, true, 0, vs_column_steps(declared, &declared->high)};
+    return (vs_scale){declared, true, vs_column_steps(declared, &declared->high), 1};
   const vs_span *seen = &schema->seen[column].span;
-  bool bounded = vs_column_has_domain(declared);
-  double low = (bounded ? declared->low : seen->low).number;
-  double high = (bounded ? declared->high : seen->high).number;
-  low = VS_MIN(VS_MAX(low, -1e300), 1e300);
-  high = VS_MIN(VS_MAX(high, -1e300), 1e300);
-  return (vs_scale){declared, false, -VS_MARGIN, 1 + VS_MARGIN, low, high > low ? high - low : 1};
+  bool bounded = vs_column_has_domain(declared) && isfinite(declared->low.number) &&
+                 isfinite(declared->high.number);
+  double low = (bounded ? declared->low : seen->low).number / 2;
+  double high = (bounded ? declared->high : seen->high).number / 2;
+  /* An infinity lies at the far end of a margin, like any number beyond the bounds. */
+  if (isinf(low)) low = isinf(high) ? 0 : high;
+  if (isinf(high)) high = low;
+  return (vs_scale){declared,
+                    .last = 1,
+                    .missing_alone = SCALE_MISSING_ALONE,
+                    .origin = low,
+                    .width = high > low ? high - low : 0.5,
+                    .margin = bounded ? SCALE_DECLARED_MARGIN : SCALE_SEEN_MARGIN};
 }
 
 double vs_position(const vs_scale *scale, const vs_value *number) {
   if (scale->discrete) return vs_column_steps(scale->column, number);
-  double position = (number->number - scale->origin) / scale->unit;
-  double beyond = VS_MAX(-position, position - 1);
-  if (beyond <= 0) return position;
-  double into_margin = 0.99 * VS_MARGIN * (1 - SCALE_HALFWAY / (beyond + SCALE_HALFWAY));
-  return position < 0 ? -into_margin : 1 + into_margin;
+  double share = (number->number / 2 - scale->origin) / scale->width;
+  double middle = 1 - 2 * scale->margin;
+  /* Half of a margin is within one more width. */
+  if (share < 0) return scale->margin / (1 - share);
+  return scale->margin + middle * VS_MIN(share, 1) +
+         (share > 1 ? 1 - 1 / share : 0) * scale->margin;
+}
+
+double vs_undecided_vote(double share) {
+  if (fabs(share - 0.5) < VOTE_TIE) return 0.5;
+  return share > 1e-300 ? VS_MIN(share, 1 - VS_LEAST_LENGTH) : 1e-300;
 }
 
 vs_size vs_size_of(vs_wide count, bool exact) {

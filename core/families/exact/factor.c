@@ -39,11 +39,11 @@ static bool factor_place_levels(vs_pool *pool, const vs_schema *schema, vs_facto
     const vs_test *test = factor->constraint->test;
     positions[0] = factor_position(factor, lower ? &test->low.value : &test->high.value);
   } else {
-    positions[0] = scale->first - scale->discrete;
+    positions[0] = -scale->discrete;
   }
   for (size_t level = 1; level <= count + 1; level++) {
     double position =
-        level > count ? (lower ? -scale->first : scale->last) + scale->discrete
+        level > count ? (lower ? 0 : scale->last) + scale->discrete
                       : factor_position(factor, factor->axis ? vs_level_value(factor->axis, level)
                                                              : &factor->values[level - 1]);
     positions[level] =
@@ -55,9 +55,6 @@ static bool factor_place_levels(vs_pool *pool, const vs_schema *schema, vs_facto
 static bool factor_list_chain(vs_pool *pool, vs_factor *factor, const bool *barred) {
   size_t count = 1;
   while (count <= factor->level_count && !(barred && barred[count])) count++;
-  /* A fixed mass would outweigh a narrow gap, and questions would then creep across it. */
-  if (factor->positions && !factor->scale.discrete)
-    factor->positions[0] -= VS_MARGIN * (factor->positions[count] - factor->positions[0]);
   factor->options = VS_NEW(pool, vs_choice, count);
   if (!factor->options) return false;
   for (size_t j = 0; j < count; j++)
@@ -115,8 +112,7 @@ static bool factor_list_spans(vs_pool *pool, const vs_schema *schema, vs_factor 
       }
   if (!VS_RESERVE(pool, factor->options, capacity, factor->option_count + 2)) return false;
   if (missing)
-    factor->options[factor->option_count++] =
-        (vs_choice){0, 0, true, factor->scale.discrete ? 1 : VS_MARGIN};
+    factor->options[factor->option_count++] = (vs_choice){0, 0, true, factor->scale.missing_alone};
   factor->options[factor->option_count++] =
       (vs_choice){1, numbers, missing, span_weight(factor, 1, numbers)};
   return true;

@@ -281,7 +281,7 @@ static vs_bound hypothesis_bound(const vs_factor *factor, double step, double si
                                  const vs_value *level) {
   const vs_scale *scale = &factor->scale;
   if (!scale->discrete) return (vs_bound){level ? *level : vs_missing(), level != NULL};
-  if (sign < 0 ? step <= scale->first : step >= scale->last) return (vs_bound){vs_missing(), false};
+  if (sign < 0 ? step <= 0 : step >= scale->last) return (vs_bound){vs_missing(), false};
   return (vs_bound){vs_column_at_step(scale->column, step), false};
 }
 

@@ -180,17 +180,11 @@ static double vote_undecided(vs_components *components, const vs_value *row) {
              : 0;
 }
 
-/* However the arithmetic rounds, an undecided row's vote is never 0 or 1, and a tie is a tie. */
-static double vote_rounded(double vote) {
-  if (fabs(vote - 0.5) < 0x1p-44) return 0.5;
-  return vote > 1e-300 ? VS_MIN(vote, 1 - 0x1p-40) : 1e-300;
-}
-
 double vs_exact_vote(void *learnt, const vs_instance *instance) {
   vs_verdict verdict = vs_space_covers(learnt, instance->values);
   if (verdict != VS_UNDECIDED) return verdict == VS_YES;
   vs_components *components = vote_components(learnt);
-  return components ? vote_rounded(vote_undecided(components, instance->values)) : 0;
+  return components ? vs_undecided_vote(vote_undecided(components, instance->values)) : 0;
 }
 
 double vs_exact_vote_bound(void *learnt, const vs_instance *instance) {
@@ -198,7 +192,7 @@ double vs_exact_vote_bound(void *learnt, const vs_instance *instance) {
   if (!components || components->scratch->sets_may_be_empty) return 1;
   double free;
   size_t count = vote_find_needs(components, instance->values, &free);
-  return vote_rounded(free * vote_ceiling(components->scratch->needs, count));
+  return vs_undecided_vote(free * vote_ceiling(components->scratch->needs, count));
 }
 
 bool vs_exact_votes_estimated(vs_space *space) {

@@ -12,10 +12,6 @@
 #define CELLS_SAMPLE_BUDGET 600000000
 #define CELLS_SAMPLE_REGIONS 2048
 #define CELLS_SAMPLE_CELLS 1024
-/* An undecided row's vote stays this far from 0 and 1, whatever an estimate or rounding says. */
-#define CELLS_VOTE_MARGIN 1e-15
-/* A vote this near a half is one but for rounding. */
-#define CELLS_TIE 1e-12
 
 /* Regions, each with the number of hypotheses that it stands for. */
 typedef struct {
@@ -28,7 +24,7 @@ typedef struct {
 } cells_list;
 
 struct vs_tolerant_cells {
-  vs_measure *measure;
+  vs_grid *grid;
   cells_list cells;
   vs_wide total;
   bool exact;
@@ -37,7 +33,7 @@ struct vs_tolerant_cells {
 
 typedef struct {
   vs_region_search search;
-  const vs_measure *measure;
+  const vs_grid *grid;
   cells_list open, next, cells;
   vs_regions halves;
   uint64_t random;
@@ -94,14 +90,14 @@ static void cells_thin(cells_job *job, cells_list *list, size_t most) {
 static void cells_file_region(cells_job *job, vs_level *region, double weight) {
   vs_region_search *search = &job->search;
   if (!vs_region_narrow(search, region)) return;
-  vs_wide mass = vs_wide_times(vs_measure_volume(job->measure, region), weight);
+  vs_wide mass = vs_wide_times(vs_region_volume(job->grid, region), weight);
   job->halves.count = 0;
   if (mass.high == 0) return;
   if (!vs_region_branch(search, region, &job->halves))
     cells_push(search, &job->cells, region, mass, weight);
   for (size_t i = 0; i < job->halves.count; i++) {
     vs_level *half = vs_region_at(search->lattice, &job->halves, i);
-    mass = vs_wide_times(vs_measure_volume(job->measure, half), weight);
+    mass = vs_wide_times(vs_region_volume(job->grid, half), weight);
     if (mass.high > 0) cells_push(search, &job->next, half, mass, weight);
   }
   vs_region_search_work(search, 20 * search->lattice->chain_count);
@@ -150,8 +146,8 @@ static vs_tolerant_cells *cells_new(vs_tolerant *model) {
   vs_pool *pool = model->pool, scratch = vs_pool_for(pool->context);
   vs_tolerant_cells *counted = VS_NEW(pool, vs_tolerant_cells, 1);
   if (!counted) return NULL;
-  counted->measure = vs_measure_new(pool, model->lattice);
-  cells_job job = {.measure = counted->measure};
+  counted->grid = vs_grid_new(pool, model->lattice);
+  cells_job job = {.grid = counted->grid};
   if (vs_ok(pool->context) && vs_tolerant_search(model, &scratch, &job.search)) {
     /* There are at least as many cells as closed hypotheses. */
     counted->exact = model->closed.complete && cells_run(&job, false);
@@ -169,7 +165,7 @@ static vs_tolerant_cells *cells_new(vs_tolerant *model) {
   for (size_t i = 0; shares && i < counted->cells.regions.count; i++)
     shares[i] = vs_wide_ratio(counted->cells.counts[i].mass, counted->total);
   counted->voter =
-      vs_cell_voter_new(pool, model->lattice, counted->measure, &counted->cells.regions, shares);
+      vs_cell_voter_new(pool, model->lattice, counted->grid, &counted->cells.regions, shares);
   return vs_ok(pool->context) ? counted : NULL;
 }
 
@@ -209,7 +205,5 @@ double vs_tolerant_vote(vs_tolerant *model, const vs_value *row) {
   if (!counted) return verdict == VS_YES;
   /* With no cell to go by, all that is known is what the best rule says. */
   if (counted->total.high == 0) return vs_predicate_holds(&model->rule, row) ? 0.75 : 0.25;
-  double vote = vs_cell_voter_share(counted->voter, model->core, row);
-  if (fabs(vote - 0.5) < CELLS_TIE) return 0.5;
-  return VS_MIN(VS_MAX(vote, CELLS_VOTE_MARGIN), 1 - CELLS_VOTE_MARGIN);
+  return vs_undecided_vote(vs_cell_voter_share(counted->voter, model->core, row));
 }

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
   vs_listing listing;
   vs_region_search search;
-  const vs_measure *measure;
+  const vs_grid *grid;
   vs_regions stack;
   vs_level *region;
   members_dial *dials; /* by column */
@@ -30,7 +30,7 @@ static bool members_dial_seek(members_dial *dial, double lower) {
 
 static void members_dial_reset(members_walk *walk, size_t column) {
   members_dial *dial = &walk->dials[column];
-  dial->ends = vs_measure_ends(walk->measure, column, walk->region);
+  dial->ends = vs_grid_ends(walk->grid, column, walk->region);
   members_dial_seek(dial, dial->ends.lower[0]);
   dial->missing_only = vs_region_has_missing_only(walk->search.lattice, column, walk->region);
 }
@@ -59,7 +59,7 @@ static bool members_next_levels(members_walk *walk) {
                      "the sets of this model have too many values to list its hypotheses; read "
                      "the best rule with vs_sql");
     vs_regions_pop(lattice, &walk->stack, region);
-    if (!vs_region_narrow(search, region) || vs_measure_volume(walk->measure, region).high == 0 ||
+    if (!vs_region_narrow(search, region) || vs_region_volume(walk->grid, region).high == 0 ||
         vs_region_branch(search, region, &walk->stack))
       continue;
     size_t k = 0;
@@ -116,7 +116,7 @@ vs_listing *vs_tolerant_hypotheses(vs_tolerant *model, vs_pool *pool) {
   members_walk *walk = VS_NEW(pool, members_walk, 1);
   if (!walk || !vs_tolerant_search(model, pool, &walk->search)) return NULL;
   walk->listing.next = members_next_hypothesis;
-  walk->measure = vs_measure_new(pool, model->lattice);
+  walk->grid = vs_grid_new(pool, model->lattice);
   walk->region = vs_new_levels(pool, model->lattice, 2);
   walk->dials = VS_NEW(pool, members_dial, model->lattice->width);
   vs_regions_push(&walk->search, &walk->stack, NULL, model->lattice->ceiling);

@@ -1,9 +1,8 @@
-/* How many conditions a region has on each axis.
+/* How many conditions a region has on each axis, and so its volume.
 **
-** The ends of an interval lie on a grid of whole *positions*. With a step that is the declared one.
-** Without, it is a fine one over the bounds declared, or over those seen and a margin on each side.
-** Each value and each gap adds a point, so that it measures volume and yet nothing that is possible
-** has none. */
+** The ends of an interval lie on a grid of the column's scale (measure.h). With a step that is the
+** declared one. Without, it is of the least length, and each value and each gap adds a point to it,
+** so that nothing that is possible has no volume. */
 #ifndef VS_FAMILIES_TOLERANT_VOLUME_H
 #define VS_FAMILIES_TOLERANT_VOLUME_H
 
@@ -21,25 +20,25 @@ typedef struct {
   double position; /* of a number on an interval */
 } vs_point;
 
-typedef struct vs_measure vs_measure;
+typedef struct vs_grid vs_grid;
 
 /* The pool owns it, and it borrows the lattice. NULL on failure. */
-vs_measure *vs_measure_new(vs_pool *pool, const vs_code_lattice *lattice);
+vs_grid *vs_grid_new(vs_pool *pool, const vs_code_lattice *lattice);
 
-vs_point vs_measure_point(const vs_measure *measure, size_t column, const vs_value *value);
+vs_point vs_grid_point(const vs_grid *grid, size_t column, const vs_value *value);
 
 /* Here and below, `region` is a bottom and then a top. */
-vs_end_positions vs_measure_ends(const vs_measure *measure, size_t column, const vs_level *region);
+vs_end_positions vs_grid_ends(const vs_grid *grid, size_t column, const vs_level *region);
 
 /* Whether "missing only" is among a region's conditions on an interval. */
 bool vs_region_has_missing_only(const vs_code_lattice *lattice, size_t column,
                                 const vs_level *region);
 
 /* The conditions on one axis; with a point, only those that accept it. */
-vs_wide vs_measure_count(const vs_measure *measure, size_t column, const vs_level *region,
-                         const vs_point *point);
+vs_wide vs_volume_on_axis(const vs_grid *grid, size_t column, const vs_level *region,
+                          const vs_point *point);
 
 /* The hypotheses of a region, the empty concept not counted. */
-vs_wide vs_measure_volume(const vs_measure *measure, const vs_level *region);
+vs_wide vs_region_volume(const vs_grid *grid, const vs_level *region);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct {
 struct vs_cell_voter {
   vs_pool *pool;
   const vs_code_lattice *lattice;
-  const vs_measure *measure;
+  const vs_grid *grid;
   const vs_regions *cells;
   const double *shares;
   cell_voter_column *columns;
@@ -25,12 +25,11 @@ struct vs_cell_voter {
   double *covering;
 };
 
-vs_cell_voter *vs_cell_voter_new(vs_pool *pool, const vs_code_lattice *lattice,
-                                 const vs_measure *measure, const vs_regions *cells,
-                                 const double *shares) {
+vs_cell_voter *vs_cell_voter_new(vs_pool *pool, const vs_code_lattice *lattice, const vs_grid *grid,
+                                 const vs_regions *cells, const double *shares) {
   vs_cell_voter voter = {pool,
                          lattice,
-                         measure,
+                         grid,
                          cells,
                          shares,
                          .columns = VS_NEW(pool, cell_voter_column, lattice->width),
@@ -54,8 +53,7 @@ static void cell_voter_find_faces(vs_cell_voter *voter, size_t c, vs_pool *scrat
     size_t count = known.count;
     column.codes[i] = vs_dictionary_add(scratch, &known, &face);
     if (known.count > count && VS_RESERVE(voter->pool, column.faces, capacity, known.count))
-      column.faces[count] =
-          (cell_voter_face){cell, vs_measure_count(voter->measure, c, cell, NULL)};
+      column.faces[count] = (cell_voter_face){cell, vs_volume_on_axis(voter->grid, c, cell, NULL)};
   }
   if (vs_ok(scratch->context)) voter->columns[c] = column;
 }
@@ -78,7 +76,7 @@ static size_t cell_voter_narrow(vs_cell_voter *voter, size_t c, const vs_point *
     if (face->row != voter->row) {
       bool sure = vs_axis_surely_accepts(&voter->lattice->axes[c], face->cell, point->place);
       face->share = sure ? 1
-                         : vs_wide_ratio(vs_measure_count(voter->measure, c, face->cell, point),
+                         : vs_wide_ratio(vs_volume_on_axis(voter->grid, c, face->cell, point),
                                          face->conditions);
       face->row = voter->row;
     }
@@ -102,7 +100,7 @@ double vs_cell_voter_share(vs_cell_voter *voter, const vs_level *core, const vs_
       if ((axis->shape == VS_SHAPE_INTERVAL) != intervals ||
           (axis->nested && vs_axis_is_full(lattice, axis, core)))
         continue;
-      vs_point point = vs_measure_point(voter->measure, c, &row[c]);
+      vs_point point = vs_grid_point(voter->grid, c, &row[c]);
       if (!vs_axis_surely_accepts(axis, core, point.place))
         count = cell_voter_narrow(voter, c, &point, count);
     }

@@ -13,9 +13,8 @@ typedef struct vs_cell_voter vs_cell_voter;
 
 /* The pool owns it, and it borrows all the rest. `shares` are the cells' shares of the space. NULL
 ** on failure. */
-vs_cell_voter *vs_cell_voter_new(vs_pool *pool, const vs_code_lattice *lattice,
-                                 const vs_measure *measure, const vs_regions *cells,
-                                 const double *shares);
+vs_cell_voter *vs_cell_voter_new(vs_pool *pool, const vs_code_lattice *lattice, const vs_grid *grid,
+                                 const vs_regions *cells, const double *shares);
 
 /* The share of the space that covers a row. `core` is a hypothesis below all the cells. */
 double vs_cell_voter_share(vs_cell_voter *voter, const vs_level *core, const vs_value *row);
