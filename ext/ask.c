@@ -11,7 +11,7 @@ typedef struct {
   double vote;
   bool counted; /* else `vote` is the nearest to a half that it may be */
   size_t kept;  /* the row, among those that are kept */
-} asking_pick;
+} ask_candidate;
 
 /* Either generated questions or picked rows. */
 typedef struct {
@@ -19,14 +19,14 @@ typedef struct {
   vs_model_source reader;
   vs_source_rows rows; /* the undecided ones */
   /* The first `waiting` are the heap. The rest have left it, and are in order from the end. */
-  asking_pick *picks;
+  ask_candidate *picks;
   size_t count, capacity, waiting;
   bool by_id;
   size_t current; /* the question, or the row among those that are kept */
   double vote;
-} asking;
+} ask_scan;
 
-static void asking_generate(vs_cursor *cursor, asking *scan) {
+static void ask_scan_generate(vs_cursor *cursor, ask_scan *scan) {
   vs_model *model = cursor->model;
   if (!model->family->space)
     vs_fail(cursor->pool.context, "a model of the %s family cannot make up questions; %s",
@@ -38,27 +38,27 @@ static void asking_generate(vs_cursor *cursor, asking *scan) {
 }
 
 /* The nearer a vote is to a half, the more hypotheses either answer rules out. */
-static bool asking_goes_before(const asking_pick *a, const asking_pick *b) {
+static bool ask_scan_goes_before(const ask_candidate *a, const ask_candidate *b) {
   /* Unlike the distance from a half, this keeps tiny votes apart. */
   double left = VS_MIN(a->vote, 1 - a->vote), right = VS_MIN(b->vote, 1 - b->vote);
   if (left != right) return left > right;
   return a->counted != b->counted ? a->counted : a->kept < b->kept;
 }
 
-static void asking_sink(asking *scan, size_t at) {
-  asking_pick *picks = scan->picks, sinking = picks[at];
+static void ask_sift_down(ask_scan *scan, size_t at) {
+  ask_candidate *picks = scan->picks, sinking = picks[at];
   for (size_t child; (child = 2 * at + 1) < scan->waiting; at = child) {
-    child += child + 1 < scan->waiting && asking_goes_before(&picks[child + 1], &picks[child]);
-    if (!asking_goes_before(&picks[child], &sinking)) break;
+    child += child + 1 < scan->waiting && ask_scan_goes_before(&picks[child + 1], &picks[child]);
+    if (!ask_scan_goes_before(&picks[child], &sinking)) break;
     picks[at] = picks[child];
   }
   picks[at] = sinking;
 }
 
-static void asking_consider(vs_cursor *cursor, asking *scan) {
+static void ask_scan_consider(vs_cursor *cursor, ask_scan *scan) {
   vs_model *model = cursor->model;
   const vs_instance *instance = &scan->reader.instance;
-  if (!vs_model_source_arrange(&scan->reader, VS_FOR_VERDICT, &cursor->row_pool) ||
+  if (!vs_model_source_bind(&scan->reader, VS_FOR_VERDICT, &cursor->row_pool) ||
       model->family->predictor.covers(model->learnt, instance) != VS_UNDECIDED ||
       !VS_RESERVE(&cursor->pool, scan->picks, scan->capacity, scan->count + 1) ||
       !vs_rows_keep(&scan->rows))
@@ -68,11 +68,11 @@ static void asking_consider(vs_cursor *cursor, asking *scan) {
   double vote =
       (bounded ? family->space->vote_bound : family->predictor.vote)(model->learnt, instance);
   scan->picks[scan->count] =
-      (asking_pick){bounded ? VS_MIN(vote, 0.5) : vote, !bounded, scan->count};
+      (ask_candidate){bounded ? VS_MIN(vote, 0.5) : vote, !bounded, scan->count};
   scan->count++;
 }
 
-static void asking_pick_rows(vs_cursor *cursor, asking *scan) {
+static void ask_scan_pick_rows(vs_cursor *cursor, ask_scan *scan) {
   enum { INSTANCE_IS_USED = 1 << 1 };
   vs_model_source *reader = &scan->reader;
   scan->rows.source = &reader->source;
@@ -82,54 +82,54 @@ static void asking_pick_rows(vs_cursor *cursor, asking *scan) {
   if (!vs_model_source_need_for(reader, VS_FOR_VERDICT) || !vs_source_seek(&reader->source, NULL))
     return;
   while (vs_source_next(&reader->source)) {
-    asking_consider(cursor, scan);
+    ask_scan_consider(cursor, scan);
     if (cursor->row_pool.used) vs_pool_reset(&cursor->row_pool);
   }
   scan->rows.complete = true;
   scan->waiting = scan->count;
   for (size_t at = scan->count / 2; at-- && vs_work(cursor->pool.context, 20);)
-    asking_sink(scan, at);
+    ask_sift_down(scan, at);
 }
 
-static void asking_open(vs_cursor *cursor) {
-  asking *scan = cursor->state = VS_NEW(&cursor->pool, asking, 1);
+static void ask_scan_open(vs_cursor *cursor) {
+  ask_scan *scan = cursor->state = VS_NEW(&cursor->pool, ask_scan, 1);
   if (!scan) return;
   if (cursor->arguments[1])
-    asking_pick_rows(cursor, scan);
+    ask_scan_pick_rows(cursor, scan);
   else
-    asking_generate(cursor, scan);
+    ask_scan_generate(cursor, scan);
   vs_source_close(&scan->reader.source);
 }
 
-static void asking_seek(vs_cursor *cursor, sqlite3_value *id) {
-  asking *scan = cursor->state;
+static void ask_scan_seek(vs_cursor *cursor, sqlite3_value *id) {
+  ask_scan *scan = cursor->state;
   scan->by_id = id != NULL;
   if (cursor->arguments[1]) vs_rows_seek(&scan->rows, id);
 }
 
 /* The vote of the source's current row. */
-static double asking_count_vote(vs_cursor *cursor, asking *scan) {
+static double ask_scan_count_vote(vs_cursor *cursor, ask_scan *scan) {
   vs_model *model = cursor->model;
-  if (!vs_model_source_arrange(&scan->reader, VS_FOR_VERDICT, &cursor->row_pool)) return 0;
+  if (!vs_model_source_bind(&scan->reader, VS_FOR_VERDICT, &cursor->row_pool)) return 0;
   return model->family->predictor.vote(model->learnt, &scan->reader.instance);
 }
 
 /* Moves the best of the waiting rows to just behind the heap. */
-static void asking_pop(vs_cursor *cursor, asking *scan) {
-  asking_pick *top = scan->picks;
+static void ask_scan_pop(vs_cursor *cursor, ask_scan *scan) {
+  ask_candidate *top = scan->picks;
   while (!top->counted && vs_work(cursor->pool.context, 300)) {
     vs_rows_recall(&scan->rows, top->kept);
-    *top = (asking_pick){asking_count_vote(cursor, scan), true, top->kept};
-    asking_sink(scan, 0);
+    *top = (ask_candidate){ask_scan_count_vote(cursor, scan), true, top->kept};
+    ask_sift_down(scan, 0);
   }
-  asking_pick best = *top;
+  ask_candidate best = *top;
   *top = scan->picks[--scan->waiting];
   scan->picks[scan->waiting] = best;
-  asking_sink(scan, 0);
+  ask_sift_down(scan, 0);
 }
 
-static bool asking_next(vs_cursor *cursor) {
-  asking *scan = cursor->state;
+static bool ask_scan_next(vs_cursor *cursor) {
+  ask_scan *scan = cursor->state;
   size_t position = (size_t)cursor->position;
   if (position > scan->count || !vs_work(cursor->pool.context, 300)) return false;
   if (scan->questions) {
@@ -138,23 +138,23 @@ static bool asking_next(vs_cursor *cursor) {
   } else if (scan->by_id) {
     if (!vs_rows_next(&scan->rows)) return false;
     scan->current = scan->rows.current;
-    scan->vote = asking_count_vote(cursor, scan);
+    scan->vote = ask_scan_count_vote(cursor, scan);
   } else {
-    if (scan->count - position < scan->waiting) asking_pop(cursor, scan);
-    const asking_pick *pick = &scan->picks[scan->count - position];
+    if (scan->count - position < scan->waiting) ask_scan_pop(cursor, scan);
+    const ask_candidate *pick = &scan->picks[scan->count - position];
     vs_rows_recall(&scan->rows, scan->current = pick->kept);
     scan->vote = pick->vote;
   }
   return true;
 }
 
-static int64_t asking_rowid(vs_cursor *cursor) {
-  return (int64_t)((asking *)cursor->state)->current + 1;
+static int64_t ask_scan_rowid(vs_cursor *cursor) {
+  return (int64_t)((ask_scan *)cursor->state)->current + 1;
 }
 
-static void asking_column(vs_cursor *cursor, sqlite3_context *result, int column) {
+static void ask_scan_column(vs_cursor *cursor, sqlite3_context *result, int column) {
   enum { ID, INSTANCE, VOTE };
-  const asking *scan = cursor->state;
+  const ask_scan *scan = cursor->state;
   if (column == VOTE) {
     sqlite3_result_double(result, scan->vote);
   } else if (column == ID) {
@@ -176,10 +176,10 @@ int vs_register_ask(vs_connection *connection) {
                                              {"model", "source", "key"},
                                              1,
                                              .takes_source = true,
-                                             .open = asking_open,
-                                             .seek = asking_seek,
-                                             .next = asking_next,
-                                             .rowid = asking_rowid,
-                                             .column = asking_column};
+                                             .open = ask_scan_open,
+                                             .seek = ask_scan_seek,
+                                             .next = ask_scan_next,
+                                             .rowid = ask_scan_rowid,
+                                             .column = ask_scan_column};
   return vs_register_table_functions(connection, &function, 1);
 }

@@ -16,7 +16,7 @@ static void evaluation_as_it_is(vs_cursor *cursor, vs_model_source *reader, vs_s
   bool labelled = false;
   while (vs_source_next(&reader->source)) {
     int label = vs_model_source_label(reader);
-    if (label < 0 || !vs_model_source_arrange(reader, VS_FOR_VERDICT, &cursor->row_pool)) continue;
+    if (label < 0 || !vs_model_source_bind(reader, VS_FOR_VERDICT, &cursor->row_pool)) continue;
     vs_score(scores, reader->model, &reader->instance, label);
     labelled = true;
     if (cursor->row_pool.used) vs_pool_reset(&cursor->row_pool);

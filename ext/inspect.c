@@ -1,7 +1,8 @@
-/* vs_status, vs_size, vs_sql, vs_info and vs_version. */
+/* vs_status, vs_size, vs_sql, vs_info, vs_describe and vs_version. */
 #include "function.h"
 #include "register.h"
 #include "render/sql/sql.h"
+#include "render/text/describe.h"
 #include "render/text/info.h"
 #include "sqlite-vs.h"
 
@@ -50,6 +51,14 @@ static void inspect_info(vs_call *call) {
   vs_result_json(call->result, &text);
 }
 
+static void inspect_describe(vs_call *call) {
+  vs_model *model = vs_call_model(call);
+  if (!model) return;
+  vs_buffer text = vs_buffer_in(call->scratch);
+  vs_put_description(&text, model);
+  vs_result_text(call->result, &text);
+}
+
 static void inspect_version(vs_call *call) {
   sqlite3_result_text(call->result, SQLITE_VS_VERSION, -1, SQLITE_STATIC);
 }
@@ -60,6 +69,7 @@ int vs_register_inspecting(vs_connection *connection) {
       {"vs_size", "model", 1, 1, .run = inspect_size},
       {"vs_sql", "model [, form [, dialect]]", 1, 3, .run = inspect_sql},
       {"vs_info", "model", 1, 1, .gives_json = true, .run = inspect_info},
+      {"vs_describe", "model", 1, 1, .run = inspect_describe},
       {"vs_version", "", 0, 0, .run = inspect_version},
   };
   return vs_register_functions(connection, functions, VS_COUNT(functions));

@@ -1,5 +1,8 @@
-/* vs_row, vs_objects and vs_scene: one instance as one SQL value. */
+/* Functions that build arguments: vs_row, vs_objects and vs_scene make one SQL value of an
+*instance,
+** and vs_tree makes a declaration's tree of a table. */
 #include "function.h"
+#include "language/hierarchy.h"
 #include "register.h"
 
 VS_INLINE void instance_pack_argument(vs_call *call, vs_buffer *packed, size_t argument) {
@@ -68,6 +71,22 @@ static void instance_finish(vs_call *call, vs_group *group) {
   vs_result_blob(call->result, group->state);
 }
 
+static void tree_step(vs_call *call, vs_group *group) {
+  if (!group->state)
+    group->state =
+        vs_copy(&group->pool, &(vs_hierarchy){.pool = &group->pool}, sizeof(vs_hierarchy));
+  vs_value child, parent;
+  vs_read_sql(call->connection, call->arguments[0], &child);
+  vs_read_sql(call->connection, call->arguments[1], &parent);
+  if (vs_ok(call->context)) vs_hierarchy_add(group->state, &child, &parent);
+}
+
+static void tree_finish(vs_call *call, vs_group *group) {
+  vs_buffer text = vs_buffer_in(call->scratch);
+  vs_put_hierarchy(&text, group->state);
+  if (text.size) vs_result_text(call->result, &text);
+}
+
 int vs_register_instances(vs_connection *connection) {
   static const vs_function functions[] = {
       {"vs_row", "name, value, ...", 0, VS_ANY_COUNT, .run = instance_row},
@@ -75,6 +94,7 @@ int vs_register_instances(vs_connection *connection) {
        .finish = instance_finish},
       {"vs_scene", "subject, relation, object", 3, 3, .step = instance_scene_step,
        .finish = instance_finish},
+      {"vs_tree", "child, parent", 2, 2, .step = tree_step, .finish = tree_finish},
   };
   return vs_register_functions(connection, functions, VS_COUNT(functions));
 }

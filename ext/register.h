@@ -7,14 +7,12 @@
 int vs_register_learning(vs_connection *connection);
 int vs_register_classifying(vs_connection *connection);
 int vs_register_instances(vs_connection *connection);
-int vs_register_tree(vs_connection *connection);
 int vs_register_inspecting(vs_connection *connection);
 int vs_register_listings(vs_connection *connection);
 int vs_register_fit(vs_connection *connection);
 int vs_register_classify_table(vs_connection *connection);
 int vs_register_evaluate(vs_connection *connection);
 int vs_register_ask(vs_connection *connection);
-int vs_register_describe(vs_connection *connection);
 int vs_register_svg(vs_connection *connection);
 int vs_register_example_table(vs_connection *connection);
 

@@ -58,7 +58,7 @@ bool vs_model_source_need_label(vs_model_source *reader, bool required) {
   return vs_ok(reader->source.pool->context);
 }
 
-bool vs_model_source_arrange(vs_model_source *reader, vs_purpose purpose, vs_pool *scratch) {
+bool vs_model_source_bind(vs_model_source *reader, vs_purpose purpose, vs_pool *scratch) {
   const vs_reading *reading = &reader->model->readings[purpose];
   for (size_t i = 0; i < reading->checked_count; i++) {
     size_t c = reading->checked[i];

@@ -31,7 +31,7 @@ bool vs_model_source_need_label(vs_model_source *reader, bool required);
 
 /* Sets `instance` to the current row, canonical in the columns that the purpose needs. Text that
 ** changes goes to `scratch`. */
-bool vs_model_source_arrange(vs_model_source *reader, vs_purpose purpose, vs_pool *scratch);
+bool vs_model_source_bind(vs_model_source *reader, vs_purpose purpose, vs_pool *scratch);
 
 /* The current row's label: 1, 0, or -1 if it has none or on failure. */
 int vs_model_source_label(vs_model_source *reader);

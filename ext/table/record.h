@@ -11,7 +11,7 @@
 #ifndef VS_EXT_TABLE_RECORD_H
 #define VS_EXT_TABLE_RECORD_H
 
-#include "field.h"
+#include "values.h"
 
 /* Reads SQL values into `row`, raw, and drafts their record in the buffer. */
 bool vs_record_from_sql(sqlite3_value **values, size_t count, vs_buffer *draft, vs_value *row);
