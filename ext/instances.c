@@ -1,6 +1,6 @@
 /* Functions that build arguments: vs_row, vs_objects and vs_scene make one SQL value of an
-*instance,
-** and vs_tree makes a declaration's tree of a table. */
+ *instance,
+ ** and vs_tree makes a declaration's tree of a table. */
 #include "function.h"
 #include "language/hierarchy.h"
 #include "register.h"

@@ -5,10 +5,6 @@
 #define PLAN_SEEKS (1 << VS_MAX_TABLE_ARGUMENTS)
 #define PLAN_USED_SHIFT (VS_MAX_TABLE_ARGUMENTS + 1)
 
-/* Before this version, SQLite withholds the arguments of a function on the right of a RIGHT JOIN.
- */
-#define TVF_RIGHT_JOIN_VERSION 3041001
-
 typedef struct {
   sqlite3_vtab_cursor base;
   vs_cursor *cursor; /* NULL until it is first filtered, unless it inherits one */
@@ -193,10 +189,7 @@ static int tvf_filter(sqlite3_vtab_cursor *base, int number, const char *plan, i
     if (number >> slot & 1) given[slot] = *values++;
     if (!given[slot] && slot < function->least)
       vs_fail(context, "the %s is missing; pass it as argument %d%s", function->parameters[slot],
-              slot + 1,
-              slot || sqlite3_libversion_number() >= TVF_RIGHT_JOIN_VERSION
-                  ? ""
-                  : ". In a RIGHT JOIN this SQLite passes no arguments; write it as a LEFT JOIN");
+              slot + 1, slot ? "" : " (SQLite 3.40 loses it in a RIGHT JOIN; write a LEFT JOIN)");
   }
   if (vs_ok(context)) tvf_start_scan(handle, given, (unsigned)number >> PLAN_USED_SHIFT);
   if (vs_ok(context) && handle->cursor) {
