@@ -86,6 +86,7 @@ bool vs_test_is_point(const vs_test *test) {
 
 size_t vs_predicate_conditions(const vs_schema *schema, const vs_predicate *predicate) {
   if (predicate->op == VS_LINK) return 1;
+  if (vs_is_link_group(predicate)) return 0;
   if (predicate->op == VS_TEST) {
     const vs_test *test = &predicate->test;
     return 1U + (test->is_interval && test->low.value.type && test->high.value.type &&

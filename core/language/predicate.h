@@ -27,11 +27,12 @@ typedef struct {
 
 typedef enum { VS_LINK_USUAL, VS_LINK_MUST, VS_LINK_MUST_NOT } vs_emphasis;
 
-/* A link in a scene's description. For `isa` the object is a type; otherwise both ends are parts.
- */
+/* A link in a scene's description. */
 typedef struct {
   const char *subject, *relation, *object;
   vs_emphasis emphasis;
+  bool is_attribute; /* its object is a type, a value or a property, and not a part */
+  size_t number;     /* the same wherever the description names this link */
 } vs_link;
 
 typedef enum {
@@ -40,7 +41,9 @@ typedef enum {
   VS_NOT,
   VS_TEST,
   VS_OBJECTS, /* each child, a hypothesis, must match a different object */
-  VS_LINK,    /* a scene's description is an AND of these */
+  /* A scene's description is an AND of these, and of ORs of them: a near miss that differs in
+  ** several links shows only that one of those matters. */
+  VS_LINK,
 } vs_operator;
 
 typedef struct vs_predicate {
@@ -58,6 +61,10 @@ typedef struct vs_predicate {
 vs_predicate vs_node(vs_pool *pool, vs_operator op, size_t room);
 void vs_append(vs_predicate *node, vs_predicate child);
 vs_predicate vs_not(vs_pool *pool, vs_predicate child);
+
+VS_INLINE bool vs_is_link_group(const vs_predicate *predicate) {
+  return predicate->op == VS_OR && predicate->count && predicate->children->op == VS_LINK;
+}
 
 VS_INLINE vs_predicate vs_leaf(vs_test test) {
   return (vs_predicate){.op = VS_TEST, .test = test};

@@ -66,12 +66,22 @@ static void say_subject(vs_buffer *buffer, const vs_schema *schema, const vs_tes
 static void say_children(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *node) {
   for (size_t i = 0; i < node->count && vs_work(buffer->pool->context, 100); i++) {
     const vs_predicate *child = &node->children[i];
-    bool bracketed = node->op == VS_OBJECTS || (node->count > 1 && child->count > 1);
+    bool bracketed =
+        node->op == VS_OBJECTS || (node->count > 1 && child->count > 1 && !vs_is_link_group(child));
     if (i) vs_put(buffer, node->op == VS_OR ? " or " : " and ");
     if (node->op == VS_OBJECTS) vs_put(buffer, i ? "another " : "one object ");
     if (bracketed) vs_put(buffer, "(");
     vs_say_predicate(buffer, schema, child);
     if (bracketed) vs_put(buffer, ")");
+  }
+}
+
+static void say_link_group(vs_buffer *buffer, const vs_predicate *group) {
+  vs_put(buffer, "at least one must hold: ");
+  for (size_t i = 0; i < group->count; i++) {
+    const vs_link *link = &group->children[i].link;
+    vs_putf(buffer, "%s%s(%s %s %s)", i ? " or " : "", link->emphasis == VS_LINK_MUST ? "" : "not ",
+            link->subject, link->relation, link->object);
   }
 }
 
@@ -84,6 +94,8 @@ void vs_say_predicate(vs_buffer *buffer, const vs_schema *schema, const vs_predi
   } else if (predicate->op == VS_LINK) {
     vs_putf(buffer, "%s%s %s %s", emphases[link->emphasis], link->subject, link->relation,
             link->object);
+  } else if (vs_is_link_group(predicate)) {
+    say_link_group(buffer, predicate);
   } else if (predicate->op == VS_NOT) {
     vs_put(buffer, "not (");
     say_children(buffer, schema, predicate);

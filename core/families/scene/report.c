@@ -6,6 +6,8 @@
 /* Lists in a sentence are cut short after this many. */
 #define SCENE_LINKS_SHOWN 12
 #define SCENE_CASES_SHOWN 3
+/* A description names this many of the demands that have several links. */
+#define SCENE_GROUPS_SHOWN 8
 
 /* Whose names to use for the parts of a description. */
 typedef struct {
@@ -77,38 +79,53 @@ static const char *scene_take_text(vs_buffer *buffer) {
   return text ? text : "";
 }
 
+static vs_predicate scene_link(vs_buffer *text, const vs_description *description, size_t index,
+                               bool demanded) {
+  const vs_scene_condition *condition = &description->conditions[index];
+  bool absent = condition->role != VS_PRESENT;
+  vs_link link = {.emphasis = !demanded ? VS_LINK_USUAL
+                              : absent  ? VS_LINK_MUST_NOT
+                                        : VS_LINK_MUST,
+                  .is_attribute = condition->object == VS_NO_PART,
+                  .number = index};
+  scene_say_part(text, (part_naming){0}, condition->subject);
+  link.subject = scene_take_text(text);
+  if (absent && !demanded) vs_put(text, "never ");
+  scene_say_relation(text, condition);
+  link.relation = scene_take_text(text);
+  scene_say_object(text, (part_naming){0}, condition);
+  link.object = scene_take_text(text);
+  return (vs_predicate){.op = VS_LINK, .link = link};
+}
+
 vs_predicate vs_description_predicate(vs_pool *pool, const vs_description *description) {
-  vs_predicate whole = vs_node(pool, VS_AND, description->condition_count);
+  vs_predicate whole = vs_node(pool, VS_AND, description->condition_count + SCENE_GROUPS_SHOWN);
   const bool *musts = scene_musts(pool, description);
   vs_buffer text = vs_buffer_in(pool);
-  for (size_t i = 0; musts && i < description->condition_count; i++) {
-    const vs_scene_condition *condition = &description->conditions[i];
-    if (condition->role == VS_SUSPECT_LINK) continue;
-    bool absent = condition->role != VS_PRESENT;
-    vs_link link = {.emphasis = !musts[i] ? VS_LINK_USUAL
-                                : absent  ? VS_LINK_MUST_NOT
-                                          : VS_LINK_MUST};
-    scene_say_part(&text, (part_naming){0}, condition->subject);
-    link.subject = scene_take_text(&text);
-    if (absent && !musts[i]) vs_put(&text, "never ");
-    scene_say_relation(&text, condition);
-    link.relation = scene_take_text(&text);
-    scene_say_object(&text, (part_naming){0}, condition);
-    link.object = scene_take_text(&text);
-    vs_append(&whole, (vs_predicate){.op = VS_LINK, .link = link});
+  for (size_t i = 0; musts && i < description->condition_count; i++)
+    if (description->conditions[i].role != VS_SUSPECT_LINK)
+      vs_append(&whole, scene_link(&text, description, i, musts[i]));
+  for (size_t d = 0, groups = 0; d < description->demand_count && groups < SCENE_GROUPS_SHOWN;
+       d++) {
+    vs_scene_demand demand = description->demands[d];
+    if (demand.count == 1 || demand.count > SCENE_LINKS_SHOWN) continue;
+    vs_predicate group = vs_node(pool, VS_OR, demand.count);
+    for (size_t i = 0; i < demand.count; i++)
+      vs_append(&group, scene_link(&text, description, demand.conditions[i], true));
+    vs_append(&whole, group);
+    groups++;
   }
   return whole;
 }
 
-/* By condition, in `pool`: whether it belongs to a demand that an alignment does not meet. */
+/* By condition, in `pool`: whether it is a demand of its own that an alignment does not meet. */
 static bool *scene_blame(vs_pool *pool, const vs_description *description,
                          const vs_scene_pair *pair, const vs_alignment *alignment) {
   bool *blamed = VS_NEW(pool, bool, description->condition_count);
   for (size_t d = 0; blamed && d < description->demand_count; d++) {
     vs_scene_demand demand = description->demands[d];
     if (!vs_work(pool->context, 20 * demand.count)) return NULL;
-    if (vs_demand_is_met(pair, alignment, demand)) continue;
-    for (size_t i = 0; i < demand.count; i++) blamed[demand.conditions[i]] = true;
+    if (demand.count == 1) blamed[*demand.conditions] = !vs_demand_is_met(pair, alignment, demand);
   }
   return blamed;
 }
@@ -136,6 +153,27 @@ static size_t scene_say_deciding(vs_buffer *buffer, const vs_description *descri
   return said;
 }
 
+/* Names the first demand that an alignment does not meet, and returns whether there is one. */
+static bool scene_say_unmet(vs_buffer *buffer, const vs_description *description,
+                            const vs_scene_pair *pair, part_naming naming) {
+  const vs_scene_demand *demand = description->demands, *end = demand + description->demand_count;
+  while (demand < end && vs_demand_is_met(pair, naming.alignment, *demand)) demand++;
+  if (demand == end) return false;
+  bool present = true;
+  for (size_t i = 0; i < demand->count; i++)
+    present &= description->conditions[demand->conditions[i]].role == VS_PRESENT;
+  vs_put(buffer, present ? "at least one of these links must be there, and none is: "
+                         : "at least one of these must hold, and none does: ");
+  for (size_t i = 0, said = 0; i < demand->count; i++) {
+    const vs_scene_condition *link = &description->conditions[demand->conditions[i]];
+    if (!scene_say_next(buffer, &said, SCENE_LINKS_SHOWN, ", ")) break;
+    vs_put(buffer, link->role == VS_PRESENT ? "(" : "not (");
+    scene_say_link(buffer, naming, link);
+    vs_put(buffer, ")");
+  }
+  return true;
+}
+
 void vs_say_alignment(vs_buffer *buffer, const vs_description *description, const vs_scene *scene,
                       vs_scene_pair *pair, vs_verdict verdict) {
   static const vs_alignment_goal goals[] = {
@@ -145,8 +183,9 @@ void vs_say_alignment(vs_buffer *buffer, const vs_description *description, cons
     vs_put(buffer, "the search for the closest match ran out of its budget");
     return;
   }
-  size_t said =
-      scene_say_deciding(buffer, description, pair, (part_naming){scene, &alignment}, verdict);
+  part_naming naming = {scene, &alignment};
+  bool said = scene_say_deciding(buffer, description, pair, naming, verdict) ||
+              (verdict == VS_NO && scene_say_unmet(buffer, description, pair, naming));
   if (!said) vs_put(buffer, "the positive examples have no link in common");
   if (verdict == VS_UNDECIDED) vs_put(buffer, ", but no near miss shows that this rules it out");
 }
@@ -209,16 +248,22 @@ size_t vs_scene_facts(void *learnt, vs_pool *pool, vs_fact *facts) {
   }
   vs_predicate links = vs_description_predicate(pool, &model->description);
   double counts[VS_LINK_MUST_NOT + 1] = {0};
-  for (size_t i = 0; i < links.count; i++) counts[links.children[i].link.emphasis]++;
+  size_t count = 0, groups = 0;
+  for (; count < links.count && links.children[count].op == VS_LINK; count++)
+    counts[links.children[count].link.emphasis]++;
+  for (size_t d = 0; d < model->description.demand_count; d++)
+    groups += model->description.demands[d].count > 1;
   vs_buffer text = vs_buffer_in(pool);
   vs_say_predicate(&text, model->schema, &links);
   const vs_fact all[] = {
       {.key = "description", .type = VS_FACT_TEXT, .text = vs_buffer_text(&text)},
       {.key = "parts", .number = (double)model->description.part_count},
-      {.key = "links", .number = (double)links.count},
+      {.key = "links", .number = (double)count},
       {.key = "must", .number = counts[VS_LINK_MUST]},
       {.key = "must_not", .number = counts[VS_LINK_MUST_NOT]},
-      {.sentence = scene_open_demands(pool, &model->description)},
+      {.key = "at_least_one",
+       .number = (double)groups,
+       .sentence = scene_open_demands(pool, &model->description)},
       {.key = "unexcluded",
        .number = (double)model->unexcluded,
        .sentence = model->unexcluded ? scene_unexcluded(pool, model) : NULL},
