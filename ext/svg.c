@@ -45,12 +45,32 @@ static bool picture_choose_columns(vs_call *call, vs_model *model, vs_plot *plot
   return vs_ok(call->context);
 }
 
+/* Finding what made a space collapse takes a label and all the model's columns. */
+static bool picture_can_blame(vs_model_source *reader) {
+  bool all = reader->model->collapse && reader->label != SIZE_MAX;
+  for (size_t c = 0; all && c < reader->model->schema.width; c++)
+    all = vs_model_source_need(reader, c, NULL) && reader->places[c] != SIZE_MAX;
+  return all;
+}
+
+static bool picture_read_value(vs_model_source *reader, size_t column, vs_value *value) {
+  *value = reader->source.row[reader->places[column]];
+  return vs_column_read(&reader->model->columns[column], value,
+                        &reader->source.connection->scratch) ||
+         vs_source_blame_row(&reader->source);
+}
+
 static bool picture_read_rows(vs_model_source *reader, vs_plot *plot) {
   vs_source *source = &reader->source;
   if (!vs_model_source_need(reader, plot->columns[0], "which is x") ||
       !vs_model_source_need(reader, plot->columns[1], "which is y") ||
-      !vs_model_source_need_label(reader, false) ||
-      !vs_examples_begin(source->pool, 3, false, &plot->rows) || !vs_source_seek(source, NULL))
+      !vs_model_source_need_label(reader, false))
+    return false;
+  size_t width = picture_can_blame(reader) ? reader->model->schema.width : 0;
+  vs_example example = {{VS_NEW(source->pool, vs_value, width), width}};
+  if (!vs_examples_begin(source->pool, 3, false, &plot->rows) ||
+      !vs_examples_begin(source->pool, width, false, &plot->examples) ||
+      !vs_ok(source->pool->context) || !vs_source_seek(source, NULL))
     return false;
   vs_value values[3];
   vs_example row = {{values, 3}};
@@ -59,12 +79,13 @@ static bool picture_read_rows(vs_model_source *reader, vs_plot *plot) {
     if (vs_repeats_header(&source->header, source->row, reader->places[plot->columns[0]])) continue;
     int label = vs_model_source_label(reader);
     values[2] = label < 0 ? vs_missing() : vs_integer(label);
-    for (int a = 0; a < 2; a++) {
-      values[a] = source->row[reader->places[plot->columns[a]]];
-      if (!vs_column_read(&reader->model->columns[plot->columns[a]], &values[a], scratch))
-        return vs_source_blame_row(source);
-    }
+    for (int a = 0; a < 2; a++)
+      if (!picture_read_value(reader, plot->columns[a], &values[a])) return false;
     vs_examples_add(&plot->rows, &row);
+    for (size_t c = 0; c < width && label >= 0; c++)
+      if (!picture_read_value(reader, c, &example.instance.values[c])) return false;
+    example.positive = label == 1;
+    if (width && label >= 0) vs_examples_add(&plot->examples, &example);
     if (scratch->used) vs_pool_reset(scratch);
   }
   return vs_ok(source->pool->context);

@@ -65,10 +65,11 @@ proc picture {expression} {legible [uplevel 1 [list one "SELECT $expression"]]}
 proc node_at {svg x y} {
   foreach {box -} [rectangles $svg] {
     if {![inside $box $x $y]} continue
-    return [lmap element [elements $svg text] {
+    set lines [lmap element [elements $svg text] {
       if {![inside $box [dict get $element x] [dict get $element y]]} continue
       dict get $element text
     }]
+    return [split [string map {",\n" ", "} [join $lines \n]] \n]
   }
 }
 
@@ -95,11 +96,29 @@ proc marks {svg label} {
   if {$label} {
     foreach {- y x} [regexp -all -inline {<path d='M\d+ (\d+)h\d+M(\d+) } $svg] {lappend centres $x $y}
   } else {
-    foreach {- x y} [regexp -all -inline {<circle cx='(\d+)' cy='(\d+)' r='\d+' fill='none'} $svg] {
+    foreach {- x y} [regexp -all -inline {<circle cx='(\d+)' cy='(\d+)' r='\d+' fill='none' stroke='#d55e00'} $svg] {
       lappend centres $x $y
     }
   }
   lrange $centres 0 end-2
+}
+
+# The outlines of one colour that are not filled, without those in the legend.
+proc outlines {svg colour} {
+  set frame [lindex [rectangles $svg] 0]
+  lmap {box rectangle} [rectangles $svg] {
+    if {[dict get $rectangle fill] ne "none" || [dict get $rectangle stroke] ne $colour} continue
+    if {[lindex $box 0] > [lindex $frame 2]} continue
+    set box
+  }
+}
+
+# The box of a scene that holds a text.
+proc part_box {svg text} {
+  set element [lindex [elements $svg text] [lsearch -exact [texts $svg] $text]]
+  foreach {box -} [rectangles $svg] {
+    if {[inside $box [dict get $element x] [dict get $element y]]} {return $box}
+  }
 }
 
 # A plot's shaded rectangles of one colour.

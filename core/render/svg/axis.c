@@ -172,8 +172,7 @@ int vs_svg_axis_gather(vs_svg_axis *axis, vs_context *context, size_t rows, int 
   return room;
 }
 
-int vs_svg_axis_place(const vs_svg_axis *axis, size_t row, int lane) {
-  vs_value value = vs_cell_value(axis->cells, axis->cells->cells[row]);
+int vs_svg_axis_place(const vs_svg_axis *axis, vs_value value, int lane) {
   if (axis_on_scale(axis, &value)) return axis->marks[axis_scale(axis, value.number)];
   int band = axis->band[vs_dictionary_find(&axis->banded, &value)];
   int quarter = (axis_band_edge(axis, 1) - axis->scale_length) / 2;

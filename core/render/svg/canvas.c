@@ -147,15 +147,13 @@ void vs_svg_line(vs_canvas *canvas, int x1, int y1, int x2, int y2, const char *
   vs_svg_reach(canvas, VS_MAX(x1, x2), VS_MAX(y1, y2));
 }
 
-void vs_svg_arrow(vs_canvas *canvas, int x1, int y1, int x2, int y2, const char *colour,
-                  const char *style) {
-  double dx = x2 - x1, dy = y2 - y1, length = VS_MAX(sqrt(dx * dx + dy * dy), 1);
-  int back_x = (int)lround(9 * dx / length), back_y = (int)lround(9 * dy / length);
-  int side_x = (int)lround(4 * dy / length), side_y = (int)lround(-4 * dx / length);
-  vs_putf(&canvas->body, "<g stroke='%s' fill='%s'>\n", colour, colour);
-  vs_svg_line(canvas, x1, y1, x2 - back_x, y2 - back_y, style);
-  vs_putf(&canvas->body, "<path d='M%d %dl%d %d %d %dz' stroke='none'/></g>\n", x2, y2,
-          side_x - back_x, side_y - back_y, -2 * side_x, -2 * side_y);
+vs_point vs_svg_arrowhead(vs_canvas *canvas, vs_point from, vs_point tip, const char *colour) {
+  double dx = tip.x - from.x, dy = tip.y - from.y, length = VS_MAX(sqrt(dx * dx + dy * dy), 1);
+  int back_x = (int)lround(11 * dx / length), back_y = (int)lround(11 * dy / length);
+  int side_x = (int)lround(5 * dy / length), side_y = (int)lround(-5 * dx / length);
+  vs_putf(&canvas->body, "<path d='M%d %dl%d %d %d %dz' fill='%s'/>\n", tip.x, tip.y,
+          side_x - back_x, side_y - back_y, -2 * side_x, -2 * side_y, colour);
+  return (vs_point){tip.x - back_x, tip.y - back_y};
 }
 
 vs_canvas vs_svg_begin(vs_pool *pool, const vs_model *model, const char *title) {
@@ -174,9 +172,10 @@ vs_canvas vs_svg_begin(vs_pool *pool, const vs_model *model, const char *title) 
     if (label->value.type) vs_put(&counts, " = ");
     if (label->value.type) vs_put_literal(&counts, &label->value);
   }
-  int y = vs_svg_paragraph(&canvas, VS_SVG_MARGIN, VS_SVG_MARGIN, VS_SVG_BOLD, title,
-                           VS_SVG_PAGE_CELLS);
-  vs_svg_text(&canvas, VS_SVG_MARGIN, y + 2, VS_SVG_NOTE, vs_svg_string(&counts),
+  vs_svg_text(&canvas, VS_SVG_MARGIN, VS_SVG_MARGIN, VS_SVG_BOLD " font-size='18'", title,
+              VS_SVG_PAGE_CELLS);
+  vs_svg_reach(&canvas, VS_SVG_MARGIN + vs_svg_width(title, VS_SVG_PAGE_CELLS) * 3 / 2, 0);
+  vs_svg_text(&canvas, VS_SVG_MARGIN, canvas.bottom + 6, VS_SVG_NOTE, vs_svg_string(&counts),
               VS_SVG_PAGE_CELLS);
   return canvas;
 }

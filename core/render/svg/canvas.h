@@ -13,6 +13,9 @@
 #define VS_SVG_BLUE "#0072b2"
 #define VS_SVG_VERMILION "#d55e00"
 #define VS_SVG_GREEN "#009e73"
+#define VS_SVG_PURPLE "#cc79a7"
+#define VS_SVG_ORANGE "#e69f00"
+#define VS_SVG_SKY "#56b4e9"
 #define VS_SVG_INK "#222222"
 #define VS_SVG_GREY "#666666"
 
@@ -26,16 +29,23 @@
 #define VS_SVG_CENTRED "text-anchor='middle'"
 #define VS_SVG_THIN "stroke='" VS_SVG_GREY "'"
 #define VS_SVG_DASHED "stroke-dasharray='6 4'"
-#define VS_SVG_S_STYLE                                                                             \
-  "stroke='" VS_SVG_BLUE "' stroke-width='2' fill='" VS_SVG_BLUE "' fill-opacity='.1'"
-#define VS_SVG_G_STYLE                                                                             \
-  "stroke='" VS_SVG_GREEN "' stroke-width='2' fill='" VS_SVG_GREEN                                 \
-  "' fill-opacity='.07' " VS_SVG_DASHED
+#define VS_SVG_S_STYLE "stroke='" VS_SVG_BLUE "' stroke-width='2' fill='#e0eef6'"
+#define VS_SVG_G_STYLE "stroke='" VS_SVG_GREEN "' stroke-width='2' fill='#e8f6f2' " VS_SVG_DASHED
 #define VS_SVG_PLAIN_STYLE VS_SVG_THIN " fill='white'"
 
 typedef struct {
   int x, y, width, height;
 } vs_box;
+
+typedef struct {
+  int x, y;
+} vs_point;
+
+/* Whether two boxes come within `gap` pixels of each other. */
+VS_INLINE bool vs_boxes_meet(vs_box a, vs_box b, int gap) {
+  return a.x < b.x + b.width + gap && b.x < a.x + a.width + gap && a.y < b.y + b.height + gap &&
+         b.y < a.y + a.height + gap;
+}
 
 /* The pool owns both buffers. */
 typedef struct {
@@ -72,9 +82,8 @@ void vs_svg_note(vs_canvas *canvas, const char *text);
 
 void vs_svg_rectangle(vs_canvas *canvas, vs_box box, const char *style);
 void vs_svg_line(vs_canvas *canvas, int x1, int y1, int x2, int y2, const char *style);
-/* A line with a head at its second end. */
-void vs_svg_arrow(vs_canvas *canvas, int x1, int y1, int x2, int y2, const char *colour,
-                  const char *style);
+/* The head of an arrow that comes from a point. Returns where the arrow's line should stop. */
+vs_point vs_svg_arrowhead(vs_canvas *canvas, vs_point from, vs_point tip, const char *colour);
 
 /* Grows the picture to hold a point. */
 void vs_svg_reach(vs_canvas *canvas, int x, int y);

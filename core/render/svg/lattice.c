@@ -1,5 +1,5 @@
 /* A version space with S at the top and G at the bottom, as the textbook draws it: every hypothesis
-** if they fit on a page, and otherwise the two boundaries. */
+** if there are few enough, and otherwise the two boundaries. */
 #include "base/bitset.h"
 #include "language/generality.h"
 #include "language/literal.h"
@@ -11,17 +11,17 @@
 #define LATTICE_MOST_LINES 12
 #define LATTICE_CELLS 64
 #define LATTICE_PATTERN_COLUMNS 8 /* past this, positions are too hard to count */
-#define LATTICE_WIDEST 1400
+#define LATTICE_WIDTH 1400        /* patterns are wrapped to keep within it */
 #define LATTICE_PANEL 860
 #define LATTICE_GAP 14
-#define LATTICE_ROW_GAP 48
+#define LATTICE_HEIGHT 420 /* that the gaps between rows share */
 #define LATTICE_SWEEPS 4
 
 typedef struct {
   vs_predicate hypothesis;
   const char *badge; /* "S", "G", "S=G" or "" */
   const char *lines[LATTICE_MOST_LINES];
-  size_t line_count;
+  size_t line_count; /* also those that there is no room for */
   vs_box box;
   uint64_t within; /* a bit for each node that is more specific */
   uint64_t next;   /* those of them with nothing in between */
@@ -30,50 +30,65 @@ typedef struct {
   bool placed;
 } lattice_node;
 
-static const char *lattice_pattern(vs_canvas *canvas, const vs_predicate *hypothesis) {
-  vs_buffer text = vs_buffer_in(canvas->pool);
-  vs_put_pattern(&text, canvas->schema, hypothesis);
-  return vs_svg_string(&text);
+static void lattice_add_line(lattice_node *node, const char *line) {
+  if (node->line_count < LATTICE_MOST_LINES) node->lines[node->line_count] = line;
+  node->line_count++;
 }
 
-/* A row's hypothesis is one pattern, or a line for each condition. Objects have a line each. */
-static void lattice_label(vs_canvas *canvas, lattice_node *node, bool in_patterns) {
-  const vs_predicate *whole = &node->hypothesis;
-  bool split = whole->op == VS_OBJECTS || (!in_patterns && whole->count);
-  size_t count = split ? whole->count : 1;
-  node->line_count = VS_MIN(count, LATTICE_MOST_LINES);
-  for (size_t i = 0; i < node->line_count; i++)
-    node->lines[i] =
-        (in_patterns ? lattice_pattern : vs_svg_words)(canvas, split ? &whole->children[i] : whole);
-  if (count > node->line_count)
-    node->lines[node->line_count - 1] =
-        vs_svg_format(canvas, "and %zu more", count - node->line_count + 1);
-}
-
-static int lattice_text_width(const lattice_node *node, int cells) {
-  int width = 0;
-  for (size_t i = 0; i < node->line_count; i++)
-    width = VS_MAX(width, vs_svg_width(node->lines[i], cells));
-  return width;
+/* Adds a pattern, with `wrap` columns to a line. */
+static void lattice_add_pattern(vs_canvas *canvas, lattice_node *node, const vs_predicate *tests,
+                                size_t wrap) {
+  size_t width = canvas->schema->width;
+  vs_buffer line = vs_buffer_in(canvas->pool);
+  for (size_t c = 0, at = 0; c < width; c++) {
+    vs_put(&line, !c ? "<" : c % wrap ? " " : "");
+    vs_put_pattern_condition(&line, &canvas->schema->columns[c], vs_test_on(tests, c, &at));
+    vs_put(&line, c + 1 < width ? "," : ">");
+    if ((c + 1) % wrap && c + 1 < width) continue;
+    lattice_add_line(node, vs_svg_string(&line));
+    line = vs_buffer_in(canvas->pool);
+  }
 }
 
 static int lattice_indent(const lattice_node *node) {
   return *node->badge ? 16 + vs_svg_width(node->badge, 3) : 8;
 }
 
-/* Labels and sizes the nodes, all in patterns or all in words, and returns whether in patterns. */
-static bool lattice_measure(vs_canvas *canvas, lattice_node *nodes, size_t count) {
+/* Labels and sizes a node: with a pattern for its row or for each object, of `wrap` columns a line,
+** or, if that is zero, with a line of words for each condition or object. */
+static void lattice_label(vs_canvas *canvas, lattice_node *node, size_t wrap) {
+  const vs_predicate *whole = &node->hypothesis;
+  bool split = whole->op == VS_OBJECTS || (!wrap && whole->count);
+  node->line_count = 0;
+  for (size_t i = 0; i < (split ? whole->count : 1); i++) {
+    const vs_predicate *part = split ? &whole->children[i] : whole;
+    if (wrap && part->op == VS_AND)
+      lattice_add_pattern(canvas, node, part, wrap);
+    else
+      lattice_add_line(node, i < LATTICE_MOST_LINES ? vs_svg_words(canvas, part) : "");
+  }
+  if (node->line_count > LATTICE_MOST_LINES) {
+    node->lines[LATTICE_MOST_LINES - 1] =
+        vs_svg_format(canvas, "and %zu more", node->line_count - LATTICE_MOST_LINES + 1);
+    node->line_count = LATTICE_MOST_LINES;
+  }
+  int width = 0;
+  for (size_t i = 0; i < node->line_count; i++)
+    width = VS_MAX(width, vs_svg_width(node->lines[i], LATTICE_CELLS));
+  node->box.width = lattice_indent(node) + width + 8;
+  node->box.height = (int)node->line_count * VS_SVG_LINE + 12;
+}
+
+/* Labels the nodes, all in patterns or all in words, and returns whether in patterns. */
+static bool lattice_label_all(vs_canvas *canvas, lattice_node *nodes, size_t count) {
   bool in_patterns = canvas->schema->width <= LATTICE_PATTERN_COLUMNS;
-  for (size_t i = 0; i < count && in_patterns; i++) {
-    lattice_label(canvas, &nodes[i], true);
-    in_patterns = lattice_text_width(&nodes[i], LATTICE_CELLS + 1) ==
-                  lattice_text_width(&nodes[i], LATTICE_CELLS);
+  for (lattice_node *node = nodes; node < nodes + count && in_patterns; node++) {
+    lattice_label(canvas, node, canvas->schema->width);
+    for (size_t i = 0; i < node->line_count; i++)
+      in_patterns &= vs_svg_width(node->lines[i], LATTICE_CELLS + 1) ==
+                     vs_svg_width(node->lines[i], LATTICE_CELLS);
   }
-  for (lattice_node *node = nodes; node < nodes + count; node++) {
-    if (!in_patterns) lattice_label(canvas, node, false);
-    node->box.width = lattice_indent(node) + lattice_text_width(node, LATTICE_CELLS) + 8;
-    node->box.height = (int)node->line_count * VS_SVG_LINE + 12;
-  }
+  for (size_t i = 0; i < count && !in_patterns; i++) lattice_label(canvas, &nodes[i], 0);
   return in_patterns;
 }
 
@@ -102,7 +117,8 @@ static void lattice_explain_patterns(vs_canvas *canvas) {
 static void lattice_explain(vs_canvas *canvas, vs_model *model, bool in_patterns) {
   if (in_patterns) lattice_explain_patterns(canvas);
   if (model->family->structure == VS_OBJECT_SET)
-    vs_svg_note(canvas, "Each line of a box must match a different object.");
+    vs_svg_note(canvas, in_patterns ? "Each pattern in a box must match a different object."
+                                    : "Each line of a box must match a different object.");
 }
 
 /* Lists the whole space, and returns its size; zero if it is too large. */
@@ -186,7 +202,61 @@ static int lattice_place_row(lattice_node *nodes, size_t count, int row, int x, 
   }
 }
 
-/* Draws every hypothesis, or returns false, having drawn nothing, if they do not fit. */
+static int lattice_width(const lattice_node *nodes, size_t count) {
+  int widest = 0;
+  for (size_t i = 0; i < count; i++)
+    widest = VS_MAX(widest, lattice_row_width(nodes, count, nodes[i].row));
+  return widest;
+}
+
+/* Wraps the patterns of each row that is too wide, as little as will do. */
+static void lattice_wrap(vs_canvas *canvas, lattice_node *nodes, size_t count) {
+  size_t width = canvas->schema->width;
+  for (int row = 0; lattice_row_width(nodes, count, row); row++)
+    for (size_t lines = 2; lines <= width && lattice_row_width(nodes, count, row) > LATTICE_WIDTH;
+         lines++)
+      for (size_t i = 0; i < count; i++)
+        if (nodes[i].row == row) lattice_label(canvas, &nodes[i], (width + lines - 1) / lines);
+}
+
+/* Takes the conditions that all of several conjunctions have out of them, and returns them. In
+** words they would crowd out what tells the boxes apart. */
+static vs_predicate lattice_take_common(vs_canvas *canvas, lattice_node *nodes, size_t count) {
+  const vs_predicate *first = &nodes[0].hypothesis;
+  vs_predicate common = vs_node(canvas->pool, VS_AND, first->count);
+  for (size_t t = 0; t < first->count && count > 1 && first->op == VS_AND; t++) {
+    const vs_test *test = &first->children[t].test;
+    const vs_column *column = &canvas->schema->columns[test->feature];
+    bool shared = vs_work(canvas->pool->context, 50 * count);
+    for (size_t i = 1; i < count && shared; i++) {
+      const vs_test *other = vs_test_on(&nodes[i].hypothesis, test->feature, &(size_t){t});
+      shared = vs_test_generalizes(column, test, other) && vs_test_generalizes(column, other, test);
+    }
+    if (shared) vs_append(&common, first->children[t]);
+  }
+  for (lattice_node *node = nodes; node < nodes + count && common.count; node++) {
+    vs_predicate own = vs_node(canvas->pool, VS_AND, node->hypothesis.count);
+    for (size_t t = 0, at = 0; t < node->hypothesis.count; t++)
+      if (!vs_test_on(&common, node->hypothesis.children[t].test.feature, &at))
+        vs_append(&own, node->hypothesis.children[t]);
+    node->hypothesis = own;
+    lattice_label(canvas, node, 0);
+  }
+  return common;
+}
+
+static void lattice_place(lattice_node *nodes, size_t count, int top) {
+  int widest = lattice_width(nodes, count), rows = 1;
+  for (size_t i = 0; i < count; i++) rows = VS_MAX(rows, nodes[i].row + 1);
+  int gap = VS_MAX(VS_MIN(LATTICE_HEIGHT / rows, 56), 16);
+  for (int sweep = 0; sweep < LATTICE_SWEEPS; sweep++)
+    for (int row = 0, y = top; row < rows; row++) {
+      int x = VS_SVG_MARGIN + (widest - lattice_row_width(nodes, count, row)) / 2;
+      y = lattice_place_row(nodes, count, row, x, y) + gap;
+    }
+}
+
+/* Draws every hypothesis, or returns false, having drawn nothing, if there are too many. */
 static bool lattice_draw_whole(vs_canvas *canvas, vs_model *model, const vs_svg_side *s) {
   lattice_node *nodes = VS_NEW(canvas->pool, lattice_node, LATTICE_MOST_NODES + 1);
   size_t count = nodes ? lattice_list(canvas, model, nodes) : 0;
@@ -194,41 +264,51 @@ static bool lattice_draw_whole(vs_canvas *canvas, vs_model *model, const vs_svg_
   /* The space does not list the empty concept. */
   if (s->members[0].op == VS_OR) nodes[count++].hypothesis = s->members[0];
   lattice_order(canvas, nodes, count);
-  bool in_patterns = lattice_measure(canvas, nodes, count);
-  int widest = 0;
-  for (size_t i = 0; i < count; i++)
-    widest = VS_MAX(widest, lattice_row_width(nodes, count, nodes[i].row));
-  if (widest > LATTICE_WIDEST) return false;
-  for (int sweep = 0; sweep < LATTICE_SWEEPS; sweep++)
-    for (int row = 0, y = canvas->bottom + 20, width;
-         (width = lattice_row_width(nodes, count, row)) > 0; row++)
-      y = lattice_place_row(nodes, count, row, VS_SVG_MARGIN + (widest - width) / 2, y) +
-          LATTICE_ROW_GAP;
+  bool in_patterns = lattice_label_all(canvas, nodes, count);
+  vs_predicate common = {0};
+  if (in_patterns)
+    lattice_wrap(canvas, nodes, count);
+  else
+    common = lattice_take_common(canvas, nodes, count);
+  lattice_place(nodes, count, canvas->bottom + 20);
   for (const lattice_node *node = nodes; node < nodes + count; node++)
     VS_EACH_BIT(above, &node->next, 1) {
       vs_box box = nodes[above].box;
       vs_svg_line(canvas, lattice_middle(&nodes[above]), box.y + box.height, lattice_middle(node),
-                  node->box.y, VS_SVG_THIN);
+                  node->box.y, "stroke='#999999'");
     }
   for (size_t i = 0; i < count; i++) lattice_draw_node(canvas, &nodes[i]);
+  vs_svg_reach(canvas, 0, canvas->bottom + 8);
+  if (common.count) {
+    vs_buffer text = vs_buffer_in(canvas->pool);
+    vs_putf(&text, "Every box also requires that %s.", vs_svg_words(canvas, &common));
+    vs_svg_note(canvas, vs_buffer_text(&text));
+  }
   if (count > 1)
     vs_svg_note(canvas, "Lines lead down from the most specific, S, to the most general, G.");
   lattice_explain(canvas, model, in_patterns);
   return true;
 }
 
-/* Draws nodes below all else, in as many rows as they need. */
-static void lattice_draw_panel(vs_canvas *canvas, lattice_node *nodes, size_t count) {
-  int x = VS_SVG_MARGIN, y = canvas->bottom + LATTICE_GAP;
-  for (lattice_node *node = nodes; node < nodes + count; node++) {
-    if (x + node->box.width > LATTICE_PANEL) {
-      x = VS_SVG_MARGIN;
-      y = canvas->bottom + LATTICE_GAP;
+/* Deals nodes into rows from `row` on, as many to each as fit in a panel. Returns the next row. */
+static int lattice_fill_rows(lattice_node *nodes, size_t count, int row) {
+  for (int x = 0; count; count--, nodes++) {
+    if (x && x + nodes->box.width > LATTICE_PANEL) {
+      x = 0;
+      row++;
     }
-    node->box.x = x;
-    node->box.y = y;
-    lattice_draw_node(canvas, node);
-    x += node->box.width + LATTICE_GAP;
+    nodes->row = row;
+    x += nodes->box.width + LATTICE_GAP;
+  }
+  return row + 1;
+}
+
+/* Draws the rows of some nodes below all else, centred on `middle`. */
+static void lattice_draw_panel(vs_canvas *canvas, lattice_node *nodes, size_t count, int middle) {
+  for (int row = nodes->row, width; (width = lattice_row_width(nodes, count, row)) > 0; row++) {
+    lattice_place_row(nodes, count, row, middle - width / 2, canvas->bottom + LATTICE_GAP);
+    for (size_t i = 0; i < count; i++)
+      if (nodes[i].row == row) lattice_draw_node(canvas, &nodes[i]);
   }
 }
 
@@ -240,25 +320,35 @@ static const char *lattice_left_out(vs_pool *pool, const vs_svg_side *side, char
   return vs_buffer_text(&text);
 }
 
+/* Stands for all that lies between S and G. */
+static void lattice_draw_between(vs_canvas *canvas, int middle) {
+  vs_point from = {middle, canvas->bottom + 8}, to = {middle, from.y + 84};
+  vs_point end = vs_svg_arrowhead(canvas, from, to, VS_SVG_GREY);
+  vs_svg_line(canvas, from.x, from.y, end.x, end.y, VS_SVG_THIN " stroke-dasharray='2 4'");
+  vs_svg_text(canvas, middle - 12, from.y + 32, "text-anchor='end' " VS_SVG_NOTE, "more general",
+              LATTICE_CELLS);
+  vs_svg_paragraph(canvas, middle + 12, from.y + 24, VS_SVG_NOTE,
+                   "What lies between is too much to draw.", 20);
+}
+
 static void lattice_draw_abridged(vs_canvas *canvas, vs_model *model, const vs_svg_side sides[2]) {
   lattice_node nodes[2 * VS_SVG_MOST_MEMBERS], *first = nodes;
   size_t count = 0;
   for (int g = 0; g < 2; g++)
     for (size_t i = 0; i < sides[g].count; i++)
       nodes[count++] = (lattice_node){sides[g].members[i], g ? "G" : "S"};
-  bool in_patterns = lattice_measure(canvas, nodes, count);
-  for (int g = 0; g < 2; first += sides[g++].count) {
-    if (g) {
-      int x = VS_SVG_MARGIN + 12, y = canvas->bottom + LATTICE_GAP;
-      vs_svg_arrow(canvas, x, y, x, y + 60, VS_SVG_GREY, "stroke-dasharray='2 3'");
-      vs_svg_paragraph(canvas, x + 16, y + 12, VS_SVG_NOTE,
-                       "The space runs from the most specific, S, to the most general, G. What "
-                       "lies between is not drawn.",
-                       LATTICE_CELLS);
-    }
-    lattice_draw_panel(canvas, first, sides[g].count);
-    if (sides[g].left_out) vs_svg_note(canvas, lattice_left_out(canvas->pool, &sides[g], "SG"[g]));
+  bool in_patterns = lattice_label_all(canvas, nodes, count);
+  lattice_fill_rows(nodes + sides[0].count, sides[1].count,
+                    lattice_fill_rows(nodes, sides[0].count, 0));
+  int middle = VS_SVG_MARGIN + VS_MAX(lattice_width(nodes, count), 400) / 2;
+  for (int g = 0; g < 2 && sides[g].count; first += sides[g++].count) {
+    if (g) lattice_draw_between(canvas, middle);
+    lattice_draw_panel(canvas, first, sides[g].count, middle);
+    if (sides[g].left_out)
+      vs_svg_text(canvas, middle, canvas->bottom + 8, VS_SVG_CENTRED " " VS_SVG_NOTE,
+                  lattice_left_out(canvas->pool, &sides[g], "SG"[g]), LATTICE_CELLS);
   }
+  vs_svg_reach(canvas, 0, canvas->bottom + 8);
   lattice_explain(canvas, model, in_patterns);
 }
 
@@ -272,18 +362,16 @@ void vs_svg_lattice(vs_canvas *canvas, vs_model *model) {
 
 /* Only where examples are rows does a collapsed model keep what the positives share. */
 void vs_svg_collapse(vs_canvas *canvas, vs_model *model) {
-  vs_buffer why = vs_buffer_in(canvas->pool);
-  vs_putf(&why, "No hypothesis is left: %s.", model->collapse);
-  vs_svg_note(canvas, vs_svg_string(&why));
+  bool tolerant = model->family == &vs_tolerant_family;
+  vs_svg_note(canvas,
+              tolerant ? "No hypothesis is left: each makes more mistakes than are allowed."
+                       : "No hypothesis is left: none covers all the positives and no negative.");
   if (model->family->structure != VS_ROW) return;
   lattice_node shared = {
       model->family->predictor.predicate(model->learnt, canvas->pool, VS_FORM_SHARED), "S"};
   if (!vs_ok(canvas->pool->context)) return;
-  vs_svg_note(canvas, "The positives share:");
-  bool in_patterns = lattice_measure(canvas, &shared, 1);
-  lattice_draw_panel(canvas, &shared, 1);
+  vs_svg_note(canvas, "A negative has all that the positives share:");
+  bool in_patterns = lattice_label_all(canvas, &shared, 1);
+  lattice_draw_panel(canvas, &shared, 1, VS_SVG_MARGIN + shared.box.width / 2);
   lattice_explain(canvas, model, in_patterns);
-  vs_svg_note(
-      canvas,
-      "Try vs_learn_rules for a concept of several rules, or errors= if some labels may be wrong.");
 }

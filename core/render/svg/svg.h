@@ -11,10 +11,12 @@ void vs_put_svg(vs_buffer *buffer, vs_model *model);
 typedef struct {
   size_t columns[2]; /* of the model's schema: across, then up */
   vs_examples rows;  /* those two values, canonical, and the label: 1, 0 or missing */
+  /* For a collapsed model, if they are to be had: the labelled rows in all its columns. */
+  vs_examples examples;
 } vs_plot;
 
-/* Draws the rows under the rectangles of S and G, or of the rules. The model's instances must be
-** rows. */
+/* Draws the rows under the rectangles of S and G, or of the rules, and marks those that made
+** the space collapse. The model's instances must be rows. */
 void vs_put_svg_plot(vs_buffer *buffer, vs_model *model, const vs_plot *plot);
 
 #endif

@@ -36,15 +36,18 @@ static void pattern_members(vs_buffer *buffer, const vs_column *column, const vs
   if (count != 1) vs_put(buffer, "}");
 }
 
+void vs_put_pattern_condition(vs_buffer *buffer, const vs_column *column, const vs_test *test) {
+  if (test)
+    (test->is_interval ? pattern_interval : pattern_members)(buffer, column, test);
+  else
+    vs_put(buffer, "?");
+}
+
 static void pattern_row(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *tests) {
   vs_put(buffer, "<");
   for (size_t c = 0, at = 0; c < schema->width; c++) {
-    const vs_test *test = vs_test_on(tests, c, &at);
     if (c) vs_put(buffer, ", ");
-    if (test)
-      (test->is_interval ? pattern_interval : pattern_members)(buffer, &schema->columns[c], test);
-    else
-      vs_put(buffer, "?");
+    vs_put_pattern_condition(buffer, &schema->columns[c], vs_test_on(tests, c, &at));
   }
   vs_put(buffer, ">");
 }

@@ -7,4 +7,7 @@
 /* Descriptions of objects are set in braces. Any other predicate is written in words. */
 void vs_put_pattern(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *hypothesis);
 
+/* One column's part of a pattern. A NULL test is the wildcard. */
+void vs_put_pattern_condition(vs_buffer *buffer, const vs_column *column, const vs_test *test);
+
 #endif
