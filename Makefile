@@ -9,7 +9,7 @@ LIBRARY = $(BUILD)/vs.$(SUFFIX)
 WARNINGS = -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 -Wno-format-nonliteral \
 	-Wno-missing-field-initializers
 # Fused multiply-add would make models differ between processors.
-COMPILE = $(CC) -std=c11 -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno -Icore -Iext \
+COMPILE = $(CC) -std=c23 -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno -Icore -Iext \
 	$(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 
 SOURCES = $(sort $(wildcard core/*/*.c core/*/*/*.c ext/*.c ext/*/*.c))
@@ -17,7 +17,7 @@ OBJECTS = $(SOURCES:%.c=$(BUILD)/objects/%.o)
 C_FILES = $(shell find core ext tests -name '*.[ch]')
 
 NEED = sh tests/need.sh
-BUILD_PACKAGES = gcc libc6-dev libsqlite3-dev libxxhash-dev
+BUILD_PACKAGES = libc6-dev libsqlite3-dev libxxhash-dev
 TEST_PACKAGES = $(BUILD_PACKAGES) sqlite3 tcl tcl-dev libsqlite3-tcl libxml2-utils
 SANITIZE = -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
 	-DVS_SEPARATE_ALLOCATIONS -DVS_PORTABLE
@@ -64,14 +64,14 @@ bench:
 -include tests/hardening.mk
 
 format:
-	@clang-format -i $(C_FILES)
+	@clang-format-22 -i $(C_FILES)
 
 lint:
-	@$(NEED) $(TEST_PACKAGES) clang-format clang-tidy
-	@clang-format --dry-run --Werror $(C_FILES)
+	@$(NEED) $(TEST_PACKAGES) clang-format-22 clang-tidy-22
+	@clang-format-22 --dry-run --Werror $(C_FILES)
 	@$(COMPILE) -Werror -fsyntax-only $(SOURCES)
-	@printf '%s\n' $(or $(FILES),$(filter %.c,$(C_FILES))) | xargs -P 2 -I {} clang-tidy --quiet {} -- \
-		-std=c11 -Icore -Iext -isystem /usr/include/tcl $(WARNINGS)
+	@printf '%s\n' $(or $(FILES),$(filter %.c,$(C_FILES))) | xargs -P 2 -I {} clang-tidy-22 --quiet {} -- \
+		-std=c23 -Icore -Iext -isystem /usr/include/tcl $(WARNINGS)
 
 clean:
 	rm -rf build

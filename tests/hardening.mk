@@ -8,7 +8,7 @@ test-sanitized: $(BUILD)/vs.so
 
 build/probe.so: tests/fault/probe.c tests/fault/seal.h
 	@mkdir -p $(@D)
-	$(CC) -std=c11 -O2 -fPIC -shared -pthread $(WARNINGS) -isystem /usr/include/tcl -o $@ $< -lsqlite3
+	$(CC) -std=c23 -O2 -fPIC -shared -pthread $(WARNINGS) -isystem /usr/include/tcl -o $@ $< -lsqlite3
 
 # Each fuzzer runs for RUNS inputs from a fixed seed or, if SECONDS is set, for that long. The
 # inputs that it keeps, and any that breaks something, are left in build/fuzz. Leaks are
@@ -19,9 +19,9 @@ FUZZ_FLAGS = $(SANITIZE) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-
 	-DSQLITE_CORE -DVS_WORK_PER_POLL=2000
 
 fuzz:
-	@$(NEED) $(TEST_PACKAGES) clang libclang-rt-14-dev
+	@$(NEED) $(TEST_PACKAGES) clang-22 libclang-rt-22-dev
 	@$(MAKE) -s build/vs.so build/probe.so
-	@$(MAKE) -s BUILD=build/fuzz CC=clang CFLAGS='$(FUZZ_FLAGS)' $(FUZZERS:%=build/fuzz/%)
+	@$(MAKE) -s BUILD=build/fuzz CC=clang-22 CFLAGS='$(FUZZ_FLAGS)' $(FUZZERS:%=build/fuzz/%)
 	tclsh tests/fuzz/seeds.tcl
 	for fuzzer in $(FUZZERS); do mkdir -p build/fuzz/$$fuzzer-corpus && \
 		build/fuzz/$$fuzzer $(if $(SECONDS),-max_total_time=$(SECONDS),-seed=1 -runs=$(RUNS)) \

@@ -25,7 +25,7 @@ VS_KERNEL(size_t, bits_counted, (const uint64_t *a, const uint64_t *b, size_t wo
           return bits_combine(NULL, a, b, 0, words))
 
 VS_KERNEL(size_t, bits_stored,
-          (uint64_t * to, const uint64_t *a, const uint64_t *b, uint64_t flip, size_t words),
+          (uint64_t *to, const uint64_t *a, const uint64_t *b, uint64_t flip, size_t words),
           return bits_combine(to, a, b, flip, words))
 
 size_t vs_bits_count(const uint64_t *a, size_t words) {

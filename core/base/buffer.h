@@ -42,7 +42,7 @@ VS_INLINE const char *vs_load_varint(const char *at, uint64_t *number) {
   }
 }
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "models are stored in memory order");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "models are stored in memory order");
 
 VS_INLINE uint64_t vs_load_u64(const void *at) {
   uint64_t number;

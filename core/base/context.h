@@ -8,7 +8,7 @@
 #ifndef VS_BASE_CONTEXT_H
 #define VS_BASE_CONTEXT_H
 
-#include <stdbool.h>
+#include <stdckdint.h>
 #include <stddef.h>
 #include <stdint.h>
 

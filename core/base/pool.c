@@ -64,7 +64,7 @@ void *vs_resize(vs_pool *pool, void *array, size_t count, size_t size) {
   size_t bytes;
   vs_pool_block *old = array ? (vs_pool_block *)array - 1 : NULL, *block = NULL;
   if (old) pool_unlink(pool, old);
-  if (!__builtin_mul_overflow(count, size, &bytes) && bytes < SIZE_MAX / 2)
+  if (!ckd_mul(&bytes, count, size) && bytes < SIZE_MAX / 2)
     block = pool->context->host.reallocate(old, sizeof *block + bytes);
   if (!block) {
     if (old) pool_link(pool, old);
@@ -100,7 +100,7 @@ static void *pool_take(vs_pool *pool, size_t bytes) {
 
 void *vs_new(vs_pool *pool, size_t count, size_t size) {
   size_t bytes;
-  if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2) bytes = SIZE_MAX / 2;
+  if (ckd_mul(&bytes, count, size) || bytes > SIZE_MAX / 2) bytes = SIZE_MAX / 2;
   char *array = pool_take(pool, bytes);
   return array ? memset(array, 0, bytes) : NULL;
 }

@@ -28,7 +28,7 @@
 
 #define VS_CHOOSE(name)                                                                            \
   (__builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512bw") ? name##_avx512 \
-   : __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")              ? name##_avx2   \
+   : __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? name##_avx2                \
                                                                       : name##_portable)
 
 #else

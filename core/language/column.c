@@ -75,7 +75,7 @@ vs_value vs_column_at_step(const vs_column *column, double steps) {
   int64_t low, offset, sum;
   vs_value distance = vs_real(steps * column->step);
   if (vs_value_integer(&column->low, &low) && vs_value_integer(&distance, &offset) &&
-      !__builtin_add_overflow(low, offset, &sum))
+      !ckd_add(&sum, low, offset))
     return vs_integer(sum);
   /* 3 steps of 0.1 are 0.3, as the user would write it, and not 0.30000000000000004. */
   double near = column->low.number + distance.number, slack = column->step * STEP_TOLERANCE / 2;

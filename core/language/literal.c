@@ -3,7 +3,7 @@
 #include "language/numeral.h"
 
 #define EXCERPT_BYTES 60
-_Static_assert(sizeof(vs_excerpt) > 3 * EXCERPT_BYTES + 6, "an excerpt of NULs fits");
+static_assert(sizeof(vs_excerpt) > 3 * EXCERPT_BYTES + 6, "an excerpt of NULs fits");
 
 static bool literal_is_letter(char c) {
   return (vs_lower(c) >= 'a' && vs_lower(c) <= 'z') || c == '_' || (c & 0x80);

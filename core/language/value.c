@@ -12,7 +12,7 @@ bool vs_value_integer(const vs_value *value, int64_t *integer) {
     return true;
   }
   int64_t whole = (int64_t)value->number;
-  return (double)whole == value->number && !__builtin_add_overflow(whole, value->residue, integer);
+  return (double)whole == value->number && !ckd_add(integer, whole, value->residue);
 }
 
 vs_value vs_trimmed(vs_value text) {

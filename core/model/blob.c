@@ -9,7 +9,7 @@ typedef struct {
   uint64_t checksum;
 } blob_header;
 
-_Static_assert(sizeof(blob_header) == VS_HEADER_SIZE, "the header has no padding");
+static_assert(sizeof(blob_header) == VS_HEADER_SIZE, "the header has no padding");
 
 static uint64_t blob_digest(const char *bytes, size_t size) {
   return vs_hash(bytes + VS_HEADER_SIZE, size - VS_HEADER_SIZE, vs_load_u64(bytes));

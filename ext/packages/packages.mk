@@ -10,7 +10,7 @@ XXHASH_HEADER = $(shell $(COMPILE) -M core/base/hash.c | tr ' ' '\n' | grep '/xx
 DIST = $(BUILD)/dist
 AMALGAMATION = $(BUILD)/sqlite-vs-amalgamation-$(VERSION)
 # In one file, any file's types are in scope for all that follow.
-AMALGAMATION_FLAGS = -std=c11 $(WARNINGS) -Wno-shadow
+AMALGAMATION_FLAGS = -std=c23 $(WARNINGS) -Wno-shadow
 NOTICE = $(BUILD)/NOTICE
 DIST_PACKAGES = $(BUILD_PACKAGES) git python3-build python3-setuptools python3-wheel nodejs
 

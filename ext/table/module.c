@@ -181,7 +181,7 @@ int vs_register_example_table(vs_connection *connection) {
   ** since the host may be newer than the header. */
   static const struct {
     sqlite3_module methods;
-    __typeof__(module_integrity) *integrity;
+    typeof(module_integrity) *integrity;
   } module = {
       {
           .iVersion = 4,

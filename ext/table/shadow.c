@@ -64,7 +64,7 @@ static bool shadow_execute(vs_table *table, const char *form, const char *rename
 }
 
 bool vs_shadow_create(vs_table *table) {
-  _Static_assert(SHADOW_FORMAT == 1, "the row below states the format");
+  static_assert(SHADOW_FORMAT == 1, "the row below states the format");
   return shadow_execute(table,
                         "CREATE TABLE $E(id INTEGER PRIMARY KEY, bundle);"
                         "CREATE TABLE $S(id INTEGER PRIMARY KEY, format, stamp, appends, model);"

@@ -14,7 +14,6 @@
 #include <malloc.h>
 #include <pthread.h>
 #include <sqlite3.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <tcl.h>
 #include <time.h>

@@ -11,7 +11,9 @@
 #define MOST_PROGRESS_CALLS 6000
 
 static sqlite3 *db;
-static struct { char *structure, *sql; } readers[MOST_READERS];
+static struct {
+  char *structure, *sql;
+} readers[MOST_READERS];
 static size_t reader_count;
 static uint64_t seed;
 static int64_t patience;

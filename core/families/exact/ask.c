@@ -75,7 +75,7 @@ static vs_value ask_next_value(const vs_column *column, const vs_value *bound, d
   }
   if (column->kind == VS_DATE) return vs_real(bound->number + sign);
   if (fabs(bound->number) >= VS_EXACT_BELOW && vs_value_integer(bound, &integer) &&
-      !__builtin_add_overflow(integer, (int64_t)sign, &integer))
+      !ckd_add(&integer, integer, (int64_t)sign))
     return vs_integer(integer);
   return vs_real(nextafter(bound->number, sign * INFINITY));
 }

@@ -4,9 +4,9 @@
 
 enum { SHARED_MISSING = 1, SHARED_SEVERAL = 2, SHARED_TEXT = 4, SHARED_OTHER = 8 };
 
-static void sample_consider(vs_pool *pool, vs_sample *sample, const vs_value *text) {
+static void sample_consider(vs_pool *pool, vs_least_text *sample, const vs_value *text) {
   if (!text->type) return;
-  uint64_t key = vs_sample_key(text);
+  uint64_t key = vs_least_text_key(text);
   if (sample->value.type &&
       (key != sample->key ? key > sample->key : vs_value_compare(text, &sample->value) >= 0))
     return;
@@ -50,8 +50,8 @@ void vs_generalize(vs_specific *specific, const vs_value *row) {
     } else if (value->type == VS_NUMBER) {
       vs_span_add(&shared->span, value);
     } else {
-      uint64_t key = vs_sample_key(value);
-      bool nothing_new = vs_sample_surely_is(&shared->text, value, key) |
+      uint64_t key = vs_least_text_key(value);
+      bool nothing_new = vs_least_text_surely_is(&shared->text, value, key) |
                          (shared->several_texts & (key > shared->text.key));
       if (VS_RARELY(!nothing_new)) specific_add_text(specific->pool, shared, value);
     }
@@ -171,11 +171,11 @@ static void specific_get_values(vs_reader *reader, vs_specific *specific, size_t
 }
 
 static void specific_get_sample(vs_reader *reader, const vs_schema *schema, size_t column,
-                                vs_sample *sample) {
+                                vs_least_text *sample) {
   vs_value text = vs_get_value(reader);
   if (vs_require(reader, vs_has_bytes(&text) && vs_schema_shape(schema, column) == VS_SHAPE_POINT &&
                              vs_column_admits(&schema->columns[column], &text)))
-    *sample = (vs_sample){.key = vs_sample_key(&text), .value = text};
+    *sample = (vs_least_text){.key = vs_least_text_key(&text), .value = text};
 }
 
 bool vs_get_specific(vs_reader *reader, vs_pool *pool, const vs_schema *schema,

@@ -12,15 +12,16 @@ typedef struct {
   vs_value value; /* missing while there is none */
   char *room;
   size_t capacity;
-} vs_sample;
+} vs_least_text;
 
-VS_INLINE uint64_t vs_sample_key(const vs_value *text) {
+VS_INLINE uint64_t vs_least_text_key(const vs_value *text) {
   return text->size > 8 ? vs_load_u64(text->text) : vs_value_key(text);
 }
 
 /* Whether the key, size and type alone show that the sample is this text. It has no branches, as
 ** the outcome is often a coin toss. */
-VS_INLINE bool vs_sample_surely_is(const vs_sample *sample, const vs_value *text, uint64_t key) {
+VS_INLINE bool vs_least_text_surely_is(const vs_least_text *sample, const vs_value *text,
+                                       uint64_t key) {
   return (key == sample->key) & (text->size == sample->value.size) &
          (text->type == sample->value.type) & (text->size <= 8);
 }
@@ -30,8 +31,8 @@ typedef struct {
   bool missing;       /* whether a positive was */
   bool several_texts; /* whether the positives had more than `text` */
   vs_span span;       /* the positives' numbers */
-  vs_sample text;
-  vs_sample other;       /* a negative's text that differs, while the positives agree */
+  vs_least_text text;
+  vs_least_text other;   /* a negative's text that differs, while the positives agree */
   vs_dictionary members; /* in a set: the positives' values, but for missing */
   vs_dictionary known;   /* in a set without a list: those of all examples */
 } vs_shared;
@@ -63,9 +64,9 @@ VS_INLINE bool vs_specific_note_other(vs_specific *specific, size_t column, cons
     if (shared->is_set) vs_specific_note(specific, column, value);
     return false;
   }
-  uint64_t key = vs_sample_key(value);
-  bool same = vs_sample_surely_is(&shared->text, value, key);
-  bool known = vs_sample_surely_is(&shared->other, value, key);
+  uint64_t key = vs_least_text_key(value);
+  bool same = vs_least_text_surely_is(&shared->text, value, key);
+  bool known = vs_least_text_surely_is(&shared->other, value, key);
   if (VS_RARELY(!(same | known | (key > shared->other.key))))
     vs_specific_note(specific, column, value);
   return ((key != shared->text.key) | (value->size != shared->text.value.size)) &

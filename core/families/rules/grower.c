@@ -26,7 +26,7 @@ VS_INLINE void grower_narrow_body(uint64_t *restrict passing, uint64_t *restrict
 }
 
 VS_KERNEL(void, grower_narrow,
-          (uint64_t * passing, uint64_t *near, const uint64_t *held, size_t words),
+          (uint64_t *passing, uint64_t *near, const uint64_t *held, size_t words),
           grower_narrow_body(passing, near, held, words))
 
 /* Brings `passing`, `near` and `counts` up to date with the conditions from number `from` on. */

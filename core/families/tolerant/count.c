@@ -19,7 +19,7 @@ typedef struct {
   struct {
     vs_wide mass;  /* its volume times its weight */
     double weight; /* one over the chance that it was sampled */
-  } * counts;
+  } *counts;
   size_t capacity;
 } cells_list;
 

@@ -34,7 +34,7 @@ bool vs_regions_add(vs_regions *regions, vs_region_role role, vs_predicate conju
     region.tests[a] = vs_test_on(&conjunction, regions->columns[a], &(size_t){0});
   if (conjunction.count && !region.tests[0] && !region.tests[1]) return false;
   region.name = vs_svg_format(regions->canvas, number ? "%s%zu" : "%s", prefix, number);
-  region.partial = conjunction.count > (size_t) !!region.tests[0] + !!region.tests[1];
+  region.partial = conjunction.count > (size_t)!!region.tests[0] + !!region.tests[1];
   regions_style(&region, number);
   regions->regions[regions->count++] = region;
   return true;
