@@ -274,8 +274,7 @@ vs_predicate vs_join(vs_pool *pool, const vs_schema *schema, const vs_examples *
 vs_conflict *vs_find_conflicts(vs_pool *pool, const vs_schema *schema, const vs_examples *examples,
                                size_t *count) {
   vs_context *context = pool->context;
-  conflicts_search search = {pool, schema, examples,
-                             .positives = VS_NEW(pool, size_t, examples->count),
+  conflicts_search search = {pool, schema, examples, .positives = VS_NEW(pool, size_t, examples->count),
                              .negative = VS_NEW(pool, vs_value, examples->width)};
   *count = 0;
   for (size_t row = 0; row < examples->count && vs_work(context, 2); row++)

@@ -19,18 +19,18 @@ typedef struct {
   uint32_t weight[2]; /* of all negatives and of all positives; below 2^31 together */
   double unit;        /* the weight that counts as one observation */
   double scale;       /* what a weight of 1 stands for, in the user's terms */
-} vs_least_text;
+} vs_sample;
 
-VS_INLINE uint32_t vs_sample_weight(const vs_least_text *sample, size_t row) {
+VS_INLINE uint32_t vs_sample_weight(const vs_sample *sample, size_t row) {
   return sample->weights ? sample->weights[row] : 1;
 }
 
 /* How many observations the sample amounts to. */
-VS_INLINE double vs_sample_size(const vs_least_text *sample) {
+VS_INLINE double vs_sample_size(const vs_sample *sample) {
   return (sample->weight[0] + sample->weight[1]) / sample->unit;
 }
 
-VS_INLINE vs_value vs_sample_value(const vs_least_text *sample, size_t column, size_t row) {
+VS_INLINE vs_value vs_sample_value(const vs_sample *sample, size_t column, size_t row) {
   const vs_example_column *cells = &sample->examples->columns[column];
   return vs_cell_value(cells, cells->cells[sample->index[row]]);
 }
@@ -59,9 +59,9 @@ typedef struct {
 } vs_bins;
 
 /* Both write the bin of each row of the sample to `of_row`, and leave garbage in `scratch`. */
-bool vs_bin_numbers(vs_pool *pool, vs_pool *scratch, const vs_least_text *sample, size_t column,
+bool vs_bin_numbers(vs_pool *pool, vs_pool *scratch, const vs_sample *sample, size_t column,
                     unsigned wanted, vs_bins *bins, uint8_t *of_row);
-bool vs_bin_categories(vs_pool *pool, vs_pool *scratch, const vs_least_text *sample, size_t column,
+bool vs_bin_categories(vs_pool *pool, vs_pool *scratch, const vs_sample *sample, size_t column,
                        vs_bins *bins, uint8_t *of_row);
 
 #endif

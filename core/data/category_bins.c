@@ -14,8 +14,8 @@
 typedef enum { LEANS_NEGATIVE, LEANS_POSITIVE, LEANS_NEITHER } category_leaning;
 
 /* Lists the values with their weights, by code, and writes each row's code. */
-static vs_category_value *category_count(vs_pool *scratch, const vs_least_text *sample,
-                                         size_t column, uint32_t *codes, size_t *count) {
+static vs_category_value *category_count(vs_pool *scratch, const vs_sample *sample, size_t column,
+                                         uint32_t *codes, size_t *count) {
   const vs_example_column *cells = &sample->examples->columns[column];
   vs_dictionary numbers = {0};
   size_t coded = cells->dictionary.count;
@@ -48,7 +48,7 @@ static int category_by_value(const void *a, const void *b, const void *unused) {
 
 /* The heaviest first, with the two classes weighing the same. */
 static int category_by_share(const void *a, const void *b, const void *detail) {
-  const uint32_t *all = ((const vs_least_text *)detail)->weight;
+  const uint32_t *all = ((const vs_sample *)detail)->weight;
   const uint32_t *x = ((const vs_category_value *)a)->weight,
                  *y = ((const vs_category_value *)b)->weight;
   int order = VS_ORDER((uint64_t)y[0] * all[1] + (uint64_t)y[1] * all[0],
@@ -57,7 +57,7 @@ static int category_by_share(const void *a, const void *b, const void *detail) {
 }
 
 /* The class that a value leans to by more than `nats`. */
-static category_leaning category_leans(const vs_least_text *sample, const vs_category_value *value,
+static category_leaning category_leans(const vs_sample *sample, const vs_category_value *value,
                                        double nats) {
   vs_counts own = {value->weight[1], value->weight[0]};
   vs_counts rest = vs_counts_without((vs_counts){sample->weight[1], sample->weight[0]}, own);
@@ -66,8 +66,8 @@ static category_leaning category_leans(const vs_least_text *sample, const vs_cat
 }
 
 /* Moves the values that may be named to the front, and returns how many they are. */
-static size_t category_frequent(const vs_least_text *sample, vs_category_value *values,
-                                size_t count, vs_bins *bins, size_t *present) {
+static size_t category_frequent(const vs_sample *sample, vs_category_value *values, size_t count,
+                                vs_bins *bins, size_t *present) {
   for (size_t i = 0; i < count; i++) {
     bool occurs = values[i].weight[0] || values[i].weight[1];
     bins->has_missing |= occurs && values[i].value.type == VS_MISSING;
@@ -85,9 +85,8 @@ static size_t category_frequent(const vs_least_text *sample, vs_category_value *
 }
 
 /* Gives each of the `present` values its bin. The `frequent` ones come first, heaviest first. */
-static void category_assign(vs_context *context, const vs_least_text *sample,
-                            vs_category_value *values, size_t frequent, size_t present,
-                            vs_bins *bins) {
+static void category_assign(vs_context *context, const vs_sample *sample, vs_category_value *values,
+                            size_t frequent, size_t present, vs_bins *bins) {
   unsigned shared[3] = {0};
   double nats = vs_ln((double)present + 1);
   for (size_t i = 0; i < present && vs_work(context, 50); i++) {
@@ -103,7 +102,7 @@ static void category_assign(vs_context *context, const vs_least_text *sample,
   bins->others = shared[LEANS_NEITHER];
 }
 
-bool vs_bin_categories(vs_pool *pool, vs_pool *scratch, const vs_least_text *sample, size_t column,
+bool vs_bin_categories(vs_pool *pool, vs_pool *scratch, const vs_sample *sample, size_t column,
                        vs_bins *bins, uint8_t *of_row) {
   vs_context *context = pool->context;
   size_t count = 0, present = 0, named = 0;

@@ -37,7 +37,7 @@ typedef struct {
 typedef struct {
   vs_pool *pool;
   const vs_schema *schema;
-  vs_least_text sample;
+  vs_sample sample;
   size_t words, negative_words;
   uint64_t *all; /* the set of all rows */
   vs_binned_feature *features;
@@ -61,7 +61,7 @@ bool vs_dataset_build(vs_pool *pool, const vs_schema *schema, const vs_examples 
 /* Builds a dataset with the features of `like` and other rows, which have bins but no values. That
  *of
  ** row r for feature f is `bins[f * stride + sample->index[r]]`. */
-bool vs_dataset_like(vs_pool *pool, const vs_dataset *like, const vs_least_text *sample,
+bool vs_dataset_like(vs_pool *pool, const vs_dataset *like, const vs_sample *sample,
                      const uint8_t *bins, size_t stride, vs_dataset *dataset);
 
 /* Writes a feature's bin for each bit of a set of rows, `stride` bytes apart. */

@@ -10,7 +10,7 @@
 #define BUILD_CODE_VALUES 12
 
 /* Finds a divisor that brings the weights within 32 bits, exactly where that is possible. */
-static double build_weight_divisor(const vs_examples *examples, vs_least_text *sample) {
+static double build_weight_divisor(const vs_examples *examples, vs_sample *sample) {
   uint64_t common = 0, count = 0, high = 0, low = 0;
   for (size_t i = 0; i < examples->count; i++) {
     uint64_t weight = (uint64_t)examples->weights[i];
@@ -29,14 +29,12 @@ static double build_weight_divisor(const vs_examples *examples, vs_least_text *s
   return divisor;
 }
 
-static bool build_sample(vs_pool *pool, const vs_examples *examples, vs_least_text *sample) {
+static bool build_sample(vs_pool *pool, const vs_examples *examples, vs_sample *sample) {
   if (examples->count > BUILD_MAX_ROWS)
     return vs_fail(pool->context,
                    "rules are learnt from at most 1,000,000,000 rows; take a sample");
-  *sample = (vs_least_text){.examples = examples,
-                            .index = VS_NEW(pool, uint32_t, examples->count + 1),
-                            .unit = 1,
-                            .scale = 1};
+  *sample = (vs_sample){
+      .examples = examples, .index = VS_NEW(pool, uint32_t, examples->count + 1), .unit = 1, .scale = 1};
   if (examples->weighted) sample->weights = VS_NEW(pool, uint32_t, examples->count + 1);
   if (!vs_work(pool->context, 4 * examples->count)) return false;
   double divisor = sample->weights ? build_weight_divisor(examples, sample) : 1;
@@ -127,7 +125,7 @@ static bool build_planes(vs_dataset *dataset, vs_binned_feature *feature, uint8_
 
 /* Bins a column, and adds it as a feature unless all its rows are alike. `of_bit` gets the bins. */
 static bool build_feature(vs_dataset *dataset, vs_pool *scratch, size_t column, uint8_t *of_bit) {
-  const vs_least_text *sample = &dataset->sample;
+  const vs_sample *sample = &dataset->sample;
   vs_binned_feature *feature = &dataset->features[dataset->feature_count];
   vs_bins *bins = &feature->bins;
   vs_shape shape = vs_schema_shape(dataset->schema, column);
@@ -227,7 +225,7 @@ bool vs_dataset_build(vs_pool *pool, const vs_schema *schema, const vs_examples 
   return vs_ok(pool->context) && build_for_counting(dataset);
 }
 
-bool vs_dataset_like(vs_pool *pool, const vs_dataset *like, const vs_least_text *sample,
+bool vs_dataset_like(vs_pool *pool, const vs_dataset *like, const vs_sample *sample,
                      const uint8_t *bins, size_t stride, vs_dataset *dataset) {
   *dataset = (vs_dataset){
       pool,

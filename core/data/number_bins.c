@@ -4,7 +4,7 @@
 #include "data/bins.h"
 
 /* Integers beyond 2^53 can share a double, so their columns are keyed by rank. */
-static bool rank_rows(vs_pool *scratch, const vs_least_text *sample, size_t column, vs_keyed *rows,
+static bool rank_rows(vs_pool *scratch, const vs_sample *sample, size_t column, vs_keyed *rows,
                       size_t count) {
   vs_value *values = VS_NEW(scratch, vs_value, count);
   if (!values) return false;
@@ -18,8 +18,7 @@ static bool rank_rows(vs_pool *scratch, const vs_least_text *sample, size_t colu
 }
 
 /* Lists the rows that are not missing, and returns how many there are. */
-static size_t key_rows(vs_pool *scratch, const vs_least_text *sample, size_t column,
-                       vs_keyed *rows) {
+static size_t key_rows(vs_pool *scratch, const vs_sample *sample, size_t column, vs_keyed *rows) {
   const vs_example_column *cells = &sample->examples->columns[column];
   size_t count = 0;
   bool huge = false;
@@ -35,7 +34,7 @@ static size_t key_rows(vs_pool *scratch, const vs_least_text *sample, size_t col
 }
 
 /* The end of the run of equal keys at `start`. Adds up its weight by class. */
-VS_INLINE size_t keyed_run(const vs_least_text *sample, const vs_keyed *rows, size_t start,
+VS_INLINE size_t keyed_run(const vs_sample *sample, const vs_keyed *rows, size_t start,
                            size_t count, uint32_t weight[2]) {
   size_t end = start;
   uint32_t all = 0, positive = 0;
@@ -50,7 +49,7 @@ VS_INLINE size_t keyed_run(const vs_least_text *sample, const vs_keyed *rows, si
 }
 
 /* Closes a bin once it holds its share, and gives a value that alone does a bin to itself. */
-static void cut_keyed_rows(const vs_least_text *sample, size_t column, const vs_keyed *rows,
+static void cut_keyed_rows(const vs_sample *sample, size_t column, const vs_keyed *rows,
                            size_t count, double share, vs_bins *bins, uint8_t *of_row) {
   const double per_weight[2] = {0.5 / VS_MAX(sample->weight[0], 1U),
                                 0.5 / VS_MAX(sample->weight[1], 1U)};
@@ -75,7 +74,7 @@ static void cut_keyed_rows(const vs_least_text *sample, size_t column, const vs_
   if (count) bins->last[bins->count - 1] = vs_sample_value(sample, column, rows[count - 1].index);
 }
 
-bool vs_bin_numbers(vs_pool *pool, vs_pool *scratch, const vs_least_text *sample, size_t column,
+bool vs_bin_numbers(vs_pool *pool, vs_pool *scratch, const vs_sample *sample, size_t column,
                     unsigned wanted, vs_bins *bins, uint8_t *of_row) {
   vs_keyed *rows = vs_resize(scratch, NULL, 2 * sample->count + 1, sizeof *rows);
   if (!rows) return false;

@@ -147,7 +147,7 @@ static double learn_hidden_mistakes(const learn_job *job, const learn_group *gro
 
 static vs_rules_group learn_judge(const learn_job *job, const learn_group *found) {
   vs_dataset *dataset = job->search->dataset;
-  const vs_least_text *sample = &dataset->sample;
+  const vs_sample *sample = &dataset->sample;
   vs_counts counts = vs_dataset_weigh(dataset, found->rows, found->rows, true);
   double size = (counts.right + counts.wrong) / sample->unit;
   double doubt = 0.5 + learn_hidden_mistakes(job, found, size);

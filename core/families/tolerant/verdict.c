@@ -77,12 +77,12 @@ static vs_tolerant_classifier *classifier_new(vs_tolerant *model) {
   const vs_closed_list *closed = &model->closed;
   vs_tolerant_classifier *classifier = VS_NEW(pool, vs_tolerant_classifier, 1);
   if (!classifier) return NULL;
-  *classifier =
-      (vs_tolerant_classifier){.reach = vs_new_levels(pool, model->lattice, 1),
-                               .tree = VS_NEW(pool, vs_closed_hypothesis, 2 * closed->count),
-                               .roomiest = closed->list,
-                               .row = vs_new_levels(pool, model->lattice, 1),
-                               .joined = vs_new_levels(pool, model->lattice, 1)};
+  *classifier = (vs_tolerant_classifier){.reach = vs_new_levels(pool, model->lattice, 1),
+                                         .tree =
+                                             VS_NEW(pool, vs_closed_hypothesis, 2 * closed->count),
+                                         .roomiest = closed->list,
+                                         .row = vs_new_levels(pool, model->lattice, 1),
+                                         .joined = vs_new_levels(pool, model->lattice, 1)};
   int64_t *weights = VS_NEW(&scratch, int64_t, model->distinct.count);
   for (size_t i = 0; i < closed->count; i++)
     if (closed->list[i].lost < classifier->roomiest->lost) classifier->roomiest = &closed->list[i];
