@@ -23,6 +23,14 @@ proc connect {name {path :memory:} args} {
   $name enable_load_extension 1
   $name eval {SELECT load_extension($::library)}
   $name eval {PRAGMA trusted_schema = OFF}
+  $name function unguarded unguarded
+}
+
+# Exported SQL without its commonest guards, for tests of what was learnt. Also an SQL function.
+proc unguarded {text} {
+  set text [regsub -all {lower\(trim\(([^,()]+), char\([0-9,]+\)\)\)} $text {\1}]
+  set text [regsub -all {BETWEEN (\S+) AND 9e999} $text {>= \1}]
+  regsub -all { COLLATE BINARY| AND \S+ <= 9e999} $text {}
 }
 
 # Runs SQL on `db` in the caller's scope, and returns all values in one flat list.

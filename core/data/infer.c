@@ -293,6 +293,6 @@ vs_inference vs_infer(vs_pool *pool, const vs_examples *table, size_t column, vs
   vs_pool_clear(&scratch);
   inference.note.column = entry->name;
   entry->kind = inference.kind;
-  entry->inferred = entry->kind != VS_UNDECLARED && entry->kind != VS_IGNORE;
+  entry->inferred = entry->kind != VS_UNDECLARED;
   return inference;
 }

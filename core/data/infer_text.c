@@ -98,7 +98,7 @@ vs_look vs_look_of(const vs_value *text, vs_value *unit) {
   size_t digit = 0;
   while (digit < bare.size && !vs_is_digit(bare.text[digit])) digit++;
   if (digit == bare.size) return VS_LOOKS_WORD;
-  if (vs_read_date(&date)) return VS_LOOKS_ISO_DATE;
+  if (vs_read_date(&(vs_format){0}, &date)) return VS_LOOKS_ISO_DATE;
   look_cursor cursor = {bare.text, bare.text + bare.size};
   if (look_is_date(cursor)) return VS_LOOKS_OTHER_DATE;
 

@@ -59,6 +59,7 @@ static void label_read_value(vs_pool *pool, vs_value text, vs_label *label) {
   bool quoted = bare.size != text.size;
   vs_read_text(pool->context, bare.text, bare.size, NULL, &label->value);
   /* A numeral without quotes is SQL's, however the column writes its numbers. */
+  if (!quoted) label->value = vs_plainly(pool->context, label->value);
   if (!quoted && label->value.type == VS_NUMBER) label->value.stored = VS_STORED_NUMBER;
   if (!quoted && (label_is_compound(&text) || vs_is_among(text.text, text.size, "null ")))
     vs_fail(

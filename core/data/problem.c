@@ -140,7 +140,7 @@ static void loader_keep_answered(vs_examples *table, vs_example_column *column,
     if (isnan(answers[row])) continue;
     vs_cell cell = all.cells[row];
     vs_value value = vs_cell_value(&all, cell);
-    possible |= value.type == VS_NUMBER ? VS_STORED_NUMBER | VS_STORED_NUMERAL | VS_STORED_CONTROL
+    possible |= value.type == VS_NUMBER ? VS_STORED_NUMBER | VS_STORED_NUMERAL | VS_STORED_THOUSANDS
                 : value.type            ? value.stored
                                         : VS_STORED_NULL | VS_STORED_BLANK | VS_STORED_CONTROL;
     if (vs_cell_is_coded(cell))

@@ -89,7 +89,7 @@ static bool target_prepare_comparison(target_reader *reader) {
   if (!vs_ok(context)) return false;
   const vs_column *column = label->reading.columns;
   bool by_size = label->comparison >= VS_LESS && label->comparison <= VS_AT_LEAST;
-  bool ordered = column->kind == VS_RANGE || column->kind == VS_DATE || column->kind == VS_ORDERED;
+  bool ordered = vs_is_scale(column->kind) || column->kind == VS_ORDERED;
   if (by_size && inference.remedy) return target_refuse_ambiguous(reader, &inference);
   if (by_size && !ordered && column->kind != VS_UNDECLARED)
     return vs_fail(context,
@@ -147,7 +147,7 @@ static bool target_choose_kind(target_reader *reader) {
   if (!given || reader->cells->dictionary.count) inference = target_declare(reader);
   if (!vs_ok(reader->pool->context)) return false;
   bool measured = inference.kind == VS_RANGE || inference.remedy;
-  target_settle_na(reader, !measured && inference.kind != VS_DATE);
+  target_settle_na(reader, !measured && !vs_is_temporal(inference.kind));
   const vs_value *other = target_first_other_word(reader);
   label->yes_or_no = !other && vs_truth_of(&label->value) >= 0;
   if (given || (!other && kinds & VS_TARGET_BINARY)) return true;

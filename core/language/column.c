@@ -8,9 +8,9 @@
 #define STEP_TOLERANCE 1e-6
 
 const char *vs_kind_name(vs_kind kind) {
-  static const char *const names[] = {"undeclared", "category", "nocase",  "set",
-                                      "tree",       "range",    "ordered", "date",
-                                      "text",       "json",     "weight",  "ignore"};
+  static const char *const names[] = {"undeclared", "category", "nocase", "set",  "tree",
+                                      "range",      "ordered",  "date",   "time", "text",
+                                      "json",       "weight",   "ignore"};
   return names[kind];
 }
 
@@ -20,31 +20,22 @@ void vs_column_prepare(vs_column *column) {
     column->high = vs_integer((int64_t)column->listed.count - 1);
     column->step = 1;
   }
-  column->needs_reading = VS_STORED_MARKER;
+  column->needs_reading = VS_STORED_MARKER | VS_STORED_DOUBTFUL;
   if (column->kind == VS_NOCASE) column->needs_reading |= VS_STORED_WORD;
   if (column->kind == VS_RANGE) column->needs_reading |= VS_STORED_WORD | VS_STORED_BLOB;
   if (column->kind == VS_FREE_TEXT) column->needs_reading |= VS_STORED_BLOB;
-  if (column->kind == VS_DATE || column->kind == VS_JSON || vs_column_has_domain(column))
+  if (vs_is_temporal(column->kind) || column->kind == VS_JSON || vs_column_has_domain(column))
     column->needs_reading |= VS_STORED_WORD | VS_STORED_BLOB | VS_STORED_NUMBER | VS_STORED_NUMERAL;
 }
 
 bool vs_column_marks_missing(const vs_column *column) {
   if (column->kind == VS_FREE_TEXT) return false;
-  return column->inferred || column->kind == VS_UNDECLARED || column->kind == VS_RANGE ||
-         column->kind == VS_DATE || column->kind == VS_JSON;
+  return column->inferred || column->kind == VS_UNDECLARED || vs_is_scale(column->kind) ||
+         column->kind == VS_JSON;
 }
 
 static bool column_refuse_text(vs_context *context, const vs_column *column,
                                const vs_value *value) {
-  size_t digits = 0;
-  while (value->type == VS_TEXT && digits < value->size && vs_is_digit(value->text[digits]))
-    digits++;
-  if (digits && digits == value->size)
-    return vs_fail(
-        context,
-        "column %.100s takes numbers but got %s, which a leading zero or its length marks as a "
-        "code; add 0 to the column to read it as a number, or learn with it declared category",
-        column->name, vs_quote(context, value).text);
   return vs_fail(context,
                  "column %.100s takes numbers but got %s; correct the value, pass NULL, or learn "
                  "with the column declared category",
@@ -112,7 +103,29 @@ static bool column_refuse_number(vs_context *context, const vs_column *column,
                  vs_quote(context, &column->low).text, column->name);
 }
 
+/* Settles what a numeral that could be read in two ways means here. */
+static void column_settle_doubt(vs_context *context, const vs_column *column, vs_value *value) {
+  bool verbatim = column->format.verbatim || column->kind == VS_FREE_TEXT;
+  if (value->stored & VS_STORED_EXPONENT && verbatim) value->stored = VS_STORED_WORD;
+  if (value->stored & VS_STORED_THOUSANDS && vs_rewrites(&column->format, VS_REWRITE_POINT_GROUPS))
+    value->number = round(value->number * 1000);
+  *value = vs_plainly(context, *value);
+}
+
+static bool column_read_scale(vs_context *context, const vs_column *column, vs_value *value) {
+  const vs_format *format = &column->format;
+  if (column->kind == VS_TIME) return vs_read_time(value);
+  if (column->kind == VS_DATE) return vs_read_date(format, value);
+  return vs_read_number(context, format, value) &&
+         (!vs_column_has_domain(column) ||
+          (column_spans(column, value) && column_on_grid(column, value)));
+}
+
 bool vs_column_read_unusual(const vs_column *column, vs_value *value, vs_pool *scratch) {
+  if (value->stored & VS_STORED_DOUBTFUL) {
+    column_settle_doubt(scratch->context, column, value);
+    return vs_column_try_read(column, value, scratch);
+  }
   if (value->stored & VS_STORED_MARKER) {
     if (vs_column_marks_missing(column)) {
       *value = (vs_value){.type = VS_MISSING, .stored = value->stored};
@@ -120,16 +133,16 @@ bool vs_column_read_unusual(const vs_column *column, vs_value *value, vs_pool *s
     }
     value->stored = VS_STORED_WORD;
   }
-  if (column->kind == VS_NOCASE && value->type == VS_TEXT && !vs_fold(value, scratch)) return false;
+  if (column->kind == VS_NOCASE && value->type == VS_TEXT &&
+      !vs_fold_case(value, column->format.letters, scratch))
+    return false;
   if (column->listed.count) return column_read_listed(column, value);
-  switch (column->kind) {
-  case VS_RANGE:
-    return value->type == VS_NUMBER && column_spans(column, value) && column_on_grid(column, value);
-  case VS_DATE: return vs_read_date(value);
-  case VS_FREE_TEXT: return value->type != VS_BLOB;
-  case VS_JSON: return vs_is_json_object(value);
-  default: return true;
-  }
+  if (column->kind == VS_FREE_TEXT) return value->type != VS_BLOB;
+  if (column->kind == VS_JSON) return vs_is_json_object(value);
+  if (!vs_is_scale(column->kind) || column_read_scale(scratch->context, column, value)) return true;
+  if (!vs_is_marker(value)) return false;
+  *value = (vs_value){.type = VS_MISSING, .stored = VS_STORED_MARKER};
+  return true;
 }
 
 bool vs_column_refuse(vs_context *context, const vs_column *column, const vs_value *value) {
@@ -146,10 +159,17 @@ bool vs_column_refuse(vs_context *context, const vs_column *column, const vs_val
                    "the column declared ignore",
                    column->name, column->kind == VS_JSON ? "JSON objects" : "text",
                    vs_quote(context, value).text);
-  return vs_fail(context,
-                 "column %.100s takes dates but got %s; write them year first, as in 2024-01-31 "
-                 "or 2024-01-31 08:30:00, and any zone as Z or as in +02:00",
-                 column->name, vs_quote(context, value).text);
+  if (column->kind == VS_TIME)
+    return vs_fail(context,
+                   "column %.100s takes times of day but got %s; write them as in 17:05, 17:05:30 "
+                   "or 5:05 PM",
+                   column->name, vs_quote(context, value).text);
+  return vs_fail(context, "column %.100s takes dates but got %s; write them as in %s%s",
+                 column->name, vs_quote(context, value).text,
+                 vs_layout_at(column->format.layout)->example,
+                 column->format.layout || column->inferred
+                     ? ""
+                     : ", or add dates=dmy, dates=mdy or dates=ymd to the declaration");
 }
 
 bool vs_column_admits(const vs_column *column, const vs_value *value) {
@@ -158,13 +178,19 @@ bool vs_column_admits(const vs_column *column, const vs_value *value) {
     return value->type == VS_NUMBER && value->number >= 0 &&
            value->number < (double)column->listed.count && value->number == floor(value->number);
   if (column->listed.count) return vs_dictionary_find(&column->listed, value) != VS_ABSENT;
-  if (column->kind != VS_RANGE && column->kind != VS_DATE) return true;
+  if (!vs_is_scale(column->kind)) return true;
   return value->type == VS_NUMBER && (!vs_column_has_domain(column) || column_spans(column, value));
 }
 
 vs_value vs_column_shown(const vs_column *column, const vs_value *value, char room[VS_DATE_SIZE]) {
   if (value->type != VS_NUMBER) return *value;
-  if (column->kind == VS_DATE) return vs_format_date(value->number, room);
+  if (column->kind == VS_TIME) return vs_format_time(value->number, room);
+  if (column->kind == VS_DATE) {
+    vs_value date = vs_format_date(value->number, room);
+    bool month = column->format.layout == VS_LAYOUT_YEAR_MONTH && date.size == 10 &&
+                 !memcmp(date.text + 7, "-01", 3);
+    return month ? vs_text(date.text, 7) : date;
+  }
   if (column->kind == VS_ORDERED || column->kind == VS_TREE)
     return column->listed.values[(size_t)value->number];
   return *value;
@@ -174,7 +200,7 @@ vs_bound vs_column_cut(const vs_column *column, const vs_value *inside, const vs
   bool lower = vs_below(outside, inside);
   const vs_value *low = lower ? outside : inside, *high = lower ? inside : outside;
   if (!vs_below(low, high)) return (vs_bound){*inside, false};
-  if (column->kind == VS_DATE)
+  if (vs_is_temporal(column->kind))
     return (vs_bound){vs_real(vs_roundest_date(low->number, high->number)), !lower};
   vs_value round = vs_roundest(low, high, lower);
   bool usable = column->kind != VS_ORDERED && column_on_grid(column, &round);

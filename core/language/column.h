@@ -3,7 +3,7 @@
 **
 **     category, set   the value itself           range           a number
 **     nocase          trimmed, in lower case     date            milliseconds since 1970
-**     text, json      the value itself
+**     text, json      the value itself           time            milliseconds since midnight
 **     ordered         its rank, from 0           tree            its node's number, in preorder
 **
 ** or missing. In preorder a node and all below it are the interval [node, last[node]], so every
@@ -13,6 +13,7 @@
 
 #include "language/date.h"
 #include "language/dictionary.h"
+#include "language/raw.h"
 #include "language/spellings.h"
 
 typedef enum {
@@ -24,6 +25,7 @@ typedef enum {
   VS_RANGE,
   VS_ORDERED,
   VS_DATE,
+  VS_TIME,
   VS_FREE_TEXT, /* rules test this and the next only through derived features */
   VS_JSON,
   VS_WEIGHT, /* this and the next are not conditions */
@@ -41,6 +43,7 @@ typedef struct {
   uint32_t *last;       /* by node, in a tree: its last descendant */
   vs_value low, high;   /* of a range or an ordered list; missing if there are no bounds */
   double step;          /* zero if there is none */
+  vs_format format;
   uint16_t needs_reading; /* the VS_STORED_ flags of values that may not be canonical as they are */
   const vs_spellings *spellings; /* NULL, but in a category that vs_fit chose, when classifying */
   const struct vs_derivation *derivation; /* NULL in an input column; see feature.h */
@@ -56,6 +59,16 @@ typedef struct {
 } vs_bound;
 
 const char *vs_kind_name(vs_kind kind);
+
+/* Whether a kind's values are milliseconds, which people write as dates or times. */
+VS_INLINE bool vs_is_temporal(vs_kind kind) {
+  return kind == VS_DATE || kind == VS_TIME;
+}
+
+/* Whether a kind's values are numbers on a scale, and any other value cannot be read. */
+VS_INLINE bool vs_is_scale(vs_kind kind) {
+  return kind == VS_RANGE || vs_is_temporal(kind);
+}
 
 /* Completes a column whose kind, list and bounds are set. */
 void vs_column_prepare(vs_column *column);

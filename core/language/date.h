@@ -1,16 +1,23 @@
-/* ISO-8601 dates and times, as milliseconds since 1970 in UTC. They are read as SQLite's
-** julianday() reads them, so that exported SQL agrees. */
+/* Dates, as milliseconds since 1970 in UTC, and times of day, as milliseconds since midnight. They
+** are read as SQLite's julianday() reads their ISO-8601 form, so that exported SQL can agree. */
 #ifndef VS_LANGUAGE_DATE_H
 #define VS_LANGUAGE_DATE_H
 
-#include "language/value.h"
+#include "language/format.h"
 
 #define VS_DAY 86400000
 #define VS_DATE_SIZE 32
+#define VS_EARLIEST_DATE (-62167219200000.0) /* 0000-01-01 */
+#define VS_LATEST_DATE 253402300799999.0     /* the end of 9999 */
+#define VS_LATEST_TIME 89999999              /* 24:59:59.999, which SQLite allows */
+#define VS_MONTH_NAMES "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC"
 
-/* Turns text such as 2024-01-31, 2024/01/31 or 2024-01-31T08:30:00.5+01:00 into its number, and
-** adds how it was written to `stored`. Returns false, and changes nothing, if it is no date. */
-bool vs_read_date(vs_value *value);
+/* Each turns a raw value into its number. It returns false, and changes nothing, if it cannot. */
+bool vs_read_date(const vs_format *format, vs_value *value);
+bool vs_read_time(vs_value *value);
+
+/* Writes HH:MM, with the seconds unless they are zero, and returns it as a text value. */
+vs_value vs_format_time(double time, char text[VS_DATE_SIZE]);
 
 /* Writes YYYY-MM-DD, with the time unless it is midnight, and returns it as a text value. */
 vs_value vs_format_date(double time, char text[VS_DATE_SIZE]);

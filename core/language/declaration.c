@@ -18,6 +18,8 @@ const vs_option_rule *vs_option_rule_for(vs_option_name option) {
       {"rough", GIVEN_AS(LOWER) | GIVEN_AS(UPPER), false, 0, 0, "lower or upper"},
       {"objects", GIVEN_AS(NUMBER), true, 1, 1e6, "a whole number from 1"},
       {"scene", GIVEN_AS(ON) | GIVEN_AS(OFF), false, 0, 0, "on or off"},
+      {"decimal", GIVEN_AS(COMMA) | GIVEN_AS(POINT), false, 0, 0, "comma or point"},
+      {"dates", GIVEN_AS(DMY) | GIVEN_AS(MDY) | GIVEN_AS(YMD), false, 0, 0, "dmy, mdy or ymd"},
       {"max_rules", GIVEN_AS(NUMBER), true, 1, 1e6, "a whole number from 1 to 1000000"},
       {"max_conditions", GIVEN_AS(NUMBER), true, 1, 1e6, "a whole number from 1 to 1000000"},
       {"confidence", GIVEN_AS(NUMBER), false, 0.5, 1, "a number from 0.5 to 1"},
@@ -30,8 +32,9 @@ const vs_option_rule *vs_option_rule_for(vs_option_name option) {
 }
 
 const char *vs_given_word(vs_given given) {
-  static const char *const words[] = {"auto", "exact", "rules",    "lower", "upper",
-                                      "yes",  "no",    "balanced", "on",    "off"};
+  static const char *const words[] = {"auto",  "exact", "rules",    "lower", "upper",
+                                      "comma", "point", "ymd",      "dmy",   "mdy",
+                                      "yes",   "no",    "balanced", "on",    "off"};
   return words[given - VS_GIVEN_AUTO];
 }
 
@@ -113,6 +116,16 @@ static void declaration_put_list(vs_buffer *buffer, const vs_column *entry, vs_s
   vs_put(buffer, ")");
 }
 
+static void declaration_put_format(vs_buffer *buffer, const vs_format *format) {
+  if (!(format->rewrites | format->layout | format->clock | format->letters) && !format->verbatim &&
+      !*format->affix)
+    return;
+  vs_putf(buffer, " format(%u, %d, %d, %d, %d, ", (unsigned)format->rewrites, format->layout,
+          format->clock, format->letters, format->verbatim);
+  vs_put_quoted(buffer, '\'', format->affix, strlen(format->affix));
+  vs_put(buffer, ")");
+}
+
 static void declaration_put_kind(vs_buffer *buffer, const vs_column *entry, vs_spelling spelling) {
   vs_put(buffer, entry->counts_rows ? "count" : vs_kind_name(entry->kind));
   if (entry->listed.count) {
@@ -126,6 +139,7 @@ static void declaration_put_kind(vs_buffer *buffer, const vs_column *entry, vs_s
     vs_put(buffer, ")");
   }
   if (entry->inferred && spelling == VS_AS_STORED) vs_put(buffer, " inferred");
+  if (spelling == VS_AS_STORED) declaration_put_format(buffer, &entry->format);
 }
 
 static void declaration_put_entry(vs_buffer *buffer, const vs_column *entry, vs_spelling spelling) {
@@ -167,8 +181,10 @@ static void declaration_put_item(vs_buffer *buffer, const vs_declaration *declar
   vs_option_name option = (vs_option_name)(item - entries);
   buffer->size = 0;
   if (item < declaration->entry_count) {
-    declaration_put_entry(buffer, &declaration->entries[item], VS_AS_TYPED);
-    if (declaration->entries[item].inferred) vs_put(buffer, " (inferred)");
+    const vs_column *entry = &declaration->entries[item];
+    declaration_put_entry(buffer, entry, VS_AS_TYPED);
+    if (entry->inferred && entry->kind != VS_IGNORE) vs_put(buffer, " (inferred)");
+    declaration_put_format(buffer, &entry->format);
   } else if (item < entries) {
     vs_put(buffer, "no such column");
   } else if (declaration->options[option].given) {

@@ -10,6 +10,8 @@ typedef enum {
   VS_OPTION_ROUGH,
   VS_OPTION_OBJECTS,
   VS_OPTION_SCENE,
+  VS_OPTION_DECIMAL,
+  VS_OPTION_DATES,
   VS_OPTION_MAX_RULES, /* from here on, the options of the rules family */
   VS_OPTION_MAX_CONDITIONS,
   VS_OPTION_CONFIDENCE,
@@ -29,6 +31,11 @@ typedef enum {
   VS_GIVEN_RULES,
   VS_GIVEN_LOWER,
   VS_GIVEN_UPPER,
+  VS_GIVEN_COMMA,
+  VS_GIVEN_POINT,
+  VS_GIVEN_YMD,
+  VS_GIVEN_DMY,
+  VS_GIVEN_MDY,
   VS_GIVEN_YES,
   VS_GIVEN_NO,
   VS_GIVEN_BALANCED,
@@ -71,7 +78,8 @@ typedef struct {
 } vs_declaration;
 
 /* In the stored dialect, which models hold, reals are written by their bits, so that they do not
-** depend on the host's parser, and a kind can be followed by `inferred`. */
+** depend on the host's parser, and a kind can be followed by `inferred` and by its format, as
+** `format(rewrites, layout, clock, letters, verbatim, affix)`. */
 typedef enum { VS_AS_TYPED, VS_AS_STORED } vs_spelling;
 
 /* Parses and completes a declaration, which keeps no pointer into `text`. */

@@ -35,6 +35,20 @@ VS_INLINE vs_cell examples_cell(vs_pool *pool, vs_dictionary *dictionary, const 
   return VS_CELL_CODED | vs_dictionary_add(pool, dictionary, value);
 }
 
+/* A cell that is a number keeps no flags, so a numeral such as 1.250, which may yet prove to be
+** 1250, goes to the dictionary. That is slow, and needless once the column has shown a fraction
+** that can be nothing else. */
+static vs_cell examples_doubtful_cell(vs_examples *examples, vs_example_column *column,
+                                      const vs_value *value) {
+  if (!column->has_fraction && examples->count) {
+    vs_cell last = column->cells[examples->count - 1];
+    vs_value number = vs_cell_value(column, last);
+    column->has_fraction = !vs_cell_is_coded(last) && number.number != floor(number.number);
+  }
+  if (column->has_fraction) return vs_load_u64(&value->number);
+  return VS_CELL_CODED | vs_dictionary_add(examples->pool, &column->dictionary, value);
+}
+
 bool vs_examples_add(vs_examples *examples, const vs_example *example) {
   size_t row = examples->count;
   if (VS_RARELY(row == examples->capacity) && !examples_grow(examples)) return false;
@@ -42,7 +56,9 @@ bool vs_examples_add(vs_examples *examples, const vs_example *example) {
     vs_example_column *column = &examples->columns[c];
     const vs_value *value = &example->instance.values[c];
     column->stored |= value->stored;
-    column->cells[row] = examples_cell(examples->pool, &column->dictionary, value);
+    column->cells[row] = VS_RARELY(value->stored & VS_STORED_THOUSANDS)
+                             ? examples_doubtful_cell(examples, column, value)
+                             : examples_cell(examples->pool, &column->dictionary, value);
   }
   examples->positive[row] = example->positive;
   if (examples->weighted) examples->weights[row] = example->weight;
@@ -65,7 +81,8 @@ static bool examples_read_column(vs_examples *examples, vs_example_column *cells
   const vs_example_column raw = *cells;
   vs_cell *recoded = VS_NEW(scratch, vs_cell, raw.dictionary.count);
   /* Whether text was a word or a marker is for the column to say. */
-  vs_seen own = {raw.stored & ~(VS_STORED_WORD | VS_STORED_MARKER), false, vs_empty_span()};
+  uint16_t unsettled = VS_STORED_WORD | VS_STORED_MARKER | VS_STORED_DOUBTFUL;
+  vs_seen own = {.stored = raw.stored & ~unsettled, .span = vs_empty_span()};
   bool changes = raw.stored & column->needs_reading;
   if (changes) cells->dictionary = (vs_dictionary){0};
   for (size_t code = 0; code < raw.dictionary.count && vs_work(context, 50); code++) {

@@ -1,10 +1,12 @@
 #include "language/instance.h"
 
 #include "language/literal.h"
+#include "language/raw.h"
 
 #define INSTANCE_MAX_WEIGHT 1e12
 
-int64_t vs_read_weight(vs_context *context, const char *name, const vs_value *value) {
+int64_t vs_read_weight(vs_context *context, const char *name, const vs_value *raw) {
+  const vs_value plain = vs_plainly(context, *raw), *value = &plain;
   if (value->type == VS_NUMBER && value->number >= 0 && value->number <= INSTANCE_MAX_WEIGHT) {
     int64_t weight = (int64_t)(value->number * VS_WEIGHT_ONE + 0.5);
     if (weight || value->number == 0) return weight;
@@ -32,6 +34,9 @@ static bool instance_flags_fit(const vs_value *value, uint64_t stored) {
                                         {VS_STORED_WORD, VS_STORED_MARKER},
                                         {VS_STORED_BLOB, VS_STORED_BLOB}};
   stored &= ~(uint64_t)VS_STORED_CONTROL;
+  if (stored == VS_STORED_EXPONENT) return value->type == VS_TEXT;
+  if (stored == (VS_STORED_NUMERAL | VS_STORED_THOUSANDS))
+    return value->type == VS_NUMBER && !value->residue;
   return stored == choices[value->type][0] || stored == choices[value->type][1];
 }
 

@@ -32,7 +32,7 @@ typedef struct {
 } vs_example;
 
 /* Reads the value of the weight column `name`. Returns -1 after failing. */
-int64_t vs_read_weight(vs_context *context, const char *name, const vs_value *value);
+int64_t vs_read_weight(vs_context *context, const char *name, const vs_value *raw);
 
 void vs_pack_begin(vs_buffer *buffer, vs_structure structure, size_t width);
 

@@ -1,6 +1,7 @@
 #include "language/json_path.h"
 
 #include "language/literal.h"
+#include "language/raw.h"
 
 /* The json_check_ functions take the start of a piece of untrusted text, and return its end, or
 ** NULL if it is malformed. */
@@ -138,6 +139,7 @@ vs_value vs_json_scalar(const vs_value *json, vs_pool *scratch) {
   if (first == '"' && memchr(text.text, '\\', text.size))
     text = json_unescape(text.text, text.text + text.size, scratch);
   vs_read_text(scratch->context, text.text, text.size, NULL, &value);
+  value = vs_plainly(scratch->context, value);
   if (first != '"' && value.type == VS_NUMBER) value.stored = VS_STORED_NUMBER;
   return value;
 }

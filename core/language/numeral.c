@@ -70,21 +70,23 @@ bool vs_read_short_numeral(const char *text, size_t size, double *number) {
   return true;
 }
 
-bool vs_read_numeral(vs_context *context, const char *text, size_t size, void *origin,
-                     vs_value *number) {
+/* With `codes`, integers that a leading zero or their length marks as codes are refused. */
+VS_INLINE bool numeral_read(vs_context *context, const char *text, size_t size, void *origin,
+                            bool codes, vs_value *number) {
   const char *end = text + size;
   bool negative = size && *text == '-';
   const char *start = text + (size && (negative || *text == '+'));
   uint64_t digits = 0;
   const char *at = numeral_digits(start, end, &digits);
   size_t whole = (size_t)(at - start), decimals = 0;
-  if (whole > 1 && *start == '0') return false;
+  for (; whole > 1 && *start == '0'; start++, whole--)
+    if (codes) return false;
   if (at == end && whole && whole <= 19 && digits <= (uint64_t)INT64_MAX + negative) {
     *number = vs_integer((int64_t)(negative ? 0 - digits : digits));
     return true;
   }
-  if (at == end) return false;
-  if (*at == '.') {
+  if (at == end && codes) return false;
+  if (at < end && *at == '.') {
     const char *point = at;
     at = numeral_digits(point + 1, end, &digits);
     decimals = (size_t)(at - point) - 1;
@@ -96,6 +98,15 @@ bool vs_read_numeral(vs_context *context, const char *text, size_t size, void *o
   else
     *number = vs_real(context->host.parse_real(context, text, size, origin));
   return true;
+}
+
+bool vs_read_numeral(vs_context *context, const char *text, size_t size, void *origin,
+                     vs_value *number) {
+  return numeral_read(context, text, size, origin, true, number);
+}
+
+bool vs_read_any_numeral(vs_context *context, const char *text, size_t size, vs_value *number) {
+  return numeral_read(context, text, size, NULL, false, number);
 }
 
 /* Writes `real` to `precision` significant digits. printf supplies the digits; the decimal point

@@ -94,7 +94,7 @@ static vs_value parser_interpret(parser *p, const vs_value *word) {
     return isnan(real) ? vs_missing() : vs_real(real);
   }
   vs_read_text(p->context, word->text, word->size, NULL, &value);
-  return value;
+  return vs_plainly(p->context, value);
 }
 
 static bool parser_value(parser *p, vs_value *value) {
@@ -164,7 +164,7 @@ static bool parser_kind(parser *p, vs_column *entry) {
   if (entry->kind == VS_UNDECLARED)
     return parser_fail(
         p, "unknown kind",
-        "use category, nocase, set, tree, range, ordered, date, weight, count or ignore, "
+        "use category, nocase, set, tree, range, ordered, date, time, weight, count or ignore, "
         "and quote names that hold spaces");
   p->parent_capacity = p->last_capacity = 0;
   if (parser_accept(p, '(')) {
@@ -176,16 +176,56 @@ static bool parser_kind(parser *p, vs_column *entry) {
                      "write ordered(small, large) or tree(red(hearts, diamonds), black)");
 }
 
+/* Takes a word that only the stored dialect has. */
+static bool parser_accept_stored(parser *p, const char *word) {
+  size_t size = strlen(word);
+  if (p->spelling != VS_AS_STORED || parser_peek(p) < 0 || (size_t)(p->end - p->at) < size ||
+      memcmp(p->at, word, size) != 0)
+    return false;
+  p->at += size;
+  return true;
+}
+
+static bool parser_format(parser *p, vs_format *format) {
+  uint32_t numbers[5];
+  vs_value word;
+  for (size_t i = 0; i < VS_COUNT(numbers); i++) {
+    if (!parser_value(p, &word) || word.type != VS_NUMBER || word.number < 0 ||
+        word.number > (i ? UINT8_MAX : UINT32_MAX) || !parser_accept(p, ','))
+      return vs_fail_damaged(p->context);
+    numbers[i] = (uint32_t)word.number;
+  }
+  *format = (vs_format){numbers[0],          "",        (uint8_t)numbers[1], (uint8_t)numbers[2],
+                        (uint8_t)numbers[3], numbers[4]};
+  if (!parser_word(p, "a value is missing", &word) || word.size >= VS_AFFIX_SIZE ||
+      !parser_accept(p, ')') || !vs_format_is_sound(format))
+    return vs_fail_damaged(p->context);
+  memcpy(format->affix, word.text, word.size);
+  return true;
+}
+
 static bool parser_entry(parser *p, const vs_value *name, vs_column *entry) {
   *entry = (vs_column){.name = vs_copy(p->pool, name->text, name->size)};
   if (!entry->name) return false;
   int next = parser_peek(p);
   if (next < 0 || next == ',') return true;
   if (!parser_kind(p, entry)) return false;
-  entry->inferred = p->spelling == VS_AS_STORED && parser_peek(p) >= 0 && p->end - p->at >= 8 &&
-                    !memcmp(p->at, "inferred", 8);
-  if (entry->inferred) p->at += 8;
-  return true;
+  entry->inferred = parser_accept_stored(p, "inferred");
+  return !parser_accept_stored(p, "format(") || parser_format(p, &entry->format);
+}
+
+/* Gives the declared ranges and dates the formats that decimal= and dates= stand for. */
+static void parser_apply_options(vs_declaration *declaration) {
+  vs_given decimal = declaration->options[VS_OPTION_DECIMAL].given;
+  vs_given dates = declaration->options[VS_OPTION_DATES].given;
+  for (size_t i = 0; i < declaration->entry_count; i++) {
+    vs_column *entry = &declaration->entries[i];
+    if (decimal && entry->kind == VS_RANGE)
+      entry->format.rewrites = vs_grouped_rewrites(decimal == VS_GIVEN_COMMA);
+    if (dates && entry->kind == VS_DATE)
+      entry->format = (vs_format){.layout = (uint8_t)(VS_LAYOUT_YMD + dates - VS_GIVEN_YMD),
+                                  .clock = VS_CLOCK_LOOSE};
+  }
 }
 
 static vs_option parser_option_value(parser *p, vs_value word) {
@@ -258,5 +298,6 @@ bool vs_declaration_parse(vs_pool *pool, const char *text, size_t size, vs_spell
     if (!parser_accept(&p, ',') && parser_peek(&p) >= 0)
       return parser_fail(&p, "a comma is missing", "put one between columns and options");
   }
+  if (spelling == VS_AS_TYPED) parser_apply_options(declaration);
   return vs_ok(pool->context) && vs_declaration_complete(pool, declaration);
 }

@@ -111,13 +111,21 @@ vs_kind vs_schema_kind(const vs_schema *schema, size_t column) {
   return textual || vs_span_is_empty(&seen->span) ? VS_CATEGORY : VS_RANGE;
 }
 
+vs_format vs_schema_format(const vs_schema *schema, size_t column) {
+  vs_format format = schema->columns[column].format;
+  if (format.clock == VS_CLOCK_ZONED && !(schema->seen[column].stored & VS_STORED_ZONED))
+    format.clock = VS_CLOCK_ISO;
+  return format;
+}
+
 vs_shape vs_schema_shape(const vs_schema *schema, size_t column) {
   switch (vs_schema_kind(schema, column)) {
   case VS_SET: return VS_SHAPE_SUBSET;
   case VS_TREE: return VS_SHAPE_NODE;
   case VS_RANGE:
   case VS_ORDERED:
-  case VS_DATE: return VS_SHAPE_INTERVAL;
+  case VS_DATE:
+  case VS_TIME: return VS_SHAPE_INTERVAL;
   default: return VS_SHAPE_POINT;
   }
 }
@@ -185,6 +193,8 @@ bool vs_get_schema(vs_reader *reader, vs_pool *pool, vs_schema *schema) {
   if (!text || !vs_declaration_parse(pool, text, size, VS_AS_STORED, &declaration) ||
       !vs_schema_begin(pool, &declaration, schema))
     return false;
+  for (size_t c = 0; c < declaration.column_count; c++)
+    declaration.columns[c].format.carries = reader->format == 1;
   schema->positives = vs_get_varint(reader, 2 * SCHEMA_MAX_ROWS);
   schema->negatives = vs_get_varint(reader, 2 * SCHEMA_MAX_ROWS);
   schema->skipped = vs_get_varint(reader, 2 * SCHEMA_MAX_ROWS);

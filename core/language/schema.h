@@ -100,6 +100,10 @@ VS_INLINE bool vs_saw_missing(const vs_seen *seen) {
 vs_kind vs_schema_kind(const vs_schema *schema, size_t column);
 vs_shape vs_schema_shape(const vs_schema *schema, size_t column);
 
+/* The format in which a column's values are classified. Short zones take long SQL to read, so they
+** are read only where an example had one. */
+vs_format vs_schema_format(const vs_schema *schema, size_t column);
+
 /* Adds what another schema of the same declaration has seen. */
 void vs_schema_merge(vs_schema *schema, const vs_schema *other);
 

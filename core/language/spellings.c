@@ -20,21 +20,10 @@ typedef struct {
 struct vs_spellings {
   spelling_slot *slots;
   size_t mask;
+  vs_case letters;
   vs_dictionary known, folded;
   const vs_value **originals; /* by the code of the folded word */
 };
-
-bool vs_fold(vs_value *text, vs_pool *scratch) {
-  *text = vs_trimmed(*text);
-  size_t at = 0;
-  while (at < text->size && vs_lower(text->text[at]) == text->text[at]) at++;
-  if (at == text->size) return true;
-  char *folded = vs_copy(scratch, text->text, text->size);
-  if (!folded) return false;
-  for (; at < text->size; at++) folded[at] = vs_lower(folded[at]);
-  text->text = folded;
-  return true;
-}
 
 VS_INLINE spelling_keys spelling_keys_of(const vs_value *text) {
   const uint64_t lower = 0x2020202020202020U, odd = 0x9e3779b97f4a7c15U;
@@ -51,7 +40,9 @@ VS_INLINE spelling_slot *spelling_slot_of(const vs_spellings *spellings, spellin
 static void spellings_add(vs_pool *pool, vs_spellings *spellings, const vs_value *word) {
   size_t count = spellings->known.count, folds = spellings->folded.count;
   vs_value folded = *word;
-  if (vs_dictionary_add(pool, &spellings->known, word) != count || !vs_fold(&folded, pool)) return;
+  if (vs_dictionary_add(pool, &spellings->known, word) != count ||
+      !vs_fold_case(&folded, spellings->letters, pool))
+    return;
   if (vs_dictionary_add(pool, &spellings->folded, &folded) == folds)
     spellings->originals[folds] = word;
   spelling_keys keys = spelling_keys_of(word);
@@ -59,10 +50,11 @@ static void spellings_add(vs_pool *pool, vs_spellings *spellings, const vs_value
   *slot = (spelling_slot){keys, word, slot->word != NULL};
 }
 
-vs_spellings *vs_spellings_new(vs_pool *pool, const vs_value *values, size_t count) {
+vs_spellings *vs_spellings_new(vs_pool *pool, const vs_value *values, size_t count,
+                               vs_case letters) {
   size_t slots = 1;
   while (slots < VS_MIN(count * SPELLINGS_SLOTS_PER_WORD, SPELLINGS_MOST_SLOTS)) slots *= 2;
-  vs_spellings spellings = {VS_NEW(pool, spelling_slot, slots), slots - 1,
+  vs_spellings spellings = {VS_NEW(pool, spelling_slot, slots), slots - 1, letters,
                             .originals = VS_NEW(pool, const vs_value *, count)};
   for (size_t i = 0; i < count && vs_work(pool->context, 200); i++)
     if (values[i].type == VS_TEXT && values[i].size) spellings_add(pool, &spellings, &values[i]);
@@ -79,11 +71,13 @@ bool vs_respell(const vs_spellings *spellings, vs_value *text, vs_pool *scratch)
   if (text->size > 16 && slot->word && slot->keys.blind == keys.blind)
     alike = !vs_value_equal(slot->word, text);
   bool padded = VS_MIN((uint8_t)text->text[0], (uint8_t)text->text[text->size - 1]) <= ' ';
+  /* Nor are they blind to any case but ASCII's. */
+  alike |= spellings->letters == VS_UNICODE_CASE;
   if (!VS_RARELY(alike | padded | slot->crowded) ||
       vs_dictionary_find(&spellings->known, text) != VS_ABSENT)
     return true;
   vs_value folded = *text;
-  if (!vs_fold(&folded, scratch)) return false;
+  if (!vs_fold_case(&folded, spellings->letters, scratch)) return false;
   uint32_t code = vs_dictionary_find(&spellings->folded, &folded);
   if (code != VS_ABSENT)
     *text = vs_text(spellings->originals[code]->text, spellings->originals[code]->size);

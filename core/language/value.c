@@ -1,8 +1,6 @@
 #include "language/value.h"
 
 #include "base/sort.h"
-#include "language/literal.h"
-#include "language/numeral.h"
 
 bool vs_value_integer(const vs_value *value, int64_t *integer) {
   if (value->type != VS_NUMBER || value->number < -0x1p63 || value->number > 0x1p63) return false;
@@ -33,34 +31,6 @@ bool vs_same_letters(const char *a, size_t a_size, const char *b, size_t b_size)
 bool vs_same_name(const char *a, const char *b) {
   for (; *a && vs_lower(*a) == vs_lower(*b); a++) b++;
   return !*a && !*b;
-}
-
-/* The place of the text among `words`, whatever its case, or -1. */
-static int value_among(const vs_value *text, const char (*words)[6], size_t count) {
-  for (size_t i = 0; i < count && text->size < sizeof *words; i++)
-    if (vs_same_letters(text->text, text->size, words[i], strlen(words[i]))) return (int)i;
-  return -1;
-}
-
-void vs_read_unusual_text(vs_context *context, vs_value *value, void *origin) {
-  static const char markers[][6] = {"?", "na", "n/a", "nan", "null"};
-  double number;
-  if (value->size && vs_read_short_numeral(value->text, value->size, &number)) {
-    *value = vs_real(number);
-    value->stored = VS_STORED_NUMERAL;
-    return;
-  }
-  /* A date, most likely; certainly no numeral. */
-  if (value->size > 4 && value->text[4] == '-' && vs_is_digit(value->text[3])) return;
-  vs_value bare = vs_trimmed(*value);
-  uint16_t control = bare.stored & VS_STORED_CONTROL;
-  if (!bare.size) {
-    *value = (vs_value){.type = VS_MISSING, .stored = VS_STORED_BLANK | control};
-  } else if (vs_read_numeral(context, bare.text, bare.size, origin, value)) {
-    value->stored = VS_STORED_NUMERAL;
-  } else if (value_among(&bare, markers, VS_COUNT(markers)) >= 0) {
-    value->stored = VS_STORED_MARKER | control;
-  }
 }
 
 int vs_value_compare(const vs_value *a, const vs_value *b) {
@@ -95,21 +65,4 @@ vs_value vs_value_keep(vs_pool *pool, vs_value value) {
   if (!vs_has_bytes(&value)) return value;
   value.text = vs_copy(pool, value.text, value.size);
   return value.text ? value : vs_missing();
-}
-
-int vs_truth_of(const vs_value *label) {
-  static const char words[][6] = {"no", "yes", "false", "true", "f", "t", "n", "y", "-", "+"};
-  if (label->type == VS_NUMBER) return label->number == 1 ? 1 : label->number == 0 ? 0 : -1;
-  if (label->type != VS_TEXT) return -1;
-  vs_value bare = vs_trimmed(*label);
-  return value_among(&bare, words, VS_COUNT(words)) % 2;
-}
-
-int vs_read_unusual_label(vs_context *context, const vs_value *label) {
-  int truth = vs_truth_of(label);
-  if (truth >= 0 || label->type == VS_MISSING || (label->stored & VS_STORED_MARKER)) return truth;
-  vs_excerpt quoted = vs_quote(context, label);
-  vs_fail(context, "label %s is neither yes nor no; pass a comparison, such as outcome = %s",
-          quoted.text, quoted.text);
-  return -1;
 }

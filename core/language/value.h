@@ -24,9 +24,13 @@ enum {
   VS_STORED_BLANK = 1 << 5,
   VS_STORED_MARKER = 1 << 6,  /* NA and its like: text, until a column reads it as missing */
   VS_STORED_CONTROL = 1 << 7, /* padded with tabs or line ends */
-  VS_STORED_TIME = 1 << 8,    /* a date written as anything but YYYY-MM-DD */
-  VS_STORED_SLASHED = 1 << 9, /* a date written YYYY/MM/DD */
-  VS_STORED_ANY = (1 << 10) - 1,
+  /* Format 1 used the next two bits for ways of writing a date that are now always read. */
+  VS_STORED_ZONED = 1 << 10, /* a date with a zone such as +02, +0200 or UTC */
+  /* These two are only on raw values, whose column has yet to say what they mean. */
+  VS_STORED_THOUSANDS = 1 << 11, /* a numeral such as 1.250, whose point may be a group mark */
+  VS_STORED_EXPONENT = 1 << 12,  /* text such as 12e45, which may be a number or a code */
+  VS_STORED_ANY = (1 << 13) - 1,
+  VS_STORED_DOUBTFUL = VS_STORED_THOUSANDS | VS_STORED_EXPONENT,
   VS_STORED_AS_TEXT = VS_STORED_NUMERAL | VS_STORED_WORD | VS_STORED_BLANK | VS_STORED_MARKER,
 };
 
@@ -100,19 +104,6 @@ vs_value vs_trimmed(vs_value text);
 bool vs_same_letters(const char *a, size_t a_size, const char *b, size_t b_size);
 bool vs_same_name(const char *a, const char *b);
 
-void vs_read_unusual_text(vs_context *context, vs_value *value, void *origin);
-
-/* Reads text as the number, blank or marker that it may be. `origin` is for vs_host. */
-VS_INLINE void vs_read_text(vs_context *context, const char *text, size_t size, void *origin,
-                            vs_value *value) {
-  *value = vs_text(text, size);
-  /* Numerals, blanks and padding start at or below '?'; markers with it or with an N. */
-  unsigned char first = size ? (unsigned char)text[0] : 0;
-  if (first <= '?' || ((first | 32) == 'n' && size > 1 &&
-                       ((text[1] | 32) == 'a' || (text[1] | 32) == 'u' || text[1] == '/')))
-    vs_read_unusual_text(context, value, origin);
-}
-
 /* From 1 to 8 bytes as a little-endian number, read without going past them. */
 VS_INLINE uint64_t vs_load_short(const char *text, size_t size) {
   const unsigned char *bytes = (const unsigned char *)text;
@@ -162,17 +153,5 @@ size_t vs_values_below(const vs_value *values, size_t count, const vs_value *val
 
 /* The same value, with its text copied into `pool`. Missing on failure. */
 vs_value vs_value_keep(vs_pool *pool, vs_value value);
-
-/* 1 or 0 if a raw label is that number or a word for yes or for no, and else -1. */
-int vs_truth_of(const vs_value *label);
-
-/* Reads a label. Returns 1 or 0, or -1 if it is missing or, having failed the context, neither. */
-int vs_read_unusual_label(vs_context *context, const vs_value *label);
-
-VS_INLINE int vs_read_label(vs_context *context, const vs_value *label) {
-  if (label->type == VS_NUMBER && label->number * (label->number - 1) == 0)
-    return (int)label->number;
-  return vs_read_unusual_label(context, label);
-}
 
 #endif

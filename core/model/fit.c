@@ -52,7 +52,7 @@ static void fit_offer(vs_learner *learner, const vs_examples *examples, bool pos
     vs_example example = vs_examples_get(examples, i, row);
     for (size_t c = 0; c < examples->width; c++) {
       /* A cell does not recall how its number was stored, but its column does. */
-      if (row[c].type == VS_NUMBER)
+      if (row[c].type == VS_NUMBER && !(row[c].stored & VS_STORED_THOUSANDS))
         row[c].stored = examples->columns[c].stored & (VS_STORED_NUMBER | VS_STORED_NUMERAL);
       if (row[c].type == VS_MISSING)
         row[c].stored =

@@ -9,6 +9,7 @@ static bool model_resolve_columns(vs_model *model) {
   const vs_schema *schema = &model->schema;
   model->columns = vs_copy(&model->pool, schema->columns, schema->width * sizeof *schema->columns);
   for (size_t c = 0; model->columns && c < schema->width; c++) {
+    model->columns[c].format = vs_schema_format(schema, c);
     if (vs_schema_kind(schema, c) != VS_RANGE) continue;
     model->columns[c].kind = VS_RANGE;
     vs_column_prepare(&model->columns[c]);
@@ -53,7 +54,8 @@ static bool model_learn_spellings(vs_model *model, const vs_predicate *rule) {
     vs_column *column = &model->columns[c];
     if (column->kind != VS_CATEGORY || !column->inferred || column->listed.count || !words[c].count)
       continue;
-    column->spellings = vs_spellings_new(&model->pool, words[c].values, words[c].count);
+    column->spellings =
+        vs_spellings_new(&model->pool, words[c].values, words[c].count, column->format.letters);
     if (column->spellings) column->needs_reading |= VS_STORED_WORD;
   }
   return vs_ok(model->pool.context);

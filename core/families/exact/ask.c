@@ -73,7 +73,7 @@ static vs_value ask_next_value(const vs_column *column, const vs_value *bound, d
     return steps > vs_column_steps(column, &column->high) ? vs_missing()
                                                           : vs_column_at_step(column, steps);
   }
-  if (column->kind == VS_DATE) return vs_real(bound->number + sign);
+  if (vs_is_temporal(column->kind)) return vs_real(bound->number + sign);
   if (fabs(bound->number) >= VS_EXACT_BELOW && vs_value_integer(bound, &integer) &&
       !ckd_add(&integer, integer, (int64_t)sign))
     return vs_integer(integer);
@@ -94,7 +94,7 @@ static double ask_far_end(const asker *a, const vs_test *test, double sign) {
 }
 
 static vs_value ask_value_near(const vs_column *column, double number) {
-  vs_value value = vs_real(column->kind == VS_DATE ? floor(number) : number);
+  vs_value value = vs_real(vs_is_temporal(column->kind) ? floor(number) : number);
   return column->step != 0 ? vs_column_at_step(column, vs_column_steps(column, &value)) : value;
 }
 

@@ -135,8 +135,8 @@ static vs_value ask_number_in_gap(const vs_code_axis *axis, uint32_t code) {
   double quarter = above.number / 4 - below.number / 4;
   vs_value low = vs_real(below.number + quarter), high = vs_real(above.number - quarter);
   if (!vs_below(&low, &high)) return low;
-  return column->kind == VS_DATE ? vs_real(vs_roundest_date(low.number, high.number))
-                                 : vs_roundest(&low, &high, true);
+  return vs_is_temporal(column->kind) ? vs_real(vs_roundest_date(low.number, high.number))
+                                      : vs_roundest(&low, &high, true);
 }
 
 /* A word that the column has not seen. */

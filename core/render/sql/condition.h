@@ -4,7 +4,8 @@
 
 #include "render/sql/sql.h"
 
-/* Writes an expression that binds at least as tightly as AND. */
-void vs_sql_test(const vs_sql_writer *writer, const vs_test *test);
+/* Writes a test or, if `opposite`, its negation, in an expression that binds at least as tightly as
+** AND. */
+void vs_sql_test(const vs_sql_writer *writer, const vs_test *test, bool opposite);
 
 #endif

@@ -1,30 +1,27 @@
 #include "render/sql/dialect.h"
 
-/* What vs_read_numeral() accepts. Backslashes are avoided, since engines differ about them. */
+/* A numeral. Backslashes are avoided where they can be, since engines differ about them. */
 #define DIALECT_NUMERAL(space, exponent)                                                           \
-  "'^" space "*[+-]?((0|[1-9][0-9]*)([.][0-9]*)?|[.][0-9]+)([eE][+-]?" exponent ")?" space "*$'"
+  "'^" space "*[+-]?(%n([eE][+-]?" exponent ")?%i)" space "*$'"
 
-#define DIALECT_CONTROLS "' ' || chr(9) || chr(10) || chr(11) || chr(12) || chr(13)"
+/* lower() would change letters beyond ASCII too, and not by their simple folding. */
 #define DIALECT_FOLDED "translate(%p, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz')"
-#define DIALECT_DATE_PART "replace(substr(%p, 1, 10), '/', '-')"
-#define DIALECT_DAY "CASE WHEN length(%p) >= 10 THEN %p END"
 
 /* PostgreSQL has no cast that gives NULL for bad input. */
 #define DIALECT_GUARDED_CAST(exponent, type)                                                       \
-  "CASE WHEN %t COLLATE \"C\" ~ " DIALECT_NUMERAL("[[:space:]]",                                   \
-                                                  exponent) " THEN CAST(%t AS " type ") END"
+  "CASE WHEN %v COLLATE \"C\" ~ " DIALECT_NUMERAL("[[:space:]]",                                   \
+                                                  exponent) " THEN CAST(%v AS " type ") END"
 
 /* The other two have one, but it also accepts 007, 0x1f and inf. */
 #define DIALECT_DUCKDB_NUMERAL(cast)                                                               \
-  "CASE WHEN regexp_matches(%t, " DIALECT_NUMERAL("[[:space:]]", "[0-9]+") ") THEN " cast " END"
+  "CASE WHEN regexp_matches(%v, " DIALECT_NUMERAL("[[:space:]]", "[0-9]+") ") THEN " cast " END"
 #define DIALECT_SPARK_NUMERAL(cast)                                                                \
-  "CASE WHEN %t RLIKE r" DIALECT_NUMERAL("\\s", "[0-9]+") " THEN " cast " END"
-#define DIALECT_TO_DOUBLE "TRY_CAST(%t AS DOUBLE)"
+  "CASE WHEN %v RLIKE r" DIALECT_NUMERAL("\\s", "[0-9]+") " THEN " cast " END"
+#define DIALECT_TO_DOUBLE "TRY_CAST(%v AS DOUBLE)"
 /* A number too big for the decimal still has to fall on the right side of any 64-bit integer. */
 #define DIALECT_TO_DECIMAL                                                                         \
-  "coalesce(TRY_CAST(%t AS DECIMAL(38, 18)), CAST(sign(" DIALECT_TO_DOUBLE                         \
+  "coalesce(TRY_CAST(%v AS DECIMAL(38, 18)), CAST(sign(" DIALECT_TO_DOUBLE                         \
   ") * 1e19 AS DECIMAL(38, 18)))"
-#define DIALECT_FIELD "coalesce(TRY_CAST(regexp_extract(%p, '%a', 1) AS DOUBLE), 0)"
 
 static const vs_sql_spellings dialect_sqlite = {
     .name = "sqlite",
@@ -40,10 +37,11 @@ static const vs_sql_spellings dialect_sqlite = {
     .blob_begin = "x'",
     .blob_end = "'",
     .text = "%c",
-    .trimmed = "trim(%t)",
-    .trimmed_fully = "trim(%t, char(9, 10, 11, 12, 13, 32))",
+    .white_space = "char(9,10,11,12,13,32)",
+    .trimmed = "trim(%t, %w)",
+    .date_text = "%p",
     .folded = "lower(%p)",
-    .number = "CAST(%c AS NUMERIC)",
+    .number = "CAST(%v AS NUMERIC)",
 };
 
 static const vs_sql_spellings dialect_postgresql = {
@@ -60,16 +58,18 @@ static const vs_sql_spellings dialect_postgresql = {
     .blob_begin = "decode('",
     .blob_end = "', 'hex')",
     .text = "CAST(%c AS text)",
-    .trimmed = "trim(%t)",
-    .trimmed_fully = "btrim(%t, " DIALECT_CONTROLS ")",
+    .white_space = "E' \\t\\n\\013\\f\\r'",
+    .trimmed = "btrim(%t, %w)",
+    /* A cast to text would follow DateStyle. */
+    .date_text = "btrim(to_jsonb(%c) #>> '{}', %w) COLLATE \"C\"",
     .folded = "lower(%p COLLATE \"C\")",
     .number = DIALECT_GUARDED_CAST("[0-9]+", "double precision"),
     .lenient_number = DIALECT_GUARDED_CAST("0*[12]?[0-9]?[0-9]", "double precision"),
     .long_number = DIALECT_GUARDED_CAST("0*[0-9]{1,3}", "numeric"),
-    .day = DIALECT_DAY,
-    .days = "CASE WHEN length(%p) >= 10 THEN CAST(" DIALECT_DATE_PART
-            " AS date) - DATE '1970-01-01' END",
-    .field = "coalesce(CAST(substring(%p FROM '%a') AS double precision), 0)",
+    .matches = {"", " ~ '", "'"},
+    .group = {"substring(", " FROM '", "')"},
+    .days = {"(", " - DATE '2370-01-01')"},
+    .real = "double precision",
 };
 
 static const vs_sql_spellings dialect_duckdb = {
@@ -85,15 +85,16 @@ static const vs_sql_spellings dialect_duckdb = {
     .blob_begin = "unhex('",
     .blob_end = "')",
     .text = "CAST(%c AS VARCHAR)",
-    /* By default it would trim Unicode's other spaces too. */
-    .trimmed = "trim(%t, ' ')",
-    .trimmed_fully = "trim(%t, " DIALECT_CONTROLS ")",
+    .white_space = "concat(' ', chr(9), chr(10), chr(11), chr(12), chr(13))",
+    .trimmed = "trim(%t, %w)",
+    .date_text = "%p",
     .folded = DIALECT_FOLDED,
     .number = DIALECT_DUCKDB_NUMERAL(DIALECT_TO_DOUBLE),
     .long_number = DIALECT_DUCKDB_NUMERAL(DIALECT_TO_DECIMAL),
-    .day = DIALECT_DAY,
-    .days = "(TRY_CAST(" DIALECT_DATE_PART " AS DATE) - DATE '1970-01-01')",
-    .field = DIALECT_FIELD,
+    .matches = {"regexp_matches(", ", '", "')"},
+    .group = {"nullif(regexp_extract(", ", '", "', 1), '')"},
+    .days = {"(", " - DATE '2370-01-01')"},
+    .real = "DOUBLE",
 };
 
 static const vs_sql_spellings dialect_spark = {
@@ -112,14 +113,16 @@ static const vs_sql_spellings dialect_spark = {
     .blob_begin = "x'",
     .blob_end = "'",
     .text = "CAST(%c AS STRING)",
-    .trimmed = "trim(%t)",
-    .trimmed_fully = "btrim(%t, " DIALECT_CONTROLS ")",
+    .white_space = "' \\t\\n\\013\\014\\r'",
+    .trimmed = "btrim(%t, %w)",
+    .date_text = "%p",
     .folded = DIALECT_FOLDED,
     .number = DIALECT_SPARK_NUMERAL(DIALECT_TO_DOUBLE),
     .long_number = DIALECT_SPARK_NUMERAL(DIALECT_TO_DECIMAL),
-    .day = DIALECT_DAY,
-    .days = "unix_date(TRY_CAST(" DIALECT_DATE_PART " AS DATE))",
-    .field = DIALECT_FIELD,
+    .matches = {"", " RLIKE '", "'"},
+    .group = {"nullif(regexp_extract(", ", '", "', 1), '')"},
+    .days = {"datediff(", ", DATE '2370-01-01')"},
+    .real = "DOUBLE",
 };
 
 const vs_sql_spellings *vs_sql_spellings_of(vs_sql_dialect dialect) {

@@ -1,7 +1,10 @@
-/* How each engine spells the parts of an exported expression. The logic is in sql_test.c.
+/* How each engine spells the parts of an exported expression. In a template:
 **
-** In a template %c is the column, %t the column as text, %p that without its padding, and %a an
-** argument. */
+**     %c  the column            %t  the column as text       %p  that without its padding
+**     %f  that in lower case    %d  a date's trimmed text    %v  a number's text, rewritten
+**     %w  all white space       %n  the pattern of numerals, up to their exponent
+**     %i  any others            %a  an argument, itself a template
+**     %%  a percent sign */
 #ifndef VS_RENDER_SQL_DIALECT_H
 #define VS_RENDER_SQL_DIALECT_H
 
@@ -23,16 +26,19 @@ typedef struct {
   const char *blob_begin, *blob_end;
 
   /* Templates. */
-  const char *text;
-  const char *trimmed, *trimmed_fully; /* of spaces, and of all ASCII white space */
-  const char *folded;                  /* trimmed, with ASCII letters alone in lower case */
+  const char *text, *white_space, *trimmed;
+  const char *folded;    /* trimmed, with ASCII letters alone in lower case */
+  const char *date_text; /* trimmed; a column of a date type gives ISO 8601 */
   /* The number that the column holds. In a strict dialect it is NULL for anything but a numeral.
   ** `lenient_number` never fails, but may overlook exponents of 300 and more; `long_number` keeps
   ** every digit of a 64-bit integer. */
   const char *number, *lenient_number, *long_number;
-  /* Strict dialects only. A date as YYYY-MM-DD, and as days since 1970, or NULL if it is missing;
-  ** and the number in the first group of the regular expression %a, or zero. */
-  const char *day, *days, *field;
+
+  /* Strict dialects only. `matches` and `group` stand before, between and after a text and a
+  ** regular expression: whether it matches, and its first group or NULL. `days` stands around a
+  ** date: the days since 2370, which is 400 years after 1970. */
+  const char *matches[3], *group[3], *days[2];
+  const char *real; /* the type */
 } vs_sql_spellings;
 
 const vs_sql_spellings *vs_sql_spellings_of(vs_sql_dialect dialect);

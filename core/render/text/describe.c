@@ -193,7 +193,7 @@ static void describe_columns(describer *d, bool used, const char *title) {
       [VS_CATEGORY] = "category", [VS_NOCASE] = "category, in any case",
       [VS_SET] = "set of values", [VS_TREE] = "hierarchy",
       [VS_RANGE] = "number",      [VS_ORDERED] = "ordered",
-      [VS_DATE] = "date"};
+      [VS_DATE] = "date",         [VS_TIME] = "time of day"};
   const vs_schema *schema = &d->model->schema;
   const bool *tested = d->model->readings[VS_FOR_PREDICTION].tested;
   size_t count = 0, most = used ? SIZE_MAX : DESCRIBE_UNUSED_SHOWN;

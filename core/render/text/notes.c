@@ -140,7 +140,7 @@ void vs_say_label(vs_buffer *buffer, const vs_label *label) {
       {"", "", "not ", "before ", "up to ", "after ", "on or after ", "missing", "filled in"}};
   const vs_column *column = label->comparison ? label->reading.columns : NULL;
   vs_put_name(buffer, label->column);
-  vs_putf(buffer, " is %s", words[column && column->kind == VS_DATE][label->comparison]);
+  vs_putf(buffer, " is %s", words[column && vs_is_temporal(column->kind)][label->comparison]);
   if (label->comparison >= VS_IS_NULL) return;
   if (column)
     vs_say_value(buffer, column, &label->value);

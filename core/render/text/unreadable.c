@@ -14,6 +14,7 @@ static const char *unreadable_expected(vs_kind kind) {
   switch (kind) {
   case VS_RANGE: return "a number";
   case VS_DATE: return "a date";
+  case VS_TIME: return "a time of day";
   case VS_FREE_TEXT: return "text";
   case VS_JSON: return "a JSON object";
   default: return "a value of its kind";
