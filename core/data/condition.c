@@ -1,6 +1,8 @@
 #include "data/condition.h"
 
 #include "base/sort.h"
+#include "data/copies.h"
+#include "language/generality.h"
 
 /* The interval of a condition that is not VS_AMONG. VS_NOT_UNDER accepts what it does not. */
 static vs_test condition_interval(const vs_dataset *dataset, const vs_condition *condition) {
@@ -65,11 +67,13 @@ bool vs_condition_absorb(vs_condition *condition, const vs_condition *other) {
       !feature->set_costs)
     return false;
   vs_bits_and(condition->bins, condition->bins, other->bins, VS_COUNT(other->bins));
-  bool has_missing = feature->bins.has_missing;
-  unsigned accepted = condition_accepted(condition) + (has_missing && vs_bit(condition->bins, 0));
-  unsigned refused = feature->bins.count - !has_missing - accepted;
-  condition->cost =
-      VS_MIN(feature->set_costs[VS_MIN(accepted, refused)], condition->cost + other->cost);
+  const vs_bins *bins = &feature->bins;
+  size_t values[2] = {0}; /* refused, and accepted */
+  for (unsigned bin = !bins->has_missing; bin < bins->count; bin++)
+    values[vs_bit(condition->bins, bin)] += vs_values_in_bin(bins, bin);
+  size_t listed =
+      bins->others ? values[!vs_bit(condition->bins, bins->others)] : VS_MIN(values[0], values[1]);
+  condition->cost = VS_MIN(feature->set_costs[listed], condition->cost + other->cost);
   condition->tried = (vs_counts){0};
   return true;
 }
@@ -96,12 +100,24 @@ static bool condition_is_on_flag(const vs_dataset *dataset, const vs_binned_feat
          bins->count == 3 && bins->first[1].number == 0 && bins->first[2].number == 1;
 }
 
-static vs_test condition_test(const vs_dataset *dataset, const vs_condition *condition) {
+/* Whether a value set is written as the values that it refuses. */
+static bool condition_is_negated(const vs_condition *condition, bool affirm) {
   const vs_bins *bins = &condition->feature->bins;
+  unsigned accepted = condition_accepted(condition), values = bins->count - 1;
+  if (bins->others) return vs_bit(condition->bins, bins->others);
+  return affirm && values <= VS_MAX_NAMED_VALUES ? accepted == values : 2 * accepted > values;
+}
+
+bool vs_condition_is_negation(const vs_condition *condition) {
+  if (condition->relation != VS_AMONG) return condition->relation == VS_NOT_UNDER;
+  return condition_is_negated(condition, true) &&
+         condition_accepted(condition) + 1 < condition->feature->bins.count;
+}
+
+static vs_test condition_test(const vs_dataset *dataset, const vs_condition *condition,
+                              bool affirm) {
   if (condition->relation == VS_AMONG)
-    return condition_list(dataset, condition,
-                          bins->others ? vs_bit(condition->bins, bins->others)
-                                       : 2 * condition_accepted(condition) > bins->count - 1);
+    return condition_list(dataset, condition, condition_is_negated(condition, affirm));
   vs_test interval = condition_interval(dataset, condition);
   /* A flag is 1, rather than at least 1. */
   if (vs_is_bound(condition) && condition_is_on_flag(dataset, condition->feature))
@@ -133,17 +149,30 @@ static int condition_by_column(const void *a, const void *b, const void *unused)
   return VS_ORDER(2 * x->feature + !x->is_interval, 2 * y->feature + !y->is_interval);
 }
 
-vs_predicate vs_conjunction_tests(const vs_dataset *dataset, const vs_conjunction *conjunction) {
-  vs_predicate all = vs_node(dataset->pool, VS_AND, conjunction->count);
-  for (size_t i = 0; i < conjunction->count; i++) {
-    vs_predicate leaf = vs_leaf(condition_test(dataset, &conjunction->conditions[i]));
-    size_t same = 0;
-    while (same < all.count && condition_by_column(&all.children[same], &leaf, NULL)) same++;
-    if (same < all.count && leaf.test.is_interval)
-      condition_intersect(&all.children[same].test, &leaf.test);
-    else
-      vs_append(&all, leaf);
+/* Adds a test to a conjunction, unless one that is there can take it in. */
+static void condition_conjoin(const vs_schema *schema, vs_predicate *all, vs_test test) {
+  for (vs_predicate *leaf = all->children; leaf < all->children + all->count; leaf++) {
+    if (leaf->test.feature != test.feature) continue;
+    if (leaf->test.is_interval && test.is_interval) {
+      condition_intersect(&leaf->test, &test);
+      return;
+    }
+    if (!leaf->test.is_interval && !leaf->test.negated &&
+        vs_test_generalizes(&schema->columns[test.feature], &test, &leaf->test))
+      return;
   }
+  vs_append(all, vs_leaf(test));
+}
+
+vs_predicate vs_conjunction_tests_within(const vs_dataset *dataset,
+                                         const vs_conjunction *conjunction,
+                                         const vs_predicate *within, bool affirm) {
+  vs_predicate all = vs_node(dataset->pool, VS_AND, conjunction->count + within->count);
+  for (size_t i = 0; i < conjunction->count; i++)
+    condition_conjoin(dataset->schema, &all,
+                      condition_test(dataset, &conjunction->conditions[i], affirm));
+  for (size_t i = 0; i < within->count; i++)
+    condition_conjoin(dataset->schema, &all, within->children[i].test);
   vs_sort(dataset->pool->context, all.children, all.count, sizeof all, condition_by_column, NULL);
   return all;
 }
@@ -151,8 +180,7 @@ vs_predicate vs_conjunction_tests(const vs_dataset *dataset, const vs_conjunctio
 bool vs_seen_values_test(const vs_dataset *dataset, const vs_binned_feature *feature, bool as_codes,
                          vs_test *test) {
   const vs_bins *bins = &feature->bins;
-  bool open =
-      bins->ordered ? !as_codes && !condition_is_on_flag(dataset, feature) : bins->others != 0;
+  bool open = bins->ordered ? !as_codes && !condition_is_on_flag(dataset, feature) : !bins->closed;
   vs_condition any = {.feature = feature};
   vs_bits_fill(any.bins, bins->count);
   *test = condition_list(dataset, &any, open);

@@ -41,12 +41,23 @@ bool vs_condition_absorb(vs_condition *condition, const vs_condition *other);
 
 /* The nats that it takes to single a condition out among all that could have been tried. */
 VS_INLINE double vs_condition_nats(const vs_dataset *dataset, const vs_condition *condition) {
-  return condition->cost * dataset->typical_nats - 3 * VS_LN_2;
+  return condition->cost * dataset->typical_nats - VS_READING_NATS;
 }
 
 /* The conditions as an AND of tests, in column order and with the two bounds of a range as one.
-** It is built in the dataset's pool. */
-vs_predicate vs_conjunction_tests(const vs_dataset *dataset, const vs_conjunction *conjunction);
+** It is built in the dataset's pool. The tests of the conjunction `within` are added. To `affirm`
+** is to list the values that are accepted, even if they are the more. */
+vs_predicate vs_conjunction_tests_within(const vs_dataset *dataset,
+                                         const vs_conjunction *conjunction,
+                                         const vs_predicate *within, bool affirm);
+
+VS_INLINE vs_predicate vs_conjunction_tests(const vs_dataset *dataset,
+                                            const vs_conjunction *conjunction) {
+  return vs_conjunction_tests_within(dataset, conjunction, &(vs_predicate){.op = VS_AND}, false);
+}
+
+/* Whether a condition can be written only as what a value is not. */
+bool vs_condition_is_negation(const vs_condition *condition);
 
 /* The test for a value like those that a feature has had. False if any value is. Any number
 ** is, unless the rules take the numbers `as_codes`. */

@@ -27,6 +27,33 @@ vs_counts vs_dataset_weigh(vs_dataset *dataset, const uint64_t *a, const uint64_
   return sought ? (vs_counts){positive, negative} : (vs_counts){negative, positive};
 }
 
+vs_observed vs_dataset_observe(vs_dataset *dataset, const uint64_t *a, const uint64_t *b,
+                               bool sought) {
+  const vs_sample *sample = &dataset->sample;
+  const uint32_t *evidence = sample->of_examples.evidence;
+  if (!evidence) {
+    vs_counts counts = vs_dataset_weigh(dataset, a, b, sought);
+    return (vs_observed){counts.right / sample->of_examples.unit,
+                         counts.wrong / sample->of_examples.unit};
+  }
+  uint64_t sums[2] = {0}, rows = 0;
+  for (size_t w = 0; w < dataset->words; w++) {
+    const uint32_t *index = sample->index + vs_dataset_row(dataset, 64 * w);
+    for (uint64_t word = a[w] & b[w]; word; word &= word - 1, rows++)
+      sums[w >= dataset->negative_words] += evidence[index[__builtin_ctzll(word)]];
+  }
+  vs_dataset_work(dataset, dataset->words + rows);
+  return (vs_observed){(double)sums[sought] / VS_ONE_OBSERVATION,
+                       (double)sums[!sought] / VS_ONE_OBSERVATION};
+}
+
+double vs_dataset_significance(vs_dataset *dataset, const uint64_t *part, const uint64_t *whole,
+                               bool sought) {
+  vs_observed in = vs_dataset_observe(dataset, part, whole, sought);
+  vs_observed all = vs_dataset_observe(dataset, whole, whole, sought);
+  return vs_significance(in, (vs_observed){all.right - in.right, all.wrong - in.wrong});
+}
+
 /* Flips the rows whose bin is at least `bin`, comparing from the lowest bit that matters. */
 VS_INLINE void dataset_flip_from(const vs_binned_feature *feature, size_t stride, size_t start,
                                  size_t words, unsigned bin, uint64_t *restrict rows) {

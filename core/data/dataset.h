@@ -13,6 +13,9 @@
 #include "data/bins.h"
 #include "data/evidence.h"
 
+/* What a condition costs for having to be read, beyond the nats that single it out. */
+#define VS_READING_NATS (3 * VS_LN_2)
+
 /* A node of a tree, and the bins that lie wholly within it. */
 typedef struct {
   uint32_t node;
@@ -29,7 +32,7 @@ typedef struct {
   vs_node_bins *branches;
   size_t branch_count;
   /* What conditions cost, a typical one being 1. The cost of a form that the column does not have
-  ** is zero or NULL. Value sets go by how many bins they single out. */
+  ** is zero or NULL. Value sets go by how many values they list. */
   double bound_cost, point_cost, branch_cost, missing_cost, *set_costs;
 } vs_binned_feature;
 
@@ -42,7 +45,8 @@ typedef struct {
   uint64_t *all; /* the set of all rows */
   vs_binned_feature *features;
   size_t feature_count, bin_count;
-  double typical_nats; /* what it takes to single out a condition of cost 1 */
+  bool *needs_long_list; /* by column of the schema; such a column is left out */
+  double typical_nats;   /* what it takes to single out a condition of cost 1 */
   /* Features with many bins are counted row by row, from a byte each. */
   size_t wide_count;
   uint32_t *wide_offsets;
@@ -50,12 +54,13 @@ typedef struct {
   /* The others are counted 64 rows at a time, from a bitset for each bin. */
   size_t narrow_count;
   uint32_t *narrow_offsets;
-  uint64_t *narrow; /* [word][bin] */
-  uint64_t work;    /* done so far; the same for any order of the rows */
+  uint64_t *narrow;      /* [word][bin] */
+  uint32_t least_weight; /* that a split may keep; zero unless the user of the dataset sets it */
+  uint64_t work;         /* done so far; the same for any order of the rows */
 } vs_dataset;
 
-/* The schema and the examples must outlive the dataset. */
-bool vs_dataset_build(vs_pool *pool, const vs_schema *schema, const vs_examples *examples,
+/* The schema and the sample's examples must outlive the dataset. */
+bool vs_dataset_build(vs_pool *pool, const vs_schema *schema, const vs_sample *sample,
                       vs_dataset *dataset);
 
 /* Builds a dataset with the features of `like` and other rows, which have bins but no values. That
@@ -99,6 +104,15 @@ VS_INLINE uint64_t *vs_dataset_row_set(const vs_dataset *dataset) {
 
 /* The weight of the rows in both sets; those of the class `sought` are right. */
 vs_counts vs_dataset_weigh(vs_dataset *dataset, const uint64_t *a, const uint64_t *b, bool sought);
+
+/* The same, in observations. */
+vs_observed vs_dataset_observe(vs_dataset *dataset, const uint64_t *a, const uint64_t *b,
+                               bool sought);
+
+/* The significance of the class `sought` being commoner in the rows of `whole` that are in `part`
+** than in its others. */
+double vs_dataset_significance(vs_dataset *dataset, const uint64_t *part, const uint64_t *whole,
+                               bool sought);
 
 /* Sets `rows` to those whose bin is in the bitset `bins`. */
 void vs_dataset_select(vs_dataset *dataset, const vs_binned_feature *feature, const uint64_t *bins,

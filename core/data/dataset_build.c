@@ -1,58 +1,18 @@
-/* Builds the dataset: picks the rows, bins each column, and says what its conditions cost. */
+/* Builds the dataset: bins each column, and says what its conditions cost. */
+#include "data/copies.h"
 #include "data/dataset.h"
 
-#define BUILD_MAX_ROWS 1000000000
-#define BUILD_MAX_WEIGHT ((uint64_t)1 << 30)
 /* Up to this many bins, bitsets count faster than bytes; fewer if rows are walked in any case. */
 #define BUILD_NARROW_BINS 7
 #define BUILD_NARROW_BINS_AMONG_WIDE 4
 /* Numbers with so few values may be codes, so one of them can be singled out too. */
 #define BUILD_CODE_VALUES 12
-
-/* Finds a divisor that brings the weights within 32 bits, exactly where that is possible. */
-static double build_weight_divisor(const vs_examples *examples, vs_sample *sample) {
-  uint64_t common = 0, count = 0, high = 0, low = 0;
-  for (size_t i = 0; i < examples->count; i++) {
-    uint64_t weight = (uint64_t)examples->weights[i];
-    high += weight >> 32;
-    low += weight & UINT32_MAX;
-    count += weight > 0;
-    for (uint64_t rest; weight && weight != common; common = weight, weight = rest)
-      rest = common % weight;
-  }
-  if (!count) return 1;
-  double total = (double)high * 0x1p32 + (double)low;
-  double divisor = VS_MAX((double)common, total / BUILD_MAX_WEIGHT);
-  /* Weights count rows, unless they are so small that they can only be certainties. */
-  sample->unit = VS_MIN(VS_WEIGHT_ONE, (double)total / (double)count) / divisor;
-  sample->scale = divisor / VS_WEIGHT_ONE;
-  return divisor;
-}
-
-static bool build_sample(vs_pool *pool, const vs_examples *examples, vs_sample *sample) {
-  if (examples->count > BUILD_MAX_ROWS)
-    return vs_fail(pool->context,
-                   "rules are learnt from at most 1,000,000,000 rows; take a sample");
-  *sample = (vs_sample){
-      .examples = examples, .index = VS_NEW(pool, uint32_t, examples->count + 1), .unit = 1, .scale = 1};
-  if (examples->weighted) sample->weights = VS_NEW(pool, uint32_t, examples->count + 1);
-  if (!vs_work(pool->context, 4 * examples->count)) return false;
-  double divisor = sample->weights ? build_weight_divisor(examples, sample) : 1;
-  for (int positive = 0; positive < 2; positive++) {
-    sample->negatives = sample->count;
-    for (size_t i = 0; i < examples->count; i++) {
-      uint32_t weight = examples->positive[i] == positive;
-      if (sample->weights) {
-        weight *= (uint32_t)ceil((double)examples->weights[i] / divisor);
-        sample->weights[sample->count] = weight;
-      }
-      sample->index[sample->count] = (uint32_t)i;
-      sample->weight[positive] += weight;
-      sample->count += weight > 0;
-    }
-  }
-  return true;
-}
+/* A typical condition is one of 8 on its feature. */
+#define BUILD_TYPICAL_CHOICE (3 * VS_LN_2)
+/* A test for missing, or for one value of an ordered column, is taken to be 4 times less likely. */
+#define BUILD_UNUSUAL_FORM (2 * VS_LN_2)
+/* Ten more values in a list are as much to read as one more condition. */
+#define BUILD_VALUE_COST 0.1
 
 /* Lists the nodes that hold whole bins. Of those that hold the same, the lowest is kept. */
 static void build_branches(vs_pool *pool, const vs_column *tree, vs_binned_feature *feature) {
@@ -71,34 +31,43 @@ static void build_branches(vs_pool *pool, const vs_column *tree, vs_binned_featu
   feature->branch_count = count;
 }
 
-/* A condition costs the nats that single it out: a fixed part, its column, and the choice within
-** the column. Columns with many choices thus have to show more for them. */
+/* A list pays for the choice of its members among all the column's values, and a little more for
+** each that has to be read. */
+static void build_set_costs(vs_dataset *dataset, vs_binned_feature *feature, double fixed) {
+  const vs_bins *bins = &feature->bins;
+  size_t values = (bins->ordered ? bins->count - 1 : bins->value_count) + bins->has_missing;
+  size_t longest = values - (bins->others ? bins->sizes[bins->others] : 0);
+  feature->set_costs = VS_NEW(dataset->pool, double, longest + 1);
+  double choices = values > 2 ? VS_LN_2 : 0;
+  for (size_t size = 1; feature->set_costs && size <= longest; size++) {
+    if (2 * size <= values) choices += vs_ln((double)(values - size + 1) / (double)size);
+    feature->set_costs[size] =
+        (fixed + choices) / dataset->typical_nats + BUILD_VALUE_COST * (double)(size - 1);
+  }
+}
+
+/* A condition costs the nats that single it out: a fixed part, its feature, and the choice within
+** the feature. Features with many choices, or chosen from many, thus have to show more. */
 static void build_costs(vs_dataset *dataset, vs_binned_feature *feature) {
   const vs_bins *bins = &feature->bins;
-  bool tree = dataset->schema->columns[feature->column].kind == VS_TREE;
-  double typical = dataset->typical_nats, fixed = typical - 3 * VS_LN_2;
+  const vs_column *column = &dataset->schema->columns[feature->column];
+  bool tree = column->kind == VS_TREE;
+  double typical = dataset->typical_nats;
+  double fixed = typical - BUILD_TYPICAL_CHOICE + column->selection_nats;
   unsigned values = bins->count - 1 + bins->has_missing;
-  feature->missing_cost = (fixed + 2 * VS_LN_2) / typical;
+  feature->missing_cost = (fixed + BUILD_UNUSUAL_FORM) / typical;
   if (tree) {
-    build_branches(dataset->pool, &dataset->schema->columns[feature->column], feature);
+    build_branches(dataset->pool, column, feature);
     feature->branch_cost = (fixed + vs_ln((double)feature->branch_count + 1)) / typical;
   } else if (bins->ordered && bins->count > 2) {
     feature->bound_cost = (fixed + vs_ln(2 * (bins->count - 2))) / typical;
   }
-  if (bins->ordered) {
-    if (!bins->single || bins->count <= 3 || (!tree && values > BUILD_CODE_VALUES)) return;
-    fixed += 2 * VS_LN_2;
-    if (!tree) {
-      feature->point_cost = (fixed + vs_ln(2 * values)) / typical;
-      return;
-    }
-  }
-  feature->set_costs = VS_NEW(dataset->pool, double, values / 2 + 1);
-  double choices = values > 2 ? VS_LN_2 : 0;
-  for (unsigned size = 1; feature->set_costs && size <= values / 2; size++) {
-    choices += vs_ln((values - size + 1.0) / size);
-    feature->set_costs[size] = (fixed + choices) / typical + 0.1 * (size - 1);
-  }
+  if (!bins->ordered)
+    build_set_costs(dataset, feature, fixed);
+  else if (bins->single && bins->count > 3 && tree && values <= VS_MAX_NAMED_VALUES)
+    build_set_costs(dataset, feature, fixed + BUILD_UNUSUAL_FORM);
+  else if (bins->single && bins->count > 3 && !tree && values <= BUILD_CODE_VALUES)
+    feature->point_cost = (fixed + BUILD_UNUSUAL_FORM + vs_ln(2 * values)) / typical;
 }
 
 /* The bits of 64 bytes at position `plane`, as a word. */
@@ -133,9 +102,11 @@ static bool build_feature(vs_dataset *dataset, vs_pool *scratch, size_t column, 
   unsigned wanted = shape == VS_SHAPE_NODE ? 240 : (unsigned)VS_MIN(VS_MAX(fitting, 64), 240);
   if (shape == VS_SHAPE_NODE || shape == VS_SHAPE_INTERVAL
           ? !vs_bin_numbers(dataset->pool, scratch, sample, column, wanted, bins, of_bit)
-          : !vs_bin_categories(dataset->pool, scratch, sample, column, bins, of_bit))
+          : !vs_bin_categories(dataset->pool, scratch, sample, column, shape == VS_SHAPE_SUBSET,
+                               bins, of_bit))
     return false;
-  if (bins->count - 1 + bins->has_missing < 2) return true;
+  dataset->needs_long_list[column] = bins->needs_long_list;
+  if (bins->count - 1 + bins->has_missing < 2 || bins->needs_long_list) return true;
   feature->column = column;
   feature->offset = dataset->bin_count;
   dataset->bin_count += bins->count;
@@ -207,11 +178,13 @@ static uint8_t *build_rows(vs_dataset *dataset) {
   return VS_NEW(dataset->pool, uint8_t, 64 * dataset->words);
 }
 
-bool vs_dataset_build(vs_pool *pool, const vs_schema *schema, const vs_examples *examples,
+bool vs_dataset_build(vs_pool *pool, const vs_schema *schema, const vs_sample *sample,
                       vs_dataset *dataset) {
-  *dataset = (vs_dataset){pool, schema, .features = VS_NEW(pool, vs_binned_feature, schema->width)};
-  uint8_t *of_bit = build_sample(pool, examples, &dataset->sample) ? build_rows(dataset) : NULL;
-  if (!of_bit || !dataset->features) return false;
+  *dataset =
+      (vs_dataset){pool, schema, *sample, .features = VS_NEW(pool, vs_binned_feature, schema->width),
+                   .needs_long_list = VS_NEW(pool, bool, schema->width)};
+  uint8_t *of_bit = build_rows(dataset);
+  if (!vs_ok(pool->context)) return false;
   vs_pool scratch = vs_pool_for(pool->context);
   for (size_t c = 0; dataset->sample.weight[0] && dataset->sample.weight[1] && c < schema->width;
        c++) {
@@ -219,7 +192,10 @@ bool vs_dataset_build(vs_pool *pool, const vs_schema *schema, const vs_examples 
     vs_pool_reset(&scratch);
   }
   vs_pool_clear(&scratch);
-  dataset->typical_nats = 6 * VS_LN_2 + vs_ln((double)VS_MAX(dataset->feature_count, 1));
+  size_t plain = 0;
+  for (size_t f = 0; f < dataset->feature_count; f++)
+    plain += schema->columns[dataset->features[f].column].selection_nats == 0;
+  dataset->typical_nats = VS_READING_NATS + vs_ln((double)VS_MAX(plain, 1U)) + BUILD_TYPICAL_CHOICE;
   for (size_t f = 0; f < dataset->feature_count && vs_work(pool->context, 1000); f++)
     build_costs(dataset, &dataset->features[f]);
   return vs_ok(pool->context) && build_for_counting(dataset);

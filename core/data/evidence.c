@@ -35,3 +35,26 @@ double vs_evidence(vs_counts richer, vs_counts poorer) {
          evidence_entropy(richer.right, richer.wrong) -
          evidence_entropy(poorer.right, poorer.wrong);
 }
+
+/* The logarithm of the factorial, by Stirling's series, for any number from zero. */
+static double evidence_ln_factorial(double number) {
+  double product = 1;
+  for (int i = 0; i < 4; i++) product *= ++number;
+  return (number + 0.5) * vs_ln(number) - number + 0.9189385332046727 + 1 / (12 * number) -
+         vs_ln(product);
+}
+
+/* The logarithm of the number of ways to say which rows are right. */
+static double evidence_ln_ways(double right, double wrong) {
+  return evidence_ln_factorial(right + wrong) - evidence_ln_factorial(right) -
+         evidence_ln_factorial(wrong);
+}
+
+double vs_significance(vs_observed richer, vs_observed poorer) {
+  if (richer.right * poorer.wrong <= poorer.right * richer.wrong) return 0;
+  double ratio = richer.wrong * poorer.right / ((richer.right + 1) * (poorer.wrong + 1));
+  double nats = evidence_ln_ways(richer.right + poorer.right, richer.wrong + poorer.wrong) -
+                evidence_ln_ways(richer.right, richer.wrong) -
+                evidence_ln_ways(poorer.right, poorer.wrong) + vs_ln(1 - ratio);
+  return nats > 0 ? nats : 0;
+}

@@ -7,6 +7,8 @@
 #include "base/context.h"
 
 #define VS_LN_2 0.6931471805599453
+/* The evidence that a finding needs beyond its description: odds of 20 to 1 against chance. */
+#define VS_SIGNAL_NATS 3
 
 /* Some rows, by weight: those of the class that is sought, and the others. */
 typedef struct {
@@ -29,5 +31,15 @@ double vs_exp(double power);
 /* The log-likelihood ratio for `richer` having a greater share of right rows than `poorer`, in
 ** units of weight. Zero if it has not. */
 double vs_evidence(vs_counts richer, vs_counts poorer);
+
+/* Some rows, by the observations that they amount to. */
+typedef struct {
+  double right, wrong;
+} vs_observed;
+
+/* Minus the logarithm of the chance that shuffled labels would put as many right rows in `richer`:
+** Fisher's exact test, bounded from above by a geometric series. It is zero where that chance is
+** not small. */
+double vs_significance(vs_observed richer, vs_observed poorer);
 
 #endif

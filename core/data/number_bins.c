@@ -19,7 +19,7 @@ static bool rank_rows(vs_pool *scratch, const vs_sample *sample, size_t column, 
 
 /* Lists the rows that are not missing, and returns how many there are. */
 static size_t key_rows(vs_pool *scratch, const vs_sample *sample, size_t column, vs_keyed *rows) {
-  const vs_example_column *cells = &sample->examples->columns[column];
+  const vs_example_column *cells = &sample->of_examples.examples->columns[column];
   size_t count = 0;
   bool huge = false;
   for (size_t row = 0; row < sample->count; row++) {

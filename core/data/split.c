@@ -11,6 +11,7 @@ typedef struct {
   vs_counts total;
   const vs_objective *objective;
   double score; /* the best so far */
+  uint32_t least_weight;
 } split_finder;
 
 VS_INLINE vs_counts split_bin(const split_finder *job, unsigned bin) {
@@ -34,7 +35,7 @@ VS_INLINE bool split_offer(split_finder *job, vs_counts kept, double cost) {
     if (above <= job->score * below) return false;
     score = above / below;
   }
-  if (score <= job->score) return false;
+  if (score <= job->score || kept.right + kept.wrong < job->least_weight) return false;
   job->score = score;
   return true;
 }
@@ -143,22 +144,29 @@ static bool split_sets_may_pay(const split_finder *job) {
   return most - job->objective->penalty * job->feature->set_costs[1] > job->score;
 }
 
-/* The best set of each size is a prefix of the ranking. Bins without rows join the larger side. */
+/* The best set of each size is a prefix of the ranking. The side that is listed is the one without
+** the values that cannot be named, or else the shorter. Bins without rows join the other. */
 static void split_sets(split_finder *job, vs_condition *best) {
+  const vs_bins *bins = &job->feature->bins;
   const double *costs = job->feature->set_costs;
+  const bool has_others = bins->others && !split_is_empty(job, bins->others);
   uint8_t order[VS_MAX_BINS];
-  size_t count = split_rank(job, order), size = 0;
+  size_t count = split_rank(job, order), values = 0, kept_values = 0;
+  for (size_t i = 0; i < count; i++) values += vs_values_in_bin(bins, order[i]);
   vs_counts kept = {0};
+  bool negated = false;
   for (size_t i = 1; i < count; i++) {
     kept = vs_counts_with(kept, split_bin(job, order[i - 1]));
-    if (split_offer(job, kept, costs[VS_MIN(i, count - i)])) size = i;
+    kept_values += vs_values_in_bin(bins, order[i - 1]);
+    negated |= has_others ? order[i - 1] == bins->others : 2 * kept_values > values;
+    double cost = costs[negated ? values - kept_values : kept_values];
+    if (split_offer(job, kept, cost))
+      split_write_set(job, negated ? order + i : order, negated ? count - i : i, negated, cost,
+                      best);
   }
-  if (2 * size > count)
-    split_write_set(job, order + size, count - size, true, costs[count - size], best);
-  else if (size)
-    split_write_set(job, order, size, false, costs[size], best);
   for (size_t i = 0; !job->objective && count > 2 && i < count; i++)
-    split_single(job, order[i], costs[1], best);
+    if (!has_others || order[i] != bins->others)
+      split_single(job, order[i], costs[vs_values_in_bin(bins, order[i])], best);
 }
 
 static void split_branches(const vs_dataset *dataset, split_finder *job, vs_condition *best) {
@@ -191,7 +199,8 @@ bool vs_best_split_on(vs_dataset *dataset, const vs_binned_feature *feature,
                       histogram->wrong + feature->offset,
                       histogram->total,
                       objective,
-                      *score};
+                      *score,
+                      dataset->least_weight};
   unsigned count = feature->bins.count;
   if (!vs_dataset_work(dataset, 2 * count + 4)) return false;
   if (feature->bound_cost > 0 && (!objective || split_bounds_may_pay(&job))) {

@@ -30,7 +30,9 @@ bool vs_fit_candidates(vs_context *context, const vs_declaration *declaration,
   vs_option *first = candidates->first.options, *rules = candidates->rules.options;
   rules[VS_OPTION_FAMILY].given = VS_GIVEN_RULES;
   rules[VS_OPTION_ERRORS] = rules[VS_OPTION_ROUGH] = (vs_option){0};
-  if (declaration->weight && !tolerant) {
+  bool shaped =
+      options[VS_OPTION_RULES_FOR].given == VS_GIVEN_NO || options[VS_OPTION_MIN_ROWS].given;
+  if ((declaration->weight || shaped) && !tolerant) {
     candidates->first = candidates->rules;
     return true;
   }
@@ -165,7 +167,7 @@ bool vs_fit_examples(const vs_declaration *declaration, vs_examples *examples,
     bool asked = candidates.first.options[VS_OPTION_FAMILY].given ==
                  declaration->options[VS_OPTION_FAMILY].given;
     return fit_encode(&fit, fit_adopt(&fit, &candidates.first),
-                      asked ? "family_declared" : "rows_weighted", blob);
+                      asked || !declaration->weight ? "family_declared" : "rows_weighted", blob);
   }
   for (size_t row = 0; row < examples->count; row++) fit.positives += examples->positive[row];
   vs_pool pool = vs_pool_for(examples->pool->context);

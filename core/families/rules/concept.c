@@ -1,11 +1,17 @@
 /* The stored form of a rule set, and its predicates.
 **
-**     varint     flags: 1 if the rules predict yes, 2 if the search was cut short
+**     varint     flags: 1 if the rules predict yes, 2 if the search was cut short, 4 if there
+**                were copies of rows, 8 if the rules are within what the positives share
 **     numbers    the confidence and the positives' weight
 **     predicate  what makes a row familiar
 **     varint     the count of rules; then for each its conjunction, positives and negatives
 **     varint     the count of groups; then for each its rule, its part, its positives, negatives
 **                and vote, and 1 if it is sure
+**
+** From format 2 on there follow:
+**
+**     numbers    the observations, and each rule's unique positives
+**     varints    each input column's finding
 **
 ** Verdicts and votes are stored rather than derived, so that no later release can change them. */
 #include "families/rules/concept.h"
@@ -13,7 +19,13 @@
 #include "base/bitset.h"
 #include "language/codec.h"
 
-enum { CONCEPT_PREDICTS_YES = 1, CONCEPT_CUT_SHORT = 2 };
+enum {
+  CONCEPT_PREDICTS_YES = 1,
+  CONCEPT_CUT_SHORT = 2,
+  CONCEPT_HAS_COPIES = 4,
+  CONCEPT_WITHIN_SHARED = 8,
+  CONCEPT_FLAGS = 15
+};
 
 /* Well above what is learnt, and low enough to keep a forged model cheap to decode. */
 #define CONCEPT_MOST_GROUPS 4096
@@ -27,7 +39,9 @@ static void concept_put_number(vs_buffer *buffer, double number) {
 
 void vs_rules_encode(const vs_rules_concept *learnt, vs_buffer *buffer) {
   vs_put_varint(buffer, (learnt->predicts ? CONCEPT_PREDICTS_YES : 0U) |
-                            (learnt->cut_short ? CONCEPT_CUT_SHORT : 0U));
+                            (learnt->cut_short ? CONCEPT_CUT_SHORT : 0U) |
+                            (learnt->has_copies ? CONCEPT_HAS_COPIES : 0U) |
+                            (learnt->within_shared ? CONCEPT_WITHIN_SHARED : 0U));
   concept_put_number(buffer, learnt->confidence);
   concept_put_number(buffer, learnt->positive_weight);
   vs_put_predicate(buffer, &learnt->familiar);
@@ -47,6 +61,11 @@ void vs_rules_encode(const vs_rules_concept *learnt, vs_buffer *buffer) {
     concept_put_number(buffer, group->vote);
     vs_put_varint(buffer, group->sure);
   }
+  concept_put_number(buffer, learnt->observations);
+  for (size_t r = 0; r < learnt->rule_count; r++)
+    concept_put_number(buffer, learnt->unique_positives[r]);
+  for (size_t c = 0; c < vs_input_count(learnt->schema); c++)
+    vs_put_varint(buffer, learnt->findings[c]);
 }
 
 static double concept_get_number(vs_reader *reader, double most) {
@@ -76,12 +95,14 @@ static bool concept_get_rules(vs_reader *reader, vs_pool *pool, vs_rules_concept
   return vs_ok(reader->context);
 }
 
-/* Each rule's groups must end with one that takes all its rows, so that every row has a group, and
-** one that agrees with the prediction. */
+/* Each rule must have a group that takes all its rows, ahead of the groups of no rule, and the last
+** of those must take the rest. So every row has a group, and one that agrees with the prediction.
+* */
 static bool concept_get_groups(vs_reader *reader, vs_pool *pool, vs_rules_concept *learnt) {
   learnt->group_count = (size_t)vs_get_varint(reader, CONCEPT_MOST_GROUPS);
   learnt->groups = VS_NEW(pool, vs_rules_group, learnt->group_count);
-  size_t rule = 0;
+  bool *ended = VS_NEW(pool, bool, learnt->rule_count + 1);
+  size_t ended_count = 0;
   for (size_t g = 0; g < learnt->group_count && vs_ok(reader->context); g++) {
     vs_rules_group *group = &learnt->groups[g];
     group->rule = (size_t)vs_get_varint(reader, learnt->rule_count);
@@ -90,10 +111,25 @@ static bool concept_get_groups(vs_reader *reader, vs_pool *pool, vs_rules_concep
     group->negatives = concept_get_number(reader, CONCEPT_MOST_WEIGHT);
     group->vote = concept_get_number(reader, 1);
     group->sure = vs_get_varint(reader, 1);
-    vs_require(reader, group->rule == rule);
-    rule += !group->part.count;
+    vs_require(reader, !ended[group->rule] &&
+                           (group->rule < learnt->rule_count || ended_count == group->rule));
+    ended[group->rule] = !group->part.count;
+    ended_count += !group->part.count;
   }
-  return vs_require(reader, rule == learnt->rule_count + 1);
+  return vs_require(reader, ended_count == learnt->rule_count + 1);
+}
+
+static bool concept_get_findings(vs_reader *reader, vs_pool *pool, vs_rules_concept *learnt) {
+  const size_t inputs = vs_input_count(learnt->schema);
+  learnt->observations = concept_get_number(reader, CONCEPT_MOST_WEIGHT);
+  learnt->unique_positives = VS_NEW(pool, double, learnt->rule_count);
+  learnt->findings = VS_NEW(pool, uint8_t, inputs);
+  if (!vs_ok(pool->context)) return false;
+  for (size_t r = 0; r < learnt->rule_count; r++)
+    learnt->unique_positives[r] = concept_get_number(reader, CONCEPT_MOST_WEIGHT);
+  for (size_t c = 0; c < inputs; c++)
+    learnt->findings[c] = (uint8_t)vs_get_varint(reader, VS_COLUMN_LONG_LIST);
+  return vs_ok(pool->context);
 }
 
 static void concept_append_all(vs_predicate *node, const vs_predicate *other) {
@@ -124,14 +160,18 @@ static bool concept_compile(vs_pool *pool, vs_rules_concept *learnt, bool *teste
 void *vs_rules_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reader, bool *tested) {
   vs_rules_concept *learnt = VS_NEW(pool, vs_rules_concept, 1);
   if (!learnt) return NULL;
-  uint64_t flags = vs_get_varint(reader, CONCEPT_PREDICTS_YES | CONCEPT_CUT_SHORT);
+  uint64_t flags = vs_get_varint(reader, CONCEPT_FLAGS);
   learnt->schema = schema;
   learnt->predicts = flags & CONCEPT_PREDICTS_YES;
   learnt->cut_short = flags & CONCEPT_CUT_SHORT;
+  learnt->has_copies = flags & CONCEPT_HAS_COPIES;
+  learnt->within_shared = flags & CONCEPT_WITHIN_SHARED;
   learnt->confidence = concept_get_number(reader, 1);
   learnt->positive_weight = concept_get_number(reader, 1e11);
   learnt->familiar = concept_get_conjunction(reader, pool, schema, schema->width);
-  bool sound = concept_get_rules(reader, pool, learnt) && concept_get_groups(reader, pool, learnt);
+  bool sound = concept_get_rules(reader, pool, learnt) &&
+               concept_get_groups(reader, pool, learnt) &&
+               (reader->format == 1 || concept_get_findings(reader, pool, learnt));
   return sound && concept_compile(pool, learnt, tested) ? learnt : NULL;
 }
 

@@ -2,7 +2,8 @@
 **
 ** The rules predict one class, and a row that matches none gets the other. For verdicts and votes
 ** the rows fall into *groups*: a row belongs to the first whose condition it satisfies. Each rule
-** has a group, and so have the rows of no rule; ahead of each may come parts of it that were found
+** has a group, the most precise rule first, and so have the rows of no rule; ahead of each may come
+* parts of it that were found
 ** to be surer or less sure than the rest. */
 #ifndef VS_FAMILIES_RULES_CONCEPT_H
 #define VS_FAMILIES_RULES_CONCEPT_H
@@ -20,13 +21,26 @@ typedef struct {
   bool sure; /* whether the prediction is also the verdict */
 } vs_rules_group;
 
+/* What the examples showed of one input column, whether or not a rule tests it. */
+typedef enum {
+  VS_COLUMN_UNRELATED, /* alone, it tells no more about the label than chance would */
+  VS_COLUMN_RELATED,
+  VS_COLUMN_LONG_LIST, /* left out: it decides the label only through too long a list of values */
+} vs_finding;
+
 /* The pool that it was made in owns all arrays. */
 typedef struct {
   const vs_schema *schema;
   bool predicts;
   bool cut_short; /* the search ran out of its budget */
   double confidence, positive_weight;
-  vs_rule *rules; /* the most precise first */
+  /* Format 1 lacks these: its `findings` and `unique_positives` are NULL. */
+  bool has_copies; /* some rows were copies of others, and counted as one observation with them */
+  bool within_shared; /* the rules were kept inside what a handful of positives share */
+  double observations;
+  uint8_t *findings;        /* a vs_finding for each input column */
+  double *unique_positives; /* by rule: those that no other rule covers */
+  vs_rule *rules;           /* each covers the most of what those before it leave */
   size_t rule_count;
   vs_rules_group *groups;
   size_t group_count;

@@ -50,12 +50,12 @@ static void distill_train(vs_search *search, const vs_rule_set *other, vs_datase
   vs_search *student = vs_search_new(synthetic, search->max_rules, search->grower.max_conditions,
                                      search->budget - search->dataset->work);
   if (!student) return;
-  double worth = 1 / synthetic->sample.unit, least = INFINITY;
+  double worth = 1 / synthetic->sample.of_examples.unit, least = INFINITY;
   double discount = 0.1 * sqrt(sqrt(vs_sample_size(&synthetic->sample)));
   student->grower.objective =
       (vs_objective){worth, worth, discount * vs_search_noise_penalty(search)};
   vs_rule_set start = {0};
-  for (int turn = 0; turn < 2; turn++) {
+  for (int turn = 0; turn <= (other != NULL); turn++) {
     distill_carry(turn ? other : &search->set, search->dataset, synthetic, &start);
     vs_search_load(student, &start);
     vs_search_improve(student, true);
@@ -66,7 +66,8 @@ static void distill_train(vs_search *search, const vs_rule_set *other, vs_datase
 }
 
 void vs_distill(vs_search *search, const vs_rule_set *other) {
-  if (!distill_may_help(search)) return;
+  if (search->grower.objective.reward != search->grower.objective.loss || !distill_may_help(search))
+    return;
   vs_pool pool = vs_pool_for(search->dataset->pool->context);
   vs_dataset synthetic;
   vs_rule_set distilled = {0}, own = {0};

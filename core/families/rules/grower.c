@@ -113,6 +113,14 @@ bool vs_grower_try(vs_grower *grower, size_t at, const vs_condition *condition, 
   return true;
 }
 
+double vs_grower_support(vs_grower *grower, const vs_condition *condition, const uint64_t *among,
+                         bool sought) {
+  vs_dataset *dataset = grower->dataset;
+  vs_condition_rows(dataset, condition, grower->trial, grower->spare);
+  return vs_dataset_significance(dataset, grower->trial, among, sought) -
+         vs_condition_nats(dataset, condition);
+}
+
 void vs_grower_rows(vs_grower *grower, uint64_t *rows) {
   vs_dataset *dataset = grower->dataset;
   memcpy(rows, dataset->all, dataset->words * sizeof *rows);

@@ -58,6 +58,11 @@ double vs_grower_score(const vs_grower *grower, size_t at);
 ** more than `margin`. Returns whether it did. */
 bool vs_grower_try(vs_grower *grower, size_t at, const vs_condition *condition, double margin);
 
+/* The evidence, beyond its description, that a condition singles out the class `sought` among some
+** rows. Overwrites `trial`. */
+double vs_grower_support(vs_grower *grower, const vs_condition *condition, const uint64_t *among,
+                         bool sought);
+
 /* Sets `rows` to all that the rule covers, open or not. */
 void vs_grower_rows(vs_grower *grower, uint64_t *rows);
 

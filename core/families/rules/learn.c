@@ -1,214 +1,154 @@
-/* From examples to a concept: runs the search, then puts the rows into groups and judges how far
-** each can be trusted. */
-#include "base/sort.h"
-#include "families/rules/concept.h"
+/* From examples to a concept: sets the search up as the declaration asks, and writes down what it
+** found. */
+#include "families/rules/learn.h"
+
 #include "families/rules/path.h"
 
 /* About two seconds. */
 #define LEARN_BUDGET 1.5e9
-#define LEARN_MOST_PARTS 12
-/* Evidence beyond its description that it takes to split a group. */
-#define LEARN_PART_NATS 3
-/* Mistakes that a unit of cost may have hidden in training: at least, and more for each unit of the
-** rules' error rate. */
-#define LEARN_OPTIMISM 0.3
-#define LEARN_OPTIMISM_PER_ERROR 10
-/* No number of rows proves certainty, so above this confidence only the rows themselves count. */
-#define LEARN_MOST_PROVABLE 0.99
-
-typedef struct {
-  size_t rule;
-  vs_conjunction part;
-  uint64_t *rows;
-  vs_condition split; /* the best */
-  double support;     /* for that split; zero if none is worth making */
-} learn_group;
-
-typedef struct {
-  vs_search *search;
-  vs_rules_concept *learnt;
-  bool *tested;  /* by column: whether a rule tests it */
-  size_t *order; /* of the search's rules */
-  learn_group *groups;
-  size_t group_count;
-} learn_job;
 
 static double learn_option(const vs_schema *schema, vs_option_name name, double otherwise) {
   const vs_option *option = &schema->declaration.options[name];
   return option->given ? option->number : otherwise;
 }
 
-/* The more precise first; of two pure rules, the wider. */
-static int learn_by_precision(const void *a, const void *b, const void *detail) {
-  const double *precisions = detail;
-  return VS_ORDER(precisions[*(const size_t *)b], precisions[*(const size_t *)a]);
+/* NULL on failure. */
+static vs_search *learn_new_search(vs_dataset *dataset) {
+  const vs_schema *schema = dataset->schema;
+  vs_search *search = vs_search_new(
+      dataset, (size_t)learn_option(schema, VS_OPTION_MAX_RULES, VS_MAX_RULES),
+      (size_t)learn_option(schema, VS_OPTION_MAX_CONDITIONS, VS_MAX_RULE_CONDITIONS), LEARN_BUDGET);
+  if (!search) return NULL;
+  search->min_rows = learn_option(schema, VS_OPTION_MIN_ROWS, 0);
+  dataset->least_weight =
+      (uint32_t)VS_MIN(search->min_rows * dataset->sample.of_examples.row_weight, UINT32_MAX);
+  return search;
 }
 
-/* Writes the rules in order, and gives each a group of the rows that no earlier one covers. */
-static bool learn_list_rules(learn_job *job) {
-  vs_search *search = job->search;
+/* Whoever asks about yes wants rules for yes, unless it is the usual answer. */
+static vs_rule_choice learn_choice(const vs_dataset *dataset, bool within_shared) {
+  const vs_option *options = dataset->schema->declaration.options;
+  const uint32_t *weight = dataset->sample.weight;
+  vs_given side = options[VS_OPTION_RULES_FOR].given;
+  if (within_shared || (!side && weight[true] <= weight[false])) side = VS_GIVEN_YES;
+  vs_rule_choice choice = {{side != VS_GIVEN_YES, side != VS_GIVEN_NO},
+                           learn_option(dataset->schema, VS_OPTION_POSITIVE_WEIGHT, 0)};
+  if (options[VS_OPTION_POSITIVE_WEIGHT].given == VS_GIVEN_BALANCED)
+    choice.positive_weight =
+        weight[false] && weight[true] ? (double)weight[false] / weight[true] : 1;
+  return choice;
+}
+
+/* Puts the search's rules in order of importance: each covers the most of its class that those
+** before it leave. */
+static bool learn_order_rules(vs_search *search) {
   vs_dataset *dataset = search->dataset;
-  vs_rules_concept *learnt = job->learnt;
-  size_t count = learnt->rule_count = search->set.count;
-  double *precisions = VS_NEW(dataset->pool, double, count), unit = dataset->sample.unit;
+  vs_rule_set *set = &search->set;
   uint64_t *left = vs_copy(dataset->pool, dataset->all, dataset->words * sizeof *left);
-  learnt->rules = VS_NEW(dataset->pool, vs_rule, count);
-  job->order = VS_NEW(dataset->pool, size_t, count);
-  job->groups = VS_NEW(dataset->pool, learn_group, count + 1 + LEARN_MOST_PARTS);
-  if (!vs_ok(dataset->pool->context)) return false;
-  for (size_t r = 0; r < count; r++) {
-    vs_counts counts =
-        vs_dataset_weigh(dataset, search->rows[r], search->rows[r], learnt->predicts);
-    precisions[r] = (counts.right + unit) / (counts.right + counts.wrong + 2 * unit);
-    job->order[r] = r;
-  }
-  if (!vs_sort(dataset->pool->context, job->order, count, sizeof(size_t), learn_by_precision,
-               precisions))
-    return false;
-  for (size_t r = 0; r < count; r++) {
-    uint64_t *rows = search->rows[job->order[r]];
-    vs_counts counts = vs_dataset_weigh(dataset, rows, rows, true);
-    learnt->rules[r] = (vs_rule){vs_conjunction_tests(dataset, &search->set.rules[job->order[r]]),
-                                 learnt->predicts, counts.right * dataset->sample.scale,
-                                 counts.wrong * dataset->sample.scale};
-    vs_predicate_columns(&learnt->rules[r].condition, job->tested);
-    vs_bits_and(rows, rows, left, dataset->words);
+  for (size_t place = 0; left && place + 1 < set->count && vs_ok(dataset->pool->context); place++) {
+    size_t best = place;
+    vs_counts most = {0};
+    for (size_t r = place; r < set->count; r++) {
+      vs_counts own = vs_dataset_weigh(dataset, search->rows[r], left, set->predicts);
+      if (own.right > most.right || (own.right == most.right && own.wrong < most.wrong))
+        most = own, best = r;
+    }
+    vs_conjunction rule = set->rules[best];
+    uint64_t *rows = search->rows[best];
+    set->rules[best] = set->rules[place], search->rows[best] = search->rows[place];
+    set->rules[place] = rule, search->rows[place] = rows;
     vs_bits_and_not(left, left, rows, dataset->words);
-    job->groups[r] = (learn_group){.rule = r, .rows = rows};
   }
-  job->groups[count] = (learn_group){.rule = count, .rows = left};
-  job->group_count = count + 1;
   return vs_ok(dataset->pool->context);
 }
 
-/* Finds a group's best split. It keeps to the columns that the rules test, so that a verdict needs
-** no other values than a prediction. */
-static void learn_find_split(learn_job *job, learn_group *group) {
-  vs_grower *grower = &job->search->grower;
+static bool learn_write_rules(vs_search *search, const vs_predicate *shared,
+                              vs_rules_concept *learnt) {
+  vs_dataset *dataset = search->dataset;
+  const double scale = dataset->sample.of_examples.scale;
+  learnt->rule_count = search->set.count;
+  learnt->rules = VS_NEW(dataset->pool, vs_rule, learnt->rule_count);
+  learnt->unique_positives = VS_NEW(dataset->pool, double, learnt->rule_count);
+  for (size_t r = 0; r < learnt->rule_count && vs_ok(dataset->pool->context); r++) {
+    const uint64_t *rows = search->rows[r];
+    vs_counts counts = vs_dataset_weigh(dataset, rows, rows, true);
+    learnt->rules[r] = (vs_rule){
+        vs_conjunction_tests_within(dataset, &search->set.rules[r], shared, !learnt->predicts),
+        learnt->predicts, counts.right * scale, counts.wrong * scale};
+    learnt->unique_positives[r] =
+        (counts.right - vs_dataset_weigh(dataset, rows, search->twice, true).right) * scale;
+  }
+  return vs_ok(dataset->pool->context);
+}
+
+/* The support for a feature's best condition, on all rows and for either class. */
+static double learn_feature_support(vs_grower *grower, const vs_binned_feature *feature) {
   vs_dataset *dataset = grower->dataset;
-  vs_counts all = vs_dataset_weigh(dataset, group->rows, group->rows, true);
-  bool rarer = all.right < all.wrong;
-  double gain = 0;
-  group->support = 0;
-  if (!all.right || !all.wrong) return;
-  vs_histogram histogram = vs_histogram_of(grower->cache, group->rows, rarer);
-  for (size_t f = 0; f < dataset->feature_count; f++)
-    if (job->tested[dataset->features[f].column])
-      vs_best_split_on(dataset, &dataset->features[f], &histogram, NULL, &gain, &group->split);
-  if (gain == 0) return;
-  vs_condition_rows(dataset, &group->split, grower->trial, grower->spare);
-  vs_counts kept = vs_dataset_weigh(dataset, grower->trial, group->rows, rarer);
-  double evidence =
-      vs_evidence(kept, vs_counts_without(histogram.total, kept)) / dataset->sample.unit;
-  group->support =
-      VS_MAX(evidence - vs_condition_nats(dataset, &group->split) - LEARN_PART_NATS, 0);
-}
-
-/* Splits the groups whose rows differ most in their labels. */
-static void learn_split_groups(learn_job *job) {
-  vs_dataset *dataset = job->search->dataset;
-  learn_group *groups = job->groups;
-  for (size_t g = 0; g < job->group_count; g++) learn_find_split(job, &groups[g]);
-  for (size_t parts = 0; parts < LEARN_MOST_PARTS; parts++) {
-    learn_group *part = groups;
-    for (size_t g = 0; g < job->group_count; g++)
-      if (groups[g].support > part->support) part = &groups[g];
-    uint64_t *rows = part->support > 0 ? vs_dataset_row_set(dataset) : NULL;
-    if (!rows) return;
-    learn_group *rest = part + 1;
-    memmove(rest, part, (size_t)(groups + job->group_count++ - part) * sizeof *part);
-    part->part.conditions[part->part.count++] = part->split;
-    part->rows = rows;
-    vs_condition_rows(dataset, &part->split, rows, job->search->grower.spare);
-    vs_bits_and(rows, rows, rest->rows, dataset->words);
-    vs_bits_and_not(rest->rows, rest->rows, rows, dataset->words);
-    learn_find_split(job, part);
-    learn_find_split(job, rest);
+  bool rarer = dataset->sample.weight[true] <= dataset->sample.weight[false];
+  double support = -INFINITY;
+  for (int turn = 0; turn < 2 && support <= VS_SIGNAL_NATS; turn++) {
+    bool sought = turn ? !rarer : rarer;
+    vs_histogram histogram = vs_histogram_of(grower->cache, dataset->all, sought);
+    vs_condition best;
+    double gain = 0;
+    if (vs_best_split_on(dataset, feature, &histogram, NULL, &gain, &best))
+      support = fmax(support, vs_grower_support(grower, &best, dataset->all, sought));
   }
+  return support;
 }
 
-/* Rules look better on the rows that chose them than on new ones, the more so the longer they are
-** and the more noise there is to fit. Returns the mistakes that a group's conditions may hide. */
-static double learn_hidden_mistakes(const learn_job *job, const learn_group *group, double size) {
-  const vs_rule_set *set = &job->search->set;
-  const uint32_t *weight = job->search->dataset->sample.weight;
-  vs_counts left = vs_search_uncovered(job->search);
-  double cost = vs_conjunction_cost(&group->part), all = 0;
-  if (group->rule < set->count) {
-    cost += vs_conjunction_cost(&set->rules[job->order[group->rule]]);
-  } else {
-    for (size_t r = 0; r < set->count; r++) all += vs_conjunction_cost(&set->rules[r]);
-    cost += all * size * job->search->dataset->sample.unit / VS_MAX(left.right + left.wrong, 1U);
-  }
-  double errors = (vs_search_covered(job->search).wrong + left.right) /
-                  (double)VS_MAX(weight[0] + weight[1], 1U);
-  return cost * (LEARN_OPTIMISM + LEARN_OPTIMISM_PER_ERROR * errors);
-}
-
-static vs_rules_group learn_judge(const learn_job *job, const learn_group *found) {
-  vs_dataset *dataset = job->search->dataset;
-  const vs_sample *sample = &dataset->sample;
-  vs_counts counts = vs_dataset_weigh(dataset, found->rows, found->rows, true);
-  double size = (counts.right + counts.wrong) / sample->unit;
-  double doubt = 0.5 + learn_hidden_mistakes(job, found, size);
-  vs_rules_group group = {found->rule, vs_conjunction_tests(dataset, &found->part),
-                          counts.right * sample->scale, counts.wrong * sample->scale,
-                          (counts.right / sample->unit + doubt) / (size + 2 * doubt)};
-  bool yes = vs_group_predicts(job->learnt, &group);
-  double confidence = job->learnt->confidence;
-  group.sure = size > 0 &&
-               (yes ? counts.right : counts.wrong) >= confidence * (counts.right + counts.wrong) &&
-               (yes ? group.vote : 1 - group.vote) >= VS_MIN(confidence, LEARN_MOST_PROVABLE);
-  return group;
-}
-
-/* Whether a rule singles out a value of a feature, which says nothing about the numbers near it. */
-static bool learn_takes_as_codes(const vs_rule_set *set, const vs_binned_feature *feature) {
-  for (size_t r = 0; feature->point_cost > 0 && r < set->count; r++)
-    for (size_t i = 0; i < set->rules[r].count; i++) {
-      const vs_condition *condition = &set->rules[r].conditions[i];
-      if (condition->feature == feature && condition->relation == VS_AMONG) return true;
-    }
-  return false;
-}
-
-static bool learn_write_groups(const learn_job *job) {
-  vs_dataset *dataset = job->search->dataset;
-  vs_rules_concept *learnt = job->learnt;
-  learnt->group_count = job->group_count;
-  learnt->groups = VS_NEW(dataset->pool, vs_rules_group, job->group_count);
-  for (size_t g = 0; learnt->groups && g < job->group_count; g++)
-    learnt->groups[g] = learn_judge(job, &job->groups[g]);
-  learnt->familiar = vs_node(dataset->pool, VS_AND, dataset->feature_count);
+/* An input column is related to the label if it is itself, or through a feature derived from it. */
+static bool learn_write_findings(vs_search *search, vs_rules_concept *learnt) {
+  vs_dataset *dataset = search->dataset;
+  const size_t inputs = vs_input_count(dataset->schema);
+  uint8_t *findings = learnt->findings = VS_NEW(dataset->pool, uint8_t, inputs);
+  if (!findings) return false;
   for (size_t f = 0; f < dataset->feature_count; f++) {
-    const vs_binned_feature *feature = &dataset->features[f];
-    vs_test test;
-    if (job->tested[feature->column] &&
-        vs_seen_values_test(dataset, feature, learn_takes_as_codes(&job->search->set, feature),
-                            &test))
-      vs_append(&learnt->familiar, vs_leaf(test));
+    size_t column = dataset->features[f].column;
+    const vs_derivation *derivation = dataset->schema->columns[column].derivation;
+    if (derivation && vs_operation_arity(derivation->operation) != 1) continue;
+    if (derivation) column = derivation->inputs[0];
+    if (!findings[column] &&
+        learn_feature_support(&search->grower, &dataset->features[f]) > VS_SIGNAL_NATS)
+      findings[column] = VS_COLUMN_RELATED;
   }
+  for (size_t c = 0; c < inputs; c++)
+    if (dataset->needs_long_list[c]) findings[c] = VS_COLUMN_LONG_LIST;
   return vs_ok(dataset->pool->context);
 }
 
 bool vs_rules_learn(vs_pool *pool, const vs_schema *schema, const vs_examples *examples,
                     vs_rules_concept *learnt) {
-  vs_dataset dataset;
-  if (!vs_dataset_build(pool, schema, examples, &dataset)) return false;
-  vs_search *search = vs_search_new(
-      &dataset, (size_t)learn_option(schema, VS_OPTION_MAX_RULES, VS_MAX_RULES),
-      (size_t)learn_option(schema, VS_OPTION_MAX_CONDITIONS, VS_MAX_RULE_CONDITIONS), LEARN_BUDGET);
-  learn_job job = {search, learnt, VS_NEW(pool, bool, schema->width)};
-  if (!search || !job.tested) return false;
-  double positive_weight =
-      vs_choose_rules(search, learn_option(schema, VS_OPTION_POSITIVE_WEIGHT, 0));
+  vs_weighting weighting;
+  vs_sample sample;
+  if (!vs_weigh_examples(pool, schema, examples, examples->positive, &weighting) ||
+      !vs_sample_of_labels(pool, &weighting, examples->positive, &sample))
+    return false;
   *learnt = (vs_rules_concept){
       .schema = schema,
-      .predicts = search->set.predicts,
-      .cut_short = !vs_search_has_budget(search),
       .confidence = learn_option(schema, VS_OPTION_CONFIDENCE, VS_DEFAULT_CONFIDENCE),
-      .positive_weight = positive_weight};
-  if (!learn_list_rules(&job)) return false;
-  learn_split_groups(&job);
-  return learn_write_groups(&job);
+      .has_copies = weighting.has_copies,
+      .observations = vs_sample_size(&sample)};
+  const uint32_t negatives = sample.weight[false];
+  vs_predicate shared = {.op = VS_AND};
+  bool within_shared = schema->declaration.options[VS_OPTION_RULES_FOR].given != VS_GIVEN_NO &&
+                       vs_keep_to_shared(pool, schema, &sample, &shared);
+  vs_dataset dataset;
+  vs_search *search = vs_ok(pool->context) && vs_dataset_build(pool, schema, &sample, &dataset)
+                          ? learn_new_search(&dataset)
+                          : NULL;
+  if (!search) return false;
+  vs_rule_choice choice = learn_choice(&dataset, within_shared);
+  vs_choose_rules(search, &choice);
+  /* Where every row would be yes, S is the rule. */
+  if (within_shared && !search->set.predicts)
+    vs_search_load(search, &(vs_rule_set){true, 1, 1, &(vs_conjunction){0}});
+  learnt->predicts = search->set.predicts;
+  learnt->within_shared = within_shared && search->set.count;
+  learnt->cut_short = !vs_search_has_budget(search);
+  learnt->positive_weight = choice.positive_weight;
+  dataset.least_weight = 0;
+  return learn_order_rules(search) && learn_write_rules(search, &shared, learnt) &&
+         learn_write_findings(search, learnt) &&
+         vs_rules_group_rows(search, negatives - sample.weight[false], learnt);
 }

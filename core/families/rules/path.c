@@ -1,105 +1,167 @@
-/* The penalty of a condition starts high and falls step by step, each search starting from the
- *rules
- ** of the last, so that the strongest rules come first. It stops at a penalty that follows the
- *noise
- ** which the rules leave: where few mistakes remain, a condition need put right only a row or two.
- ** That chooses as well as cross-validating the penalty does, at a fifth of the work. */
+/* The regularisation path. The penalty of a condition starts high and falls step by step, each
+** search starting from the rules of the last, so that the strongest rules come first. It stops at a
+** penalty that follows the noise which the rules leave: where few mistakes remain, a condition need
+** put right only a row or two. That chooses as well as cross-validating the penalty does, at a
+** fifth of the work.
+**
+** If one class is the smaller, each step also chooses the threshold: the rate of that class above
+** which a rule should take rows in. Accuracy alone would set it at a half, which finds nothing
+** where the class is rare. See path_threshold(). */
 #include "families/rules/path.h"
 
 #include "families/rules/distill.h"
 
-#define PATH_FIRST_PENALTY 8       /* as a multiple of the fair penalty without rules */
-#define PATH_PERTURBED_PENALTY 1.5 /* as a multiple of the fair penalty */
-#define PATH_TIE 1e-6
+/* The first penalty, and the one below which the search is perturbed, as multiples of the last. */
+#define PATH_FIRST_PENALTY 8
+#define PATH_PERTURBED_PENALTY 1.5
 #define PATH_STEP 2.5
 #define PATH_LEAST_PENALTY 0.2
-/* The share of their description that rules need evidence for. */
+#define PATH_TIE 1e-6
+/* The share of their description that each rule needs evidence for, once the whole set has shown
+** that it is no accident. */
 #define PATH_STRICTNESS 0.7
-/* After this much work, only the better of the two classes is pursued. Many rows tell
-** sooner which that is. */
+/* After this much work, only the better of the two classes is pursued. Many rows tell sooner which
+** that is. */
 #define PATH_BOTH_SIDES_WORK 100000000
 #define PATH_BOTH_SIDES_WORK_ON_MANY 10000000
-/* Up to this much work, or this share of mistakes, penaltys below the fair one are tried too. */
+/* Up to this much work, or this share of mistakes, penalties below the last are tried too. */
 #define PATH_IDLE_WORK 1e6
 #define PATH_NEARLY_EXACT 0.02
-/* Fewer rows can show no evidence, so rules that fit them all are taken on trust. */
-#define PATH_FEW_ROWS 32
-/* A rare class of which the rules find less is given more weight. */
-#define PATH_LEAST_RECALL 0.3
-/* What F1 counts for, beside accuracy, in deciding whether that helped. */
-#define PATH_F1_SHARE 0.13
+/* The threshold as a share of F1. A half gives the greatest F1 (Lipton, Elkan and Naryanaswamy). F1
+** is flat near there, so a little more costs little of it and saves many false alarms. */
+#define PATH_F1_SHARE 0.6
+/* The threshold stays this many standard errors below the rate within the rules. */
+#define PATH_STANDARD_ERRORS 3
 
 typedef struct {
   vs_search *search;
   vs_pool *pool;
+  vs_rule_choice *choice;
+  bool adapts;     /* whether the threshold is chosen, for rules that predict `smaller` */
+  bool smaller;    /* the class that weighs less */
   double costs[2]; /* of a mistake on one observation of each class */
   double penalty;
   bool signal; /* some set on the way has shown evidence */
   vs_rule_set sides[2], best;
 } path_job;
 
-/* Scales the costs so that the lighter class counts for as many observations as the rarer has. */
+/* The dearer mistake costs 1, so that one scale of penalties serves every threshold. */
 static void path_weigh_classes(path_job *path, double positive_weight) {
-  const uint32_t *weight = path->search->dataset->sample.weight;
-  double scale = VS_MIN(weight[0], weight[1]) / VS_MIN(weight[0], positive_weight * weight[1]);
-  path->costs[0] = scale;
-  path->costs[1] = scale * positive_weight;
+  path->choice->positive_weight = positive_weight;
+  path->costs[true] = VS_MIN(positive_weight, 1);
+  path->costs[false] = path->costs[true] / positive_weight;
+}
+
+/* The threshold that suits rules with these counts inside and outside. It is at least the one at
+** which the two rates are equally likely, which gives the split with the most evidence. From there
+** it rises towards a share of F1, but only so far that the rules are still clearly above it. */
+static double path_threshold(vs_counts in, vs_counts out, double unit) {
+  double size = (in.right + in.wrong) / unit;
+  double inside = (in.right / unit + 0.5) / (size + 1);
+  double outside = (out.right / unit + 0.5) / ((out.right + out.wrong) / unit + 1);
+  if (inside <= outside) return 0.5;
+  double even = 1 / (1 + vs_ln(inside / outside) / vs_ln((1 - outside) / (1 - inside)));
+  double f1 = 2.0 * in.right / (2.0 * in.right + in.wrong + out.right);
+  double clear = inside - PATH_STANDARD_ERRORS * sqrt(inside * (1 - inside) / (size + 1));
+  return VS_MIN(VS_MAX(even, VS_MIN(PATH_F1_SHARE * f1, clear)), 0.5);
+}
+
+/* Sets the classes' weights from the rows that some rules for the smaller class cover. */
+static void path_adapt(path_job *path, vs_counts covered) {
+  const vs_sample *sample = &path->search->dataset->sample;
+  vs_counts all = {sample->weight[path->smaller], sample->weight[!path->smaller]};
+  double threshold =
+      path_threshold(covered, vs_counts_without(all, covered), sample->of_examples.unit);
+  double odds = threshold / (1 - threshold);
+  path_weigh_classes(path, path->smaller ? 1 / odds : odds);
+}
+
+/* The first threshold is that for the best single condition. */
+static void path_adapt_to_best_split(path_job *path) {
+  vs_dataset *dataset = path->search->dataset;
+  vs_grower *grower = &path->search->grower;
+  vs_histogram histogram = vs_histogram_of(grower->cache, dataset->all, path->smaller);
+  vs_condition split;
+  double gain = 0;
+  if (!vs_best_split(dataset, &histogram, NULL, &gain, &split)) return;
+  vs_condition_rows(dataset, &split, grower->trial, grower->spare);
+  path_adapt(path, vs_dataset_weigh(dataset, grower->trial, grower->trial, path->smaller));
+}
+
+static void path_set_objective(path_job *path, bool predicts) {
+  double unit = path->search->dataset->sample.of_examples.unit;
+  path->search->grower.objective =
+      (vs_objective){path->costs[predicts] / unit, path->costs[!predicts] / unit, path->penalty};
 }
 
 static void path_load(path_job *path, const vs_rule_set *set) {
-  double unit = path->search->dataset->sample.unit;
-  path->search->grower.objective = (vs_objective){
-      path->costs[set->predicts] / unit, path->costs[!set->predicts] / unit, path->penalty};
+  path_set_objective(path, set->predicts);
   vs_search_load(path->search, set);
 }
 
-/* No rules, so that every row gets the class that is costlier to miss. */
-static void path_load_nothing(path_job *path) {
+/* The class that costs less in all to miss. Without rules, every row gets the other. */
+static bool path_lighter_class(const path_job *path) {
   const uint32_t *weight = path->search->dataset->sample.weight;
-  path_load(path,
-            &(vs_rule_set){.predicts = path->costs[1] * weight[1] <= path->costs[0] * weight[0]});
+  return path->adapts ? path->smaller : path->costs[1] * weight[1] <= path->costs[0] * weight[0];
 }
 
-/* Lowers the penalty to the fair one, with rules for the lighter class and, in `both_sides`, for
- *the
- ** other too. Leaves the better set loaded. */
-static void path_descend(path_job *path, bool both_sides) {
+static void path_load_nothing(path_job *path) {
+  path_load(path, &(vs_rule_set){.predicts = path_lighter_class(path)});
+}
+
+/* Improves the set for one class at the current penalty. Returns its loss, in which only conditions
+** count and rules do not: "a or b" reads as well as "unless neither". */
+static double path_step(path_job *path, bool predicts, bool perturb) {
   vs_search *search = path->search;
-  bool many = vs_dataset_is_large(search->dataset);
+  path_load(path, &path->sides[predicts]);
+  vs_search_improve(search, perturb);
+  path->signal = path->signal || vs_search_has_signal(search);
+  vs_rule_set_copy(path->pool, &path->sides[predicts], &search->set);
+  return vs_search_loss(search) - path->penalty * VS_RULE_COST * (double)search->set.count;
+}
+
+/* Follows the path for each class that the rules may predict. Leaves the better set loaded. */
+static void path_descend(path_job *path) {
+  vs_search *search = path->search;
+  const bool *may_predict = path->choice->may_predict;
+  bool both_sides = may_predict[0] && may_predict[1];
   uint64_t deadline =
-      search->dataset->work + (many ? PATH_BOTH_SIDES_WORK_ON_MANY : PATH_BOTH_SIDES_WORK);
-  path_load_nothing(path);
-  bool leader = search->set.predicts;
-  double fair = vs_search_noise_penalty(search);
-  path->penalty = PATH_FIRST_PENALTY * fair;
+      search->dataset->work +
+      (vs_dataset_is_large(search->dataset) ? PATH_BOTH_SIDES_WORK_ON_MANY : PATH_BOTH_SIDES_WORK);
+  bool leader = both_sides ? path_lighter_class(path) : may_predict[true];
   for (size_t i = 0; i < 2; i++) path->sides[i].predicts = i, path->sides[i].count = 0;
+  path_load(path, &path->sides[leader]);
+  double last = vs_search_noise_penalty(search);
+  path->penalty = PATH_FIRST_PENALTY * last;
   for (;;) {
     double losses[2] = {INFINITY, INFINITY};
-    for (int turn = !both_sides; turn < 2; turn++) {
-      bool predicts = turn ? leader : !leader;
-      path_load(path, &path->sides[predicts]);
-      vs_search_improve(search, path->penalty < PATH_PERTURBED_PENALTY * fair);
-      losses[predicts] =
-          vs_search_loss(search) - path->penalty * VS_RULE_COST * (double)search->set.count;
-      path->signal = path->signal || vs_search_has_signal(search);
-      vs_rule_set_copy(path->pool, &path->sides[predicts], &search->set);
-    }
-    /* Only conditions count here, and a tie goes to yes: "a or b" reads better than
-    ** "unless neither". */
+    bool perturb = path->penalty < PATH_PERTURBED_PENALTY * last;
+    if (both_sides) losses[!leader] = path_step(path, !leader, perturb);
+    losses[leader] = path_step(path, leader, perturb);
     bool winner = losses[true] <= losses[false] + PATH_TIE;
     if (winner != leader) path_load(path, &path->sides[leader = winner]);
     both_sides &= search->dataset->work < deadline || !search->set.count;
-    fair = vs_search_noise_penalty(search);
-    if (path->penalty < 1.15 * fair || !vs_search_has_budget(search)) return;
-    path->penalty = VS_MAX(path->penalty / PATH_STEP, fair);
+    last = vs_search_noise_penalty(search);
+    if (path->penalty < 1.15 * last || !vs_search_has_budget(search)) return;
+    if (path->adapts && search->set.count) {
+      vs_counts covered = vs_search_covered(search), left = vs_search_uncovered(search);
+      path_adapt(path, leader == path->smaller ? covered : (vs_counts){left.wrong, left.right});
+      path_set_objective(path, leader);
+      last = vs_search_noise_penalty(search);
+    }
+    path->penalty = VS_MAX(path->penalty / PATH_STEP, last);
   }
 }
 
-/* Tries lower penaltys, for concepts that have many small cases but no noise. A longer set is taken
-** only if it says more than its length. */
+static bool path_fits_a_handful(vs_search *search) {
+  return vs_sample_size(&search->dataset->sample) < VS_HANDFUL && vs_search_mistakes(search) == 0;
+}
+
+/* Tries lower penalties, for concepts that have many small cases but no noise. A longer set is
+** taken only if it says more than its length. */
 static void path_look_further(path_job *path) {
   vs_search *search = path->search;
-  double size = vs_sample_size(&search->dataset->sample), most = vs_search_support(search, 1);
+  double size = vs_sample_size(&search->dataset->sample), most = vs_search_support(search);
   bool idle = search->dataset->work < PATH_IDLE_WORK, leader = search->set.predicts;
   if (!idle && vs_search_mistakes(search) > PATH_NEARLY_EXACT * size) return;
   vs_rule_set_copy(path->pool, &path->best, &search->set);
@@ -108,95 +170,72 @@ static void path_look_further(path_job *path) {
        vs_search_has_budget(search);) {
     path->penalty /= 2;
     better = false;
-    for (int turn = 0; turn <= idle && !exact; turn++) {
-      vs_rule_set *other = &path->sides[turn ? !leader : leader];
-      path_load(path, other);
-      vs_search_improve(search, true);
-      vs_rule_set_copy(path->pool, other, &search->set);
-      double support = vs_search_support(search, 1);
-      bool trusted = size < PATH_FEW_ROWS && vs_search_mistakes(search) == 0;
-      if (!trusted && (support <= most || support <= 0)) continue;
+    for (int turn = 0; turn <= (idle && path->choice->may_predict[!leader]) && !exact; turn++) {
+      path_step(path, turn ? !leader : leader, true);
+      double support = vs_search_support(search);
+      if (!path_fits_a_handful(search) && (support <= most || support <= 0)) continue;
       better = true;
       most = support;
       exact = vs_search_mistakes(search) == 0;
-      path->signal = path->signal || vs_search_has_signal(search);
       vs_rule_set_copy(path->pool, &path->best, &search->set);
     }
   }
   path_load(path, &path->best);
 }
 
-/* Finishes the set. Pruning may leave the rules for yes as short and as right as those for no. */
-static void path_finish(path_job *path, double strictness) {
+static bool path_has_negation(const vs_rule_set *set) {
+  for (const vs_conjunction *rule = set->rules; rule < set->rules + set->count; rule++)
+    for (size_t i = 0; i < rule->count; i++)
+      if (vs_condition_is_negation(&rule->conditions[i])) return true;
+  return false;
+}
+
+/* Finishes the set. The rules for yes replace those for no if pruning leaves them as short and as
+** right, or if those for no would be a double negative. */
+static void path_finish(path_job *path) {
   vs_search *search = path->search;
-  vs_search_finish(search, strictness);
-  if (search->set.predicts || !search->set.count) return;
+  vs_search_finish(search, PATH_STRICTNESS);
+  if (search->set.predicts || !search->set.count || !path->choice->may_predict[true]) return;
   double mistakes = vs_search_mistakes(search);
+  bool double_negative = path_has_negation(&search->set);
   vs_rule_set_copy(path->pool, &path->best, &search->set);
+  if (double_negative) path_step(path, true, true);
   path_load(path, &path->sides[true]);
-  vs_search_finish(search, strictness);
+  vs_search_finish(search, PATH_STRICTNESS);
+  if (double_negative && search->set.count) return;
   if (vs_search_mistakes(search) > mistakes + PATH_TIE ||
       vs_rule_set_conditions(&search->set) > vs_rule_set_conditions(&path->best))
     path_load(path, &path->best);
 }
 
-/* Leaves the finished set for these class weights loaded. `boosted` says that the user did not ask
-** for them, so that each rule has to prove itself in full. */
-static void path_fit(path_job *path, double positive_weight, bool boosted) {
+/* Leaves a finished set loaded, and returns whether it has rules. */
+static bool path_fit(path_job *path) {
   vs_search *search = path->search;
-  path_weigh_classes(path, positive_weight);
   path->signal = false;
-  path_descend(path, !boosted);
-  if (!boosted) path_look_further(path);
-  path->signal |=
-      vs_sample_size(&search->dataset->sample) < PATH_FEW_ROWS && vs_search_mistakes(search) == 0;
-  if (path->signal) path_finish(path, boosted ? 1 : PATH_STRICTNESS);
-  if (!path->signal || !search->set.count)
-    path_load_nothing(path);
-  else if (positive_weight == 1)
-    vs_distill(search, &path->sides[!search->set.predicts]);
+  if (path->adapts) path_adapt_to_best_split(path);
+  path_descend(path);
+  path_look_further(path);
+  if (!path->signal && !path_fits_a_handful(search)) return false;
+  path_finish(path);
+  if (search->set.count)
+    vs_distill(search, path->choice->may_predict[!search->set.predicts]
+                           ? &path->sides[!search->set.predicts]
+                           : NULL);
+  return search->set.count > 0;
 }
 
-/* Accuracy and a little of the rare class's F1. Sets the share of that class that is found. */
-static double path_merit(vs_search *search, bool rare, double *recall) {
+void vs_choose_rules(vs_search *search, vs_rule_choice *choice) {
   const uint32_t *weight = search->dataset->sample.weight;
-  vs_counts in = vs_search_covered(search), out = vs_search_uncovered(search);
-  double found = search->set.predicts == rare ? in.right : out.wrong,
-         mistakes = in.wrong + out.right;
-  *recall = found / weight[rare];
-  return PATH_F1_SHARE * 2 * found / (2 * found + mistakes) - mistakes / (weight[0] + weight[1]);
-}
-
-double vs_choose_rules(vs_search *search, double positive_weight) {
-  const uint32_t *weight = search->dataset->sample.weight;
-  path_job path = {search, search->dataset->pool, {1, 1}};
-  double chosen = positive_weight > 0 ? positive_weight : 1, recall;
-  if (!search->dataset->feature_count) {
-    path.costs[1] = chosen;
-    path_load_nothing(&path);
-    return chosen;
-  }
-  path_fit(&path, chosen, false);
-  if (positive_weight > 0) return chosen;
-
-  bool rare = weight[1] < weight[0];
-  double most = path_merit(search, rare, &recall);
-  vs_rule_set kept = {0};
-  vs_rule_set_copy(path.pool, &kept, &search->set);
-  for (uint64_t boost = 2; recall < PATH_LEAST_RECALL && boost * weight[rare] <= weight[!rare] &&
-                           vs_search_has_budget(search);
-       boost += boost / 2) {
-    double tried = rare ? (double)boost : 1 / (double)boost;
-    path_fit(&path, tried, true);
-    double merit = path_merit(search, rare, &recall);
-    if (!search->set.count) continue;
-    if (merit < most) break;
-    if (merit == most) continue;
-    most = merit;
-    chosen = tried;
-    vs_rule_set_copy(path.pool, &kept, &search->set);
-  }
-  path_weigh_classes(&path, chosen);
-  path_load(&path, &kept);
-  return chosen;
+  const double given = choice->positive_weight;
+  path_job path = {search, search->dataset->pool, choice, .smaller = weight[1] <= weight[0]};
+  path_weigh_classes(&path, given ? given : 1);
+  path.adapts = !given && path.smaller;
+  if (search->dataset->feature_count && path_fit(&path)) return;
+  /* Where yes is the usual answer, rare cases of no are sought only if there is no other to give.
+   */
+  path.adapts = !given && !path.smaller;
+  if (search->dataset->feature_count && path.adapts && path_fit(&path)) return;
+  path.adapts = false;
+  path_weigh_classes(&path, given ? given : 1);
+  path_load_nothing(&path);
 }

@@ -5,8 +5,14 @@
 
 #include "families/rules/search.h"
 
-/* Leaves the chosen set in the search. `positive_weight` is what a mistake on a positive costs,
-** that on a negative being 1, or zero to have it chosen. Returns the weight used. */
-double vs_choose_rules(vs_search *search, double positive_weight);
+typedef struct {
+  bool may_predict[2]; /* whether the rules may be for no, and for yes; one at least */
+  /* What a mistake on a positive costs, that on a negative being 1. Zero to have it chosen, and
+  ** then set. */
+  double positive_weight;
+} vs_rule_choice;
+
+/* Leaves the chosen set in the search. */
+void vs_choose_rules(vs_search *search, vs_rule_choice *choice);
 
 #endif

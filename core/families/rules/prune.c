@@ -1,12 +1,14 @@
-/* Tells what the search found from what chance would have let it find. */
+/* Tells what the search found from what chance would have let it find.
+**
+** The account is by description length. Shuffled labels give a rule an evidence of e nats or more
+** with a chance of exp(-e), and there are about exp(d) rules that take d nats to describe. So only
+** evidence beyond the description counts, whatever the number of columns and values. */
 #include "families/rules/search.h"
 
 /* A gain has to exceed this many of its standard deviations, for each root of its cost. */
 #define PRUNE_DEVIATIONS 1.1
 /* A condition is judged on fewer rows than its rule, and less strictly. */
 #define PRUNE_CONDITION_SHARE 0.7
-/* Nats of evidence beyond its description that a signal needs: odds of about 20 to 1. */
-#define PRUNE_SIGNAL_NATS 2
 
 /* The conditions of a rule could have come in any order. */
 static double prune_rule_nats(const vs_dataset *dataset, const vs_conjunction *rule) {
@@ -16,22 +18,26 @@ static double prune_rule_nats(const vs_dataset *dataset, const vs_conjunction *r
   return VS_MAX(nats, VS_LN_2);
 }
 
-/* A part of a rule set, which gains by telling `kept` rows from `left` ones. */
+/* A part of a rule set, which gains by telling the rows that pass the grower's rule from the others
+** in `among`. */
 typedef struct {
   double gain;
-  uint32_t against; /* the weight of the rows that it makes wrong */
-  vs_counts kept, left;
+  double against; /* what the rows that it makes wrong cost */
+  const uint64_t *among;
   double cost, nats;
 } prune_part;
 
-/* How far a part is from being needed: at most 1 if it is not. */
+/* How far a part is from being needed: at most 1 if it is not. It needs evidence that the rates
+** differ, and a gain that is large beside the noise of the rows that it moves. */
 static double prune_merit(const vs_search *search, prune_part part, double strictness) {
-  const vs_objective *objective = &search->grower.objective;
-  double unit = search->dataset->sample.unit;
-  double variance = 2 * objective->reward * objective->loss * unit * part.against * part.cost;
-  if (part.gain <= 0) return 0;
+  const vs_grower *grower = &search->grower;
+  if (part.gain <= VS_ROUNDING_ERROR) return 0;
   if (strictness == 0) return INFINITY;
-  double by_evidence = vs_evidence(part.kept, part.left) / unit / (strictness * part.nats);
+  double variance = (grower->objective.reward + grower->objective.loss) *
+                    search->dataset->sample.of_examples.unit * part.against * part.cost;
+  double evidence =
+      vs_dataset_significance(search->dataset, grower->passing, part.among, grower->sought);
+  double by_evidence = evidence / (strictness * part.nats);
   return part.against ? VS_MIN(by_evidence, part.gain / (PRUNE_DEVIATIONS * sqrt(variance)))
                       : by_evidence;
 }
@@ -45,10 +51,7 @@ static size_t prune_needless_condition(vs_search *search, double strictness) {
     const vs_condition *condition = &grower->rule.conditions[i];
     vs_counts left = vs_counts_without(vs_grower_without(grower, i), grower->counts);
     prune_part part = {-vs_net_reward(&grower->objective, left),
-                       left.right,
-                       grower->counts,
-                       left,
-                       condition->cost,
+                       grower->objective.reward * left.right, grower->rest, condition->cost,
                        vs_condition_nats(search->dataset, condition)};
     double merit = prune_merit(search, part, strictness * PRUNE_CONDITION_SHARE);
     if (merit < least) least = merit, worst = i;
@@ -65,12 +68,20 @@ static bool prune_condition(vs_search *search, double strictness) {
 static bool prune_rule_is_needed(vs_search *search, double strictness) {
   const vs_grower *grower = &search->grower;
   prune_part part = {vs_net_reward(&grower->objective, grower->counts),
-                     grower->counts.wrong,
-                     grower->counts,
-                     vs_search_uncovered(search),
+                     grower->objective.loss * grower->counts.wrong, grower->open,
                      vs_conjunction_cost(&grower->rule),
                      prune_rule_nats(search->dataset, &grower->rule)};
   return prune_merit(search, part, strictness) >= 1;
+}
+
+static bool prune_rule_is_large_enough(vs_search *search, size_t rule) {
+  const vs_weighting *weighting = &search->dataset->sample.of_examples;
+  const uint64_t *rows = search->rows[rule];
+  if (search->min_rows == 0) return true;
+  if (!weighting->counts_rows)
+    return (double)vs_bits_count(rows, search->dataset->words) >= search->min_rows;
+  vs_counts counts = vs_dataset_weigh(search->dataset, rows, rows, true);
+  return (counts.right + counts.wrong) * weighting->scale >= search->min_rows;
 }
 
 static void prune_set(vs_search *search, double strictness) {
@@ -78,7 +89,7 @@ static void prune_set(vs_search *search, double strictness) {
     changed = false;
     for (size_t r = search->set.count; r-- && vs_ok(search->dataset->pool->context);) {
       vs_search_open(search, r);
-      if (!prune_rule_is_needed(search, strictness))
+      if (!prune_rule_is_needed(search, strictness) || !prune_rule_is_large_enough(search, r))
         vs_search_drop(search, r);
       else if (prune_condition(search, strictness))
         vs_search_keep(search, r);
@@ -113,23 +124,20 @@ bool vs_search_survives_pruning(vs_search *search, double strictness) {
   return true;
 }
 
-double vs_search_support(vs_search *search, double strictness) {
-  double nats = 0;
+double vs_search_support(vs_search *search) {
+  vs_dataset *dataset = search->dataset;
+  double support =
+      vs_dataset_significance(dataset, search->once, dataset->all, search->set.predicts);
   for (size_t r = 0; r < search->set.count; r++)
-    nats += prune_rule_nats(search->dataset, &search->set.rules[r]);
-  return vs_evidence(vs_search_covered(search), vs_search_uncovered(search)) /
-             search->dataset->sample.unit -
-         strictness * nats;
+    support -= prune_rule_nats(dataset, &search->set.rules[r]);
+  return support;
 }
 
 bool vs_search_has_signal(vs_search *search) {
   vs_dataset *dataset = search->dataset;
-  vs_counts all = vs_counts_with(vs_search_covered(search), vs_search_uncovered(search));
-  for (size_t r = 0; r < search->set.count; r++) {
-    vs_counts own =
-        vs_dataset_weigh(dataset, search->rows[r], search->rows[r], search->grower.sought);
-    double evidence = vs_evidence(own, vs_counts_without(all, own)) / dataset->sample.unit;
-    if (evidence > prune_rule_nats(dataset, &search->set.rules[r]) + PRUNE_SIGNAL_NATS) return true;
-  }
-  return vs_search_support(search, 1) > PRUNE_SIGNAL_NATS;
+  for (size_t r = 0; r < search->set.count; r++)
+    if (vs_dataset_significance(dataset, search->rows[r], dataset->all, search->set.predicts) >
+        prune_rule_nats(dataset, &search->set.rules[r]) + VS_SIGNAL_NATS)
+      return true;
+  return vs_search_support(search) > VS_SIGNAL_NATS;
 }

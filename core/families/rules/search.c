@@ -8,6 +8,11 @@
 #define SEARCH_ROUNDS 3
 /* How much dearer wrongly covered rows are made, to perturb the rules loose. */
 #define SEARCH_PERTURBATION 6
+/* The noise penalty estimates the one that cross-validation would choose. These come from a
+** regression of its logarithm on those of the mistakes and of their share, over public tables. */
+#define SEARCH_PENALTY 0.78
+#define SEARCH_MISTAKES_POWER 0.17
+#define SEARCH_SHARE_POWER 0.15
 
 vs_search *vs_search_new(vs_dataset *dataset, size_t max_rules, size_t max_conditions,
                          uint64_t budget) {
@@ -135,7 +140,8 @@ double vs_search_loss(vs_search *search) {
 double vs_search_noise_penalty(vs_search *search) {
   double mistakes = vs_search_mistakes(search) + (double)vs_rule_set_conditions(&search->set) + 0.5;
   double share = mistakes / vs_sample_size(&search->dataset->sample);
-  return 0.78 * vs_exp(0.17 * vs_ln(mistakes) + 0.15 * vs_ln(10 * share + 0.05));
+  return SEARCH_PENALTY * vs_exp(SEARCH_MISTAKES_POWER * vs_ln(mistakes) +
+                                 SEARCH_SHARE_POWER * vs_ln(10 * share + 0.05));
 }
 
 /* Refits every rule, and drops those that do not pay. */

@@ -9,6 +9,8 @@
 #include "families/rules/grower.h"
 
 #define VS_MAX_RULES 400
+/* Fewer observations can prove next to nothing, so rules that fit them all are taken on trust. */
+#define VS_HANDFUL 32
 
 /* Starts zeroed. The dataset's pool owns the array. */
 typedef struct {
@@ -22,6 +24,7 @@ typedef struct {
   vs_dataset *dataset;
   vs_grower grower;
   size_t max_rules;
+  double min_rows; /* that a finished rule covers */
   uint64_t budget; /* the dataset's work at which improving stops */
   bool each_pays;  /* whether a rule pays for a mistake that another also makes */
   vs_rule_set set, before;
@@ -73,8 +76,8 @@ void vs_search_finish(vs_search *search, double strictness);
 /* Whether finishing at this strictness would drop nothing. */
 bool vs_search_survives_pruning(vs_search *search, double strictness);
 
-/* The evidence for the set as a whole, less `strictness` times the nats that describe it. */
-double vs_search_support(vs_search *search, double strictness);
+/* The evidence for the set as a whole, less the nats that describe it. */
+double vs_search_support(vs_search *search);
 
 /* Whether the set, or one of its rules alone, shows more than searching noise would find. */
 bool vs_search_has_signal(vs_search *search);

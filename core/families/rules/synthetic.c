@@ -141,7 +141,8 @@ bool vs_synthetic_dataset(vs_pool *pool, const vs_dataset *dataset, vs_dataset *
   size_t count = real + VS_MAX(SYNTHETIC_LEAST_MADE, real + real / 2);
   synthetic_job job = {
       pool, dataset, {width, count, real, VS_NEW(pool, uint8_t, width *count), VS_NEW(pool, bool, count)}};
-  vs_sample rows = {.index = VS_NEW(pool, uint32_t, count), .unit = (double)count / (double)real};
+  vs_sample rows = {.index = VS_NEW(pool, uint32_t, count),
+                    .of_examples.unit = (double)count / (double)real};
   if (!vs_ok(pool->context) || !synthetic_copy_rows(&job) || !synthetic_make_rows(&job) ||
       !synthetic_label_rows(&job))
     return false;

@@ -1,0 +1,108 @@
+#include "data/sample.h"
+
+#include "base/radix.h"
+#include "data/copies.h"
+
+#define SAMPLE_MAX_ROWS 1000000000
+#define SAMPLE_MAX_WEIGHT 0x1p30
+
+/* A divisor that brings the weights within 32 bits, exactly where that is possible. */
+static double sample_weight_divisor(const vs_examples *examples) {
+  uint64_t common = 0, high = 0, low = 0;
+  for (size_t i = 0; i < examples->count; i++) {
+    uint64_t weight = (uint64_t)examples->weights[i];
+    high += weight >> 32;
+    low += weight & UINT32_MAX;
+    for (uint64_t rest; weight && weight != common; common = weight, weight = rest)
+      rest = common % weight;
+  }
+  return VS_MAX((double)VS_MAX(common, 1U),
+                ((double)high * 0x1p32 + (double)low) / SAMPLE_MAX_WEIGHT);
+}
+
+/* No row counts for more than one observation, so a few heavy rows prove no more than a few. */
+static bool sample_cap_evidence(vs_pool *pool, vs_weighting *weighting) {
+  size_t count = weighting->examples->count;
+  weighting->evidence = VS_NEW(pool, uint32_t, count);
+  for (size_t i = 0; weighting->evidence && i < count; i++) {
+    double own = (weighting->weights ? weighting->weights[i] : 1) / weighting->unit;
+    weighting->evidence[i] = (uint32_t)ceil(VS_MIN(own, 1) * VS_ONE_OBSERVATION);
+  }
+  return weighting->evidence != NULL;
+}
+
+static bool sample_read_weights(vs_pool *pool, vs_weighting *weighting) {
+  const bool counts_rows = weighting->counts_rows;
+  const vs_examples *examples = weighting->examples;
+  uint32_t *weights = VS_NEW(pool, uint32_t, examples->count);
+  if (!weights || !vs_work(pool->context, 10 * examples->count)) return false;
+  double divisor = sample_weight_divisor(examples);
+  uint64_t rows = 0, sum = 0, squares = 0;
+  for (size_t i = 0; i < examples->count; i++) {
+    weights[i] = (uint32_t)ceil((double)examples->weights[i] / divisor);
+    rows += weights[i] > 0;
+    sum += weights[i];
+    squares += (uint64_t)weights[i] * weights[i];
+  }
+  weighting->scale = divisor / VS_WEIGHT_ONE;
+  if (sum != examples->count || rows != sum) weighting->weights = weights;
+  if (counts_rows) weighting->unit = weighting->row_weight = 1 / weighting->scale;
+  if (counts_rows || squares == sum) return true;
+  weighting->unit = (double)squares / (double)sum;
+  weighting->row_weight = (double)sum / (double)rows;
+  return sample_cap_evidence(pool, weighting);
+}
+
+/* Shares one row's evidence among its copies. */
+static bool sample_share_evidence(vs_pool *pool, const uint64_t *keys, vs_weighting *weighting) {
+  size_t count = weighting->examples->count;
+  vs_keyed *room = vs_resize(pool, NULL, 2 * count, sizeof *room);
+  if (!room || (!weighting->evidence && !sample_cap_evidence(pool, weighting))) return false;
+  vs_keyed *rows = room, *spare = room + count;
+  for (size_t i = 0; i < count; i++) rows[i] = (vs_keyed){keys[i], i};
+  vs_radix_sort(pool->context, &rows, &spare, count);
+  uint64_t before = 0, after = 0;
+  for (size_t start = 0, end = 0; start < count; start = end) {
+    while (end < count && rows[end].key == rows[start].key) end++;
+    for (size_t i = start; i < end; i++) {
+      uint32_t *evidence = &weighting->evidence[rows[i].index];
+      before += *evidence;
+      after += *evidence = (uint32_t)((*evidence + (end - start) - 1) / (end - start));
+    }
+  }
+  vs_drop(pool, room);
+  if (after) weighting->unit *= (double)before / (double)after;
+  weighting->has_copies = true;
+  return vs_ok(pool->context);
+}
+
+bool vs_weigh_examples(vs_pool *pool, const vs_schema *schema, const vs_examples *examples,
+                       const bool *labels, vs_weighting *weighting) {
+  *weighting = (vs_weighting){examples, .unit = 1, .scale = 1, .row_weight = 1};
+  if (examples->count > SAMPLE_MAX_ROWS)
+    return vs_fail(pool->context, "at most 1,000,000,000 rows can be searched; take a sample");
+  weighting->counts_rows = examples->weighted && schema->declaration.weight->counts_rows;
+  if (examples->weighted && !sample_read_weights(pool, weighting)) return false;
+  const uint64_t *keys =
+      weighting->counts_rows ? NULL : vs_find_copies(pool, examples, &schema->declaration, labels);
+  return keys ? sample_share_evidence(pool, keys, weighting) : vs_ok(pool->context);
+}
+
+bool vs_sample_of_labels(vs_pool *pool, const vs_weighting *weighting, const bool *labels,
+                         vs_sample *sample) {
+  size_t count = weighting->examples->count;
+  *sample = (vs_sample){*weighting, .index = VS_NEW(pool, uint32_t, count + 1)};
+  if (weighting->weights) sample->weights = VS_NEW(pool, uint32_t, count + 1);
+  if (!vs_work(pool->context, 4 * count)) return false;
+  for (int positive = 0; positive < 2; positive++) {
+    sample->negatives = sample->count;
+    for (size_t i = 0; i < count; i++) {
+      uint32_t weight = labels[i] == positive;
+      if (sample->weights) sample->weights[sample->count] = weight *= weighting->weights[i];
+      sample->index[sample->count] = (uint32_t)i;
+      sample->weight[positive] += weight;
+      sample->count += weight > 0;
+    }
+  }
+  return true;
+}
