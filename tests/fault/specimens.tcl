@@ -19,3 +19,17 @@ proc readers {structure} {sql {SELECT sql FROM readers WHERE ifnull(structure = 
 
 # The result code, and the values or the error as one string of bytes.
 proc outcome {connection text {model ""}} {lrange [attempt $connection $text $model none 0] 1 end}
+
+# A script that learns every specimen and puts it through every reader that takes it.
+proc specimens_script {} {
+  set script "$::specimens_sql; CREATE TABLE models(name, model);"
+  dict for {name specimen} $::specimens {
+    dict with specimen {}
+    append script "INSERT INTO models SELECT [quote $name], ($learning);"
+    foreach reader [readers $structure] {
+      if {[lindex [outcome db $reader $model] 0]} continue
+      append script [string map [list ?1 "(SELECT model FROM models WHERE name = [quote $name])"] $reader] \;
+    }
+  }
+  return $script
+}
