@@ -8,8 +8,10 @@ SUFFIX := $(if $(filter Darwin,$(shell uname -s)),dylib,so)
 LIBRARY = $(BUILD)/vs.$(SUFFIX)
 WARNINGS = -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 -Wno-format-nonliteral \
 	-Wno-missing-field-initializers
-# Fused multiply-add would make models differ between processors.
-COMPILE = $(CC) -std=c23 -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno -Icore -Iext \
+# Fused multiply-add, or the x87 unit of 32-bit x86, would make models differ between processors.
+I386 := $(filter __i386__,$(shell $(CC) $(CFLAGS) -dM -E -x c /dev/null 2>/dev/null))
+ARITHMETIC = -ffp-contract=off -fno-math-errno $(if $(I386),-msse2 -mfpmath=sse)
+COMPILE = $(CC) -std=c23 -fPIC -fvisibility=hidden $(ARITHMETIC) -Icore -Iext \
 	$(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 
 SOURCES = $(sort $(wildcard core/*/*.c core/*/*/*.c ext/*.c ext/*/*.c))

@@ -20,7 +20,7 @@ static void inspect_size(vs_call *call) {
   if (vs_size_integer(size, &integer))
     sqlite3_result_int64(call->result, integer);
   else if (size.certainty != VS_SIZE_UNDEFINED)
-    sqlite3_result_double(call->result, (double)size.count);
+    sqlite3_result_double(call->result, size.count);
 }
 
 /* An optional argument, for which NULL means the default too. */

@@ -42,20 +42,12 @@ coverage:
 		awk -v missed=build/coverage/missed.txt -f tests/fault/coverage.awk
 
 # The whole suite runs on a small stack, as threads have under musl. Then a 32-bit build, in Debian's
-# 32-bit shell, and a build whose long double is a double must answer as this one does.
-I386 = $(abspath $(BUILD))/i386/debian
-APT_I386 = apt-get -qq -o APT::Architecture=i386 -o APT::Architectures=i386 \
-	-o Dir::State::Lists=$(I386)/lists -o Dir::State::status=/dev/null -o Dir::Cache=$(I386)
-
-$(I386)/root:
-	mkdir -p $(I386)/lists/partial $(I386)/archives/partial
-	$(APT_I386) update
-	$(APT_I386) install -y --download-only --no-install-recommends sqlite3
-	for package in $(I386)/archives/*.deb; do dpkg-deb -x $$package $@; done
-
-test-platforms: $(BUILD)/vs.so build/probe.so $(I386)/root
-	@$(NEED) $(TEST_PACKAGES) gcc-multilib
-	@$(MAKE) -s BUILD=$(BUILD)/i386 CFLAGS='$(CFLAGS) -m32'
+# 32-bit shell, and a build whose long double is a double must answer as this one does. Clang
+# makes the first, since a GCC may come without its 32-bit runtime.
+test-platforms: $(BUILD)/vs.so build/probe.so $(BUILD)/debian/i386/root
+	@$(NEED) $(TEST_PACKAGES) clang-22 libc6-dev-i386 lib32gcc-12-dev
+	@$(MAKE) -s BUILD=$(BUILD)/i386 CC=clang-22 \
+		CFLAGS='$(CFLAGS) -m32 -idirafter /usr/include/x86_64-linux-gnu'
 	@$(MAKE) -s BUILD=$(BUILD)/short-reals CFLAGS='$(CFLAGS) -mlong-double-64'
 	@$(MAKE) -s test-plain TESTS=packages/portability
 	ulimit -s 128 && VS_BUILD=$(BUILD) $(SUITE)

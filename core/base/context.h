@@ -8,9 +8,12 @@
 #ifndef VS_BASE_CONTEXT_H
 #define VS_BASE_CONTEXT_H
 
+#include <float.h>
 #include <stdckdint.h>
 #include <stddef.h>
 #include <stdint.h>
+
+static_assert(FLT_EVAL_METHOD != 2, "x87 arithmetic changes models; add -msse2 -mfpmath=sse");
 
 #define VS_INLINE static inline __attribute__((always_inline, unused))
 #define VS_RARELY(condition) __builtin_expect(!!(condition), 0)

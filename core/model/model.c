@@ -1,7 +1,5 @@
 #include "model/model.h"
 
-#include <float.h>
-
 #include "model/blob.h"
 #include "model/families.h"
 
@@ -178,12 +176,10 @@ const char *vs_status_name(vs_status status) {
 vs_size vs_model_size(vs_model *model) {
   if (model->collapse) return (vs_size){VS_SIZE_EXACT, 0};
   return model->family->space ? model->family->space->size(model->learnt)
-                              : (vs_size){VS_SIZE_UNDEFINED, 0};
+                              : (vs_size){VS_SIZE_UNDEFINED};
 }
 
 bool vs_size_integer(vs_size size, int64_t *integer) {
-  if (size.certainty != VS_SIZE_EXACT || !(size.count < (LDBL_MANT_DIG >= 63 ? 0x1p63 : 0x1p53)))
-    return false;
-  *integer = (int64_t)size.count;
-  return true;
+  *integer = size.integer;
+  return size.certainty == VS_SIZE_EXACT && size.integer >= 0;
 }

@@ -121,18 +121,18 @@ engines: $(CONDA)/engines
 	@$(MAKE) -s
 	sh tests/engines/run.sh '$(abspath $<)' '$(abspath $(BUILD))/vs'
 
-# Debian's arm64 shell is unpacked, with package lists of its own, so that the system stays as it is.
-ARM64 = $(abspath $(BUILD))/aarch64/debian
-APT_ARM64 = apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 \
-	-o Dir::State::Lists=$(ARM64)/lists -o Dir::State::status=/dev/null -o Dir::Cache=$(ARM64)
+# Debian's shell for another architecture is unpacked, with package lists of its own, so that the
+# system stays as it is.
+$(BUILD)/debian/%/root: FOREIGN_APT = apt-get -qq -o APT::Architecture=$* -o APT::Architectures=$* \
+	-o Dir::State::Lists=$(abspath $(@D))/lists -o Dir::State::status=/dev/null \
+	-o Dir::Cache=$(abspath $(@D))
+$(BUILD)/debian/%/root:
+	mkdir -p $(@D)/lists/partial $(@D)/archives/partial
+	$(FOREIGN_APT) update
+	$(FOREIGN_APT) install -y --download-only --no-install-recommends sqlite3
+	for package in $(@D)/archives/*.deb; do dpkg-deb -x $$package $@; done
 
-$(ARM64)/root:
-	mkdir -p $(ARM64)/lists/partial $(ARM64)/archives/partial
-	$(APT_ARM64) update
-	$(APT_ARM64) install -y --download-only --no-install-recommends sqlite3
-	for package in $(ARM64)/archives/*.deb; do dpkg-deb -x $$package $@; done
-
-test-aarch64: cross-aarch64 $(ARM64)/root
+test-aarch64: cross-aarch64 $(BUILD)/debian/arm64/root
 	@$(NEED) $(TEST_PACKAGES) qemu-user
 	@$(MAKE) -s test-plain TESTS=packages/aarch64
 

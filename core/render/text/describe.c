@@ -165,12 +165,10 @@ static void describe_size(describer *d) {
     vs_say_count(draft, (uint64_t)integer, "possible rule.", "possible rules.");
     return;
   }
-  int exponent = 0;
-  long double count = size.count;
-  for (; count >= 9.95L && exponent < 5000; exponent++) count /= 10;
+  bool rounds_to_ten = size.digits >= 9.95;
   vs_put(draft, size.certainty == VS_SIZE_ESTIMATED ? "an estimated " : "about ");
-  vs_put_fixed(draft, VS_MIN((double)count, 10), 1);
-  vs_putf(draft, " x 10^%d possible rules.", exponent);
+  vs_put_fixed(draft, rounds_to_ten ? 1 : size.digits, 1);
+  vs_putf(draft, " x 10^%d possible rules.", size.exponent + rounds_to_ten);
 }
 
 static void describe_standing(describer *d) {
