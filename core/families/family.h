@@ -36,6 +36,13 @@ typedef struct {
   int exponent;
 } vs_size;
 
+/* Columns whose conditions can be chosen without regard to those of any other column. */
+typedef struct {
+  size_t *columns; /* ascending */
+  size_t count;
+  vs_size size; /* the ways to choose them */
+} vs_column_group;
+
 /* A member of a boundary, or of the whole space. */
 typedef struct {
   char side; /* 'S' or 'G', on a boundary */
@@ -130,6 +137,8 @@ typedef struct {
   vs_question *(*ask)(void *learnt, vs_pool *pool, size_t *count);
   /* Optional. An upper bound on the vote of an undecided instance, far cheaper than the vote. */
   double (*vote_bound)(void *learnt, const vs_instance *instance);
+  /* Optional. The smallest such groups, which hold every column; NULL if they are not known. */
+  vs_column_group *(*column_groups)(void *learnt, vs_pool *pool, size_t *count);
 } vs_space_interface;
 
 typedef struct {

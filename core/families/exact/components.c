@@ -95,12 +95,14 @@ static bool components_build(vs_components *components, vs_space *space) {
   return done;
 }
 
-/* With no positive, a set can be empty. All members of the product that have one are consistent,
-** and are the same empty concept. */
-static vs_wide components_empty_members(const vs_components *components) {
+/* With no positive, a set can be empty. All choices for some columns that have one are consistent,
+** and are the same empty concept. NULL stands for all the columns. */
+static vs_wide components_empty_members(const vs_components *components, const size_t *columns,
+                                        size_t count) {
   const vs_product *product = &components->product;
   vs_wide empty = vs_wide_of(0), others = vs_wide_of(1);
-  for (size_t c = 0; c < product->schema->width && !product->space->specific.exists; c++) {
+  for (size_t i = 0; i < count && !product->space->specific.exists; i++) {
+    size_t c = columns ? columns[i] : i;
     vs_wide all = vs_wide_of(1);
     for (size_t f = product->first_factor[c]; f < product->first_factor[c + 1]; f++)
       all = vs_wide_times(all, components->entries[f].tail[0]);
@@ -126,11 +128,14 @@ static bool components_count(vs_components *components) {
       estimate_left /= 2;
       components->estimated = true;
     }
+    part->total = count;
+    part->estimated = left < 0;
     total = vs_wide_multiply(total, count);
   }
   for (size_t f = 0; f < components->product.factor_count; f++)
     if (!components->entries[f].part) total = vs_wide_times(total, components->entries[f].tail[0]);
-  vs_wide rest = vs_wide_subtract(total, components_empty_members(components));
+  vs_wide rest = vs_wide_subtract(
+      total, components_empty_members(components, NULL, components->product.schema->width));
   components->total = rest.high > 0 ? rest : vs_wide_of(0);
   components->not_empty = rest.high > 0 ? vs_wide_ratio(rest, total) : 0;
   components->counted = vs_ok(context);
@@ -165,6 +170,56 @@ vs_size vs_exact_size(void *learnt) {
   for (size_t f = 0; f < components->product.factor_count; f++)
     exact &= components->entries[f].tail[0] <= VS_EXACT_BELOW;
   return vs_size_of(components->total, exact);
+}
+
+static vs_size components_group_size(vs_space *space, const vs_column_group *group) {
+  for (size_t i = 0; i < group->count; i++)
+    if (vs_space_is_unbounded(space, group->columns[i], true)) return (vs_size){VS_SIZE_UNDEFINED};
+  const vs_components *components = space->components;
+  const size_t *first = components->product.first_factor;
+  vs_wide total = vs_wide_of(1);
+  bool exact = true;
+  for (size_t i = 0; i < group->count; i++)
+    for (size_t f = first[group->columns[i]]; f < first[group->columns[i] + 1]; f++) {
+      const vs_counted_factor *entry = &components->entries[f];
+      if (entry->part && !vs_components_of(space, true)) return (vs_size){VS_SIZE_UNDEFINED};
+      exact &= entry->tail[0] <= VS_EXACT_BELOW && !(entry->part && entry->part->estimated);
+      if (!entry->part) total = vs_wide_times(total, entry->tail[0]);
+      if (entry->part && !entry->index) total = vs_wide_multiply(total, entry->part->total);
+    }
+  total =
+      vs_wide_subtract(total, components_empty_members(components, group->columns, group->count));
+  bool under_one = !(total.high > 0) || vs_wide_ratio(total, vs_wide_of(1)) < 1;
+  return vs_size_of(under_one ? vs_wide_of(!exact) : total, exact);
+}
+
+/* A column has several factors, which may be in several components. */
+vs_column_group *vs_exact_column_groups(void *learnt, vs_pool *pool, size_t *count) {
+  const vs_components *components = vs_components_of(learnt, false);
+  if (!components || components->product.partial) return NULL;
+  size_t width = components->product.schema->width;
+  size_t *parents = VS_NEW(pool, size_t, width), *columns = VS_NEW(pool, size_t, width);
+  vs_column_group *groups = VS_NEW(pool, vs_column_group, width);
+  if (!vs_ok(pool->context)) return NULL;
+  for (size_t c = 0; c < width; c++) parents[c] = c;
+  for (size_t f = 0; f < components->product.factor_count; f++) {
+    const vs_counted_component *part = components->entries[f].part;
+    if (!part) continue;
+    size_t own = components_root(parents, components->product.factors[f].column);
+    size_t other = components_root(parents, part->component.factors->column);
+    parents[VS_MAX(own, other)] = VS_MIN(own, other);
+  }
+  *count = 0;
+  for (size_t first = 0; first < width && vs_work(pool->context, 5 * width); first++) {
+    if (parents[first] != first) continue;
+    vs_column_group *group = &groups[(*count)++];
+    group->columns = columns;
+    for (size_t c = first; c < width; c++)
+      if (components_root(parents, c) == first) columns[group->count++] = c;
+    columns += group->count;
+    group->size = components_group_size(learnt, group);
+  }
+  return vs_ok(pool->context) ? groups : NULL;
 }
 
 void vs_need_weights(const vs_schema *schema, const vs_need *need, double *weights) {

@@ -14,6 +14,8 @@ typedef struct {
   vs_counted_factor **entries; /* by factor */
   double **weights; /* by factor and option: their own, except while a vote is being counted */
   vs_voter *voter;  /* NULL until a vote needs it */
+  vs_wide total;    /* once it is counted */
+  bool estimated;
 } vs_counted_component;
 
 /* Where a factor of the product is counted. */
@@ -66,8 +68,9 @@ void vs_need_weights(const vs_schema *schema, const vs_need *need, double *weigh
 vs_wide vs_count_meeting(vs_context *context, const vs_schema *schema, vs_counted_component *part,
                          const vs_need *needs, size_t count, int64_t *budget);
 
-/* The vs_family members of these names; all but the first in vote.c. */
+/* The vs_family members of these names; the last two in vote.c. */
 vs_size vs_exact_size(void *learnt);
+vs_column_group *vs_exact_column_groups(void *learnt, vs_pool *pool, size_t *count);
 double vs_exact_vote(void *learnt, const vs_instance *instance);
 double vs_exact_vote_bound(void *learnt, const vs_instance *instance);
 

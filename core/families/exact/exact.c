@@ -120,6 +120,7 @@ static const vs_space_interface exact_space_interface = {
     .hypotheses = vs_exact_hypotheses,
     .ask = vs_exact_ask,
     .vote_bound = vs_exact_vote_bound,
+    .column_groups = vs_exact_column_groups,
 };
 
 const vs_family vs_exact_family = {

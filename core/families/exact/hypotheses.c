@@ -73,6 +73,14 @@ vs_listing *vs_exact_hypotheses(void *learnt, vs_pool *pool) {
   if (!state || !vs_product_build(pool, learnt, &state->product) ||
       !vs_product_can_list(&state->product, pool->context))
     return NULL;
+  const vs_column *unlisted = vs_space_unbounded_column(learnt, false);
+  if (unlisted) {
+    vs_fail(pool->context,
+            "there is no positive example yet, and column %.100s has no declared values to start "
+            "from; add a positive, or declare them, as in category(a, b) or range(0, 9)",
+            unlisted->name);
+    return NULL;
+  }
   const vs_column *continuous = vs_space_unbounded_column(learnt, true);
   if (continuous) {
     vs_fail(pool->context,

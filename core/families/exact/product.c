@@ -238,25 +238,21 @@ bool vs_product_build(vs_pool *pool, vs_space *space, vs_product *product) {
   return false;
 }
 
+bool vs_space_is_unbounded(const vs_space *space, size_t column, bool continuous_too) {
+  const vs_column *declared = &space->schema->columns[column];
+  bool continuous =
+      vs_schema_shape(space->schema, column) == VS_SHAPE_INTERVAL && declared->step == 0;
+  return (continuous && continuous_too) ||
+         (!space->specific.exists && !vs_column_has_domain(declared));
+}
+
 const vs_column *vs_space_unbounded_column(const vs_space *space, bool continuous_too) {
-  for (size_t c = 0; c < space->schema->width; c++) {
-    const vs_column *column = &space->schema->columns[c];
-    bool continuous = vs_schema_shape(space->schema, c) == VS_SHAPE_INTERVAL && column->step == 0;
-    if ((continuous && continuous_too) ||
-        (!space->specific.exists && !vs_column_has_domain(column)))
-      return column;
-  }
+  for (size_t c = 0; c < space->schema->width; c++)
+    if (vs_space_is_unbounded(space, c, continuous_too)) return &space->schema->columns[c];
   return NULL;
 }
 
 bool vs_product_can_list(const vs_product *product, vs_context *context) {
-  const vs_column *unbounded = vs_space_unbounded_column(product->space, false);
-  if (unbounded)
-    return vs_fail(
-        context,
-        "there is no positive example yet, and column %.100s has no declared values to "
-        "start from; add a positive, or declare them, as in category(a, b) or range(0, 9)",
-        unbounded->name);
   return !product->partial ||
          vs_fail(context, "this model has too many nearest misses to list its hypotheses; add more "
                           "positive examples, or read the best rule with vs_sql");
@@ -372,9 +368,20 @@ static choice_outcome hypothesis_set(const column_choice *choice, const vs_test 
   return CHOSE_TEST;
 }
 
+/* Any value but those of a pick's levels, of which the first is missing if an example was. */
+static choice_outcome hypothesis_other_value(const vs_factor *factor, vs_test *test) {
+  bool missing = factor->level_count && !factor->values->type;
+  *test = (vs_test){factor->column, .negated = true, .missing = !missing,
+                    .values = factor->values + missing, .count = factor->level_count - missing};
+  return CHOSE_TEST;
+}
+
 static choice_outcome hypothesis_node(const column_choice *choice, vs_test *test) {
   const vs_factor *factor = choice->factors;
   size_t option = *choice->options;
+  if (factor->role == VS_FACTOR_PICK && option == factor->level_count &&
+      option + 1 < factor->option_count)
+    return hypothesis_other_value(factor, test);
   if (factor->role == VS_FACTOR_PICK ? option >= factor->level_count
                                      : option == factor->level_count)
     return CHOSE_ANYTHING;

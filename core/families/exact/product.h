@@ -20,11 +20,11 @@ typedef struct {
 
 bool vs_product_build(vs_pool *pool, vs_space *space, vs_product *product);
 
-/* Returns whether the product is whole, and has a domain wherever it has no S. If not, fails with
-** what to do. */
+/* Returns whether the product is whole. If not, fails with what to do. */
 bool vs_product_can_list(const vs_product *product, vs_context *context);
 
-/* NULL, or a column that leaves the number of hypotheses undefined. */
+/* Whether a column leaves the number of hypotheses undefined; and NULL, or the first that does. */
+bool vs_space_is_unbounded(const vs_space *space, size_t column, bool continuous_too);
 const vs_column *vs_space_unbounded_column(const vs_space *space, bool continuous_too);
 
 /* The factor of a set's member, or of "any other". NULL if S has the value, or if it is a missing
@@ -32,7 +32,8 @@ const vs_column *vs_space_unbounded_column(const vs_space *space, bool continuou
 const vs_factor *vs_product_member(const vs_product *product, size_t column, const vs_value *value);
 
 /* The hypothesis that takes option `options[f]` of each factor: the widest that they stand for or,
-** with `variants`, the one of that number within each. Returns false if it is the empty concept. */
+** with `variants`, the one of that number within each. Returns false if it is the empty concept.
+** The option for the values that no example has becomes the test for any of them. */
 bool vs_product_hypothesis(const vs_product *product, const uint32_t *options,
                            const double *variants, vs_pool *pool, vs_predicate *hypothesis);
 

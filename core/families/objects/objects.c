@@ -1,5 +1,6 @@
 /* The objects family: a concept is a multiset of Q descriptions, and covers an instance if each
 ** can have an object of its own. This file puts a decoded model into words and listings. */
+#include "families/listing.h"
 #include "families/measure.h"
 #include "families/objects/concept.h"
 #include "families/objects/pairing.h"
@@ -143,6 +144,13 @@ static vs_listing *objects_list(vs_pool *pool, const vs_candidates *first,
 
 static vs_listing *objects_boundary(void *learnt, vs_pool *pool) {
   vs_objects_concept *model = learnt;
+  const vs_schema *schema = model->vocabulary.schema;
+  if (!schema->positives && !schema->negatives) {
+    vs_predicate wildcards = vs_node(pool, VS_OBJECTS, model->vocabulary.wanted);
+    for (size_t i = 0; i < model->vocabulary.wanted; i++)
+      vs_append(&wildcards, (vs_predicate){VS_AND});
+    return vs_listing_of_one(pool, wildcards, "G");
+  }
   return model->stored.stage == VS_NO_POSITIVE
              ? vs_unrefuted_list(&model->unrefuted, pool, true)
              : objects_list(pool, &model->specific, &model->general);

@@ -28,17 +28,38 @@ static void info_fact(vs_buffer *buffer, const vs_fact *fact) {
     vs_put_real(buffer, fact->number);
 }
 
-static void info_size(vs_buffer *buffer, vs_size size) {
+static void info_size(vs_buffer *buffer, vs_size size, bool with_certainty) {
   bool defined = size.certainty != VS_SIZE_UNDEFINED;
   int64_t integer;
   if (vs_size_integer(size, &integer))
     info_count(buffer, "size", (uint64_t)integer);
   else
     info_fact(buffer, &(vs_fact){.key = "size", .number = defined ? (double)size.count : NAN});
+  if (!with_certainty) return;
   double estimated = size.certainty == VS_SIZE_ESTIMATED;
   info_fact(buffer, &(vs_fact){.key = "size_estimated",
                                .type = VS_FACT_FLAG,
                                .number = defined ? estimated : NAN});
+}
+
+static void info_factors(vs_buffer *buffer, const vs_model *model) {
+  const vs_space_interface *space = model->family->space;
+  if (!space || !space->column_groups || model->collapse) return;
+  size_t count = 0;
+  const vs_column_group *groups = space->column_groups(model->learnt, buffer->pool, &count);
+  if (!groups) return;
+  vs_json_next(buffer, "factors");
+  vs_put(buffer, "[");
+  for (const vs_column_group *group = groups; group < groups + count; group++) {
+    vs_json_next(buffer, NULL);
+    vs_put(buffer, "{\"columns\":[");
+    for (size_t i = 0; i < group->count; i++)
+      info_string(buffer, NULL, model->columns[group->columns[i]].name);
+    vs_put(buffer, "]");
+    info_size(buffer, group->size, group->size.certainty == VS_SIZE_ESTIMATED);
+    vs_put(buffer, "}");
+  }
+  vs_put(buffer, "]");
 }
 
 static void info_columns(vs_buffer *buffer, const vs_model *model) {
@@ -110,7 +131,8 @@ void vs_put_info(vs_buffer *buffer, vs_model *model) {
   info_count(buffer, "positives", schema->positives);
   info_count(buffer, "negatives", schema->negatives);
   info_count(buffer, "skipped", schema->skipped);
-  info_size(buffer, vs_model_size(model));
+  info_size(buffer, vs_model_size(model), true);
+  info_factors(buffer, model);
 
   vs_fact facts[VS_MAX_FACTS] = {0};
   size_t count = model->family->predictor.facts(model->learnt, buffer->pool, facts);
