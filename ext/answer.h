@@ -2,7 +2,7 @@
 #ifndef VS_EXT_ANSWER_H
 #define VS_EXT_ANSWER_H
 
-#include "render/text/unreadable.h"
+#include "render/text/reason.h"
 #include "values.h"
 
 /* In the order of vs_classify's columns. */
@@ -18,10 +18,7 @@ VS_INLINE void vs_result_answer(sqlite3_context *result, vs_model *model,
     sqlite3_result_double(result, vs_model_vote(model, instance)); /* NaN becomes NULL */
   } else {
     vs_buffer reason = vs_buffer_in(scratch);
-    if (instance->unreadable)
-      vs_say_unreadable(&reason, model, instance);
-    else
-      model->family->predictor.explain(model->learnt, instance, &reason);
+    vs_say_reason(&reason, model, instance);
     vs_result_text(result, &reason);
   }
 }

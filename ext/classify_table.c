@@ -1,4 +1,5 @@
 /* vs_classify. */
+#include "answer.h"
 #include "register.h"
 #include "source/model.h"
 #include "source/rows.h"
@@ -53,19 +54,8 @@ static void classify_scan_answer(vs_cursor *cursor, sqlite3_context *result, int
   if (!scan->bound && !vs_model_source_bind(&scan->reader, scan->purpose, &cursor->row_pool))
     return;
   scan->bound = true;
-  vs_model *model = cursor->model;
-  const vs_instance *instance = &scan->reader.instance;
-  if (column == CLASSIFY_PREDICT) {
-    sqlite3_result_int(result, vs_model_predict(model, instance));
-  } else if (column == CLASSIFY_COVERS) {
-    vs_result_verdict(result, model->family->predictor.covers(model->learnt, instance));
-  } else if (column == CLASSIFY_VOTE) {
-    sqlite3_result_double(result, model->family->predictor.vote(model->learnt, instance));
-  } else {
-    vs_buffer reason = vs_buffer_in(&cursor->row_pool);
-    model->family->predictor.explain(model->learnt, instance, &reason);
-    vs_result_text(result, &reason);
-  }
+  vs_result_answer(result, cursor->model, &scan->reader.instance,
+                   (vs_answer)(column - CLASSIFY_COVERS), &cursor->row_pool);
 }
 
 static void classify_scan_column(vs_cursor *cursor, sqlite3_context *result, int column) {

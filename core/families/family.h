@@ -12,8 +12,8 @@
 #ifndef VS_FAMILIES_FAMILY_H
 #define VS_FAMILIES_FAMILY_H
 
+#include "families/statement.h"
 #include "language/examples.h"
-#include "language/predicate.h"
 
 typedef enum { VS_NO, VS_YES, VS_UNDECIDED } vs_verdict;
 
@@ -67,13 +67,12 @@ typedef struct {
   double vote;
 } vs_question;
 
-/* Something that vs_info() and vs_describe() report about one family alone. */
+/* Something that vs_info() reports about one family alone. */
 typedef struct {
-  const char *key; /* in vs_info(); NULL to leave it out there */
-  enum { VS_FACT_NUMBER, VS_FACT_FLAG, VS_FACT_TEXT } type;
+  const char *key;
+  enum { VS_FACT_NUMBER, VS_FACT_FLAG, VS_FACT_PREDICATE } type;
   double number; /* also a flag; NaN is null */
-  const char *text;
-  const char *sentence; /* in vs_describe(), for a lay reader; NULL to leave it out there */
+  vs_predicate predicate;
 } vs_fact;
 
 #define VS_MAX_FACTS 16
@@ -105,9 +104,9 @@ typedef struct {
   ** of each column that covers(), vote() and explain() look at. They get no others. */
   void *(*decode)(vs_pool *pool, const vs_schema *schema, vs_reader *reader, bool *tested);
 
-  /* NULL, or a clause that says why no hypothesis is left. Cheap. Of what follows, only
-  ** VS_FORM_SHARED and facts() are asked of a collapsed concept. */
-  const char *(*collapse)(void *learnt);
+  /* Optional, and cheap. Whether no hypothesis is left, and if so why. Of what follows, only
+  ** VS_FORM_SHARED, facts() and remarks() are asked of a collapsed concept. */
+  bool (*collapse)(void *learnt, vs_statement *cause);
   vs_status (*status)(void *learnt);
 
   vs_verdict (*covers)(void *learnt, const vs_instance *instance);
@@ -115,8 +114,8 @@ typedef struct {
   ** cannot disagree; it must be a conjunction, an OR of them, or the NOT of either. */
   bool (*predict)(void *learnt, const vs_instance *instance);
   double (*vote)(void *learnt, const vs_instance *instance);
-  /* Writes one sentence that starts with the answer, "Yes", "No" or "Undecided". */
-  void (*explain)(void *learnt, const vs_instance *instance, vs_buffer *buffer);
+  /* States the verdict, and then the reason for it. */
+  void (*explain)(void *learnt, const vs_instance *instance, vs_statement *reason);
 
   vs_predicate (*predicate)(void *learnt, vs_pool *pool, vs_form form);
   /* Optional; by default VS_FORM_YES. A conjunction that, with the best rule, names every value of
@@ -125,6 +124,8 @@ typedef struct {
   vs_rule *(*rules)(void *learnt, vs_pool *pool, size_t *count);
   /* Fills in at most VS_MAX_FACTS facts, and returns how many. */
   size_t (*facts)(void *learnt, vs_pool *pool, vs_fact *facts);
+  /* States what a reader of the model's report should know of it. */
+  void (*remarks)(void *learnt, vs_statement *remarks);
 } vs_predictor_interface;
 
 /* The version space: all hypotheses that fit the examples. */

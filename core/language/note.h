@@ -14,6 +14,7 @@ typedef struct {
   const char *column; /* the one that it is about, or NULL */
   const vs_value *values;
   size_t count;
+  const struct vs_predicate *predicate; /* only in a family's statement, which is never stored */
 } vs_note;
 
 /* A note with values, which last as long as the enclosing block. */

@@ -27,12 +27,31 @@ typedef struct {
 
 typedef enum { VS_LINK_USUAL, VS_LINK_MUST, VS_LINK_MUST_NOT } vs_emphasis;
 
-/* A link in a scene's description. */
+/* One end of a link. */
 typedef struct {
-  const char *subject, *relation, *object;
+  enum {
+    VS_PART_NUMBERED,  /* a description's own */
+    VS_PART_NAMED,     /* a scene's */
+    VS_PART_UNMATCHED, /* a description's, to which no part of the scene answers */
+    VS_PART_OUTSIDE,   /* any that the description does not have */
+  } kind;
+  unsigned number; /* from 0 */
+  const vs_value *name;
+} vs_part;
+
+/* A link of a scene or of its description. */
+typedef struct {
+  vs_part subject, object;
+  const vs_value *relation;
+  /* An attribute has no object. It takes one of these values of a column or, if there is no
+  ** column, is a property, which the relation names. */
+  const vs_column *column;
+  const vs_value *values;
+  size_t value_count;
+  bool is_attribute;
+  bool never; /* no positive example has it, though nothing demands that */
   vs_emphasis emphasis;
-  bool is_attribute; /* its object is a type, a value or a property, and not a part */
-  size_t number;     /* the same wherever the description names this link */
+  size_t number; /* the same wherever the description names this link */
 } vs_link;
 
 typedef enum {

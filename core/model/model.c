@@ -2,6 +2,7 @@
 
 #include "model/blob.h"
 #include "model/families.h"
+#include "render/text/statement.h"
 
 static bool model_resolve_columns(vs_model *model) {
   const vs_schema *schema = &model->schema;
@@ -109,6 +110,17 @@ static bool model_complete_reading(vs_model *model, vs_reading *reading) {
   return true;
 }
 
+static bool model_note_collapse(vs_model *model) {
+  const vs_predictor_interface *predictor = &model->family->predictor;
+  vs_statement cause = {&model->pool};
+  if (predictor->collapse && predictor->collapse(model->learnt, &cause)) {
+    vs_buffer words = vs_buffer_in(&model->pool);
+    vs_say_statement(&words, &cause, (vs_note_subject){&model->schema});
+    model->collapse = vs_buffer_text(&words);
+  }
+  return vs_ok(model->pool.context);
+}
+
 static bool model_decode(vs_model *model, vs_reader *reader) {
   size_t width = model->schema.width;
   for (size_t i = 0; i < VS_COUNT(model->readings); i++)
@@ -118,8 +130,7 @@ static bool model_decode(vs_model *model, vs_reader *reader) {
   model->learnt = model->family->predictor.decode(&model->pool, &model->schema, reader,
                                                   model->readings[VS_FOR_VERDICT].tested);
   if (!vs_require(reader, model->learnt && !vs_reader_left(reader))) return false;
-  model->collapse = model->family->predictor.collapse(model->learnt);
-  return model_resolve_columns(model) && model_prepare_rule(model) &&
+  return model_note_collapse(model) && model_resolve_columns(model) && model_prepare_rule(model) &&
          model_complete_reading(model, &model->readings[VS_FOR_VERDICT]) &&
          model_complete_reading(model, &model->readings[VS_FOR_PREDICTION]);
 }

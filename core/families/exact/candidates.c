@@ -1,7 +1,7 @@
 #include "families/exact/space.h"
 
+#include "language/literal.h"
 #include "language/numeral.h"
-#include "language/wording.h"
 
 #define CANDIDATES_SPARE 15
 
@@ -31,7 +31,7 @@ static vs_value candidate_invented(const vs_space *space, size_t column, vs_pool
   const vs_value *usual = shared->text.value.type ? &shared->text.value : &shared->span.low;
   vs_buffer text = vs_buffer_in(pool);
   vs_put(&text, usual->type ? "not " : "other");
-  if (usual->type) vs_say_value(&text, &space->schema->columns[column], usual);
+  if (usual->type) vs_put_word(&text, usual);
   for (;; vs_put(&text, "*")) {
     vs_value value = vs_text(vs_buffer_text(&text), vs_ok(pool->context) ? text.size : 0);
     if (!value.size || vs_dictionary_find(&shared->known, &value) == VS_ABSENT) return value;

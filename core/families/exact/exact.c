@@ -2,7 +2,6 @@
 #include "base/limits.h"
 #include "families/exact/components.h"
 #include "families/exact/space.h"
-#include "language/wording.h"
 
 /* Each test takes at least this much SQL. */
 #define EXACT_MOST_TESTS (VS_MAX_OUTPUT_BYTES / 32)
@@ -16,10 +15,10 @@ static void *exact_decode(vs_pool *pool, const vs_schema *schema, vs_reader *rea
   return space;
 }
 
-static const char *exact_collapse(void *learnt) {
-  if (!vs_misses_collapse(&((vs_space *)learnt)->misses)) return NULL;
-  return "no single conjunction fits, since a negative example has all that the positives share "
-         "(vs_sql(model, 'S') selects it)";
+static bool exact_collapse(void *learnt, vs_statement *cause) {
+  bool collapsed = vs_misses_collapse(&((vs_space *)learnt)->misses);
+  if (collapsed) vs_clause(cause, "negative_inside", NULL);
+  return collapsed;
 }
 
 static vs_verdict exact_covers(void *learnt, const vs_instance *instance) {
@@ -35,32 +34,23 @@ static vs_predicate exact_tests_missed(const vs_misses *misses, size_t index, vs
   return tests;
 }
 
-static void exact_explain(void *learnt, const vs_instance *instance, vs_buffer *buffer) {
+static void exact_explain(void *learnt, const vs_instance *instance, vs_statement *reason) {
   vs_space *space = learnt;
   const vs_value *row = instance->values;
   const vs_predicate *specific = &space->misses.axes.specific;
   size_t miss = 0;
   vs_verdict verdict = vs_space_classify(space, row, &miss);
-  if (!vs_ok(buffer->pool->context)) return;
+  if (!vs_ok(reason->pool->context)) return;
+  VS_CLAUSE(reason, "verdict", NULL, verdict);
   if (!space->specific.exists) {
-    vs_put(buffer, verdict == VS_NO ? "No: a negative example has these very values."
-                                    : "Undecided: there is no positive example yet.");
-  } else if (verdict == VS_YES && !specific->count) {
-    vs_put(buffer, "Yes: the positive examples have nothing in common, and there is no negative.");
+    vs_clause(reason, verdict == VS_NO ? "same_as_negative" : "no_positive", NULL);
   } else if (verdict == VS_YES) {
-    vs_put(buffer, "Yes: like every positive example, ");
-    vs_say_passes(buffer, space->schema, specific, row);
-    vs_put(buffer, ".");
+    vs_clause(reason, specific->count ? "like_positives" : "nothing_shared", specific);
   } else if (verdict == VS_NO) {
-    vs_predicate missed = exact_tests_missed(&space->misses, miss, buffer->pool);
-    vs_put(buffer, "No: ");
-    vs_say_failures(buffer, space->schema, &missed, row);
-    vs_put(buffer, "; any rule that allowed this would also cover a negative example.");
+    vs_predicate missed = exact_tests_missed(&space->misses, miss, reason->pool);
+    vs_clause(reason, "like_negative", &missed);
   } else {
-    vs_put(buffer, "Undecided: ");
-    vs_say_failures(buffer, space->schema, specific, row);
-    vs_putf(buffer, ", and no example shows whether this matters; the best rule says %s.",
-            vs_predicate_holds(&space->rule, row) ? "yes" : "no");
+    VS_CLAUSE(reason, "untested", specific, vs_predicate_holds(&space->rule, row));
   }
 }
 
@@ -101,17 +91,21 @@ static size_t exact_facts(void *learnt, vs_pool *pool, vs_fact *facts) {
   bool exists = space->specific.exists;
   facts[0] = (vs_fact){"nearest_misses", VS_FACT_NUMBER,
                        (double)(exists ? space->misses.count : space->negatives.count)};
-  if (!exists) facts[0].sentence = "There is no positive example yet, so every prediction is no.";
   if (vs_misses_collapse(&space->misses)) return 1;
   facts[1] = (vs_fact){"votes_estimated", VS_FACT_FLAG, vs_exact_votes_estimated(space)};
-  if (!exists) return 2;
+  if (!exists || !space->schema->negatives) return 2;
   facts[2] = (vs_fact){"rule_proved_shortest", VS_FACT_FLAG, space->rule_is_proved};
-  if (!space->schema->negatives)
-    facts[2] = (vs_fact){.sentence = "There is no negative example yet, so the rule is all that "
-                                     "the positives share."};
-  else if (!space->rule_is_proved)
-    facts[2].sentence = "The search for a shorter rule ran out of its budget, so there may be one.";
   return 3;
+}
+
+static void exact_remarks(void *learnt, vs_statement *remarks) {
+  const vs_space *space = learnt;
+  if (!space->specific.exists)
+    vs_clause(remarks, "always_no", NULL);
+  else if (!space->schema->negatives)
+    vs_clause(remarks, "no_negative", NULL);
+  else if (!space->rule_is_proved && !vs_misses_collapse(&space->misses))
+    vs_clause(remarks, "maybe_shorter", NULL);
 }
 
 static const vs_space_interface exact_space_interface = {
@@ -141,6 +135,7 @@ const vs_family vs_exact_family = {
                   .explain = exact_explain,
                   .predicate = exact_predicate,
                   .rules = exact_rules,
-                  .facts = exact_facts},
+                  .facts = exact_facts,
+                  .remarks = exact_remarks},
     .space = &exact_space_interface,
 };

@@ -1,16 +1,15 @@
 /* The objects family: a concept is a multiset of Q descriptions, and covers an instance if each
-** can have an object of its own. This file puts a decoded model into words and listings. */
+** can have an object of its own. This file puts a decoded model into reasons and listings. */
 #include "families/listing.h"
 #include "families/measure.h"
 #include "families/objects/concept.h"
 #include "families/objects/pairing.h"
-#include "language/wording.h"
 
-static const char *objects_collapse(void *learnt) {
+static bool objects_collapse(void *learnt, vs_statement *cause) {
   switch (((vs_objects_concept *)learnt)->stored.stage) {
-  case VS_EMPTIED: return "whatever the positive examples share, a negative example has too";
-  case VS_SHORT_POSITIVE: return "a positive example has fewer objects than objects= asks for";
-  default: return NULL;
+  case VS_EMPTIED: vs_clause(cause, "negative_shares_all", NULL); return true;
+  case VS_SHORT_POSITIVE: vs_clause(cause, "short_positive", NULL); return true;
+  default: return false;
   }
 }
 
@@ -32,24 +31,23 @@ static bool objects_predict(void *learnt, const vs_instance *instance) {
   return model->best.count && objects_paired(model, model->best, bag) == model->best.count;
 }
 
-static void objects_say(vs_buffer *buffer, const vs_objects_concept *model, vs_bag hypothesis) {
-  vs_predicate predicate = vs_bag_predicate(buffer->pool, &model->vocabulary, hypothesis);
-  vs_say_predicate(buffer, model->vocabulary.schema, &predicate);
+static void objects_state(vs_statement *reason, const char *code, const vs_objects_concept *model,
+                          vs_bag hypothesis) {
+  vs_predicate predicate = vs_bag_predicate(reason->pool, &model->vocabulary, hypothesis);
+  vs_clause(reason, code, &predicate);
 }
 
-/* Says which description of a hypothesis finds no object in a bag, and which have taken them. */
-static void objects_say_lack(vs_buffer *buffer, const vs_objects_concept *model, vs_bag hypothesis,
-                             vs_bag bag) {
+/* States which description of a hypothesis finds no object in a bag, and which have taken them. */
+static void objects_state_lack(vs_statement *reason, const vs_objects_concept *model,
+                               vs_bag hypothesis, vs_bag bag) {
   size_t paired = objects_paired(model, hypothesis, bag);
   if (paired == hypothesis.count) return;
   vs_bag lacking = {hypothesis.terms + paired * model->vocabulary.width, 1};
   bool contested = objects_paired(model, lacking, bag);
-  vs_predicate predicate = vs_bag_predicate(buffer->pool, &model->vocabulary, lacking);
-  vs_put(buffer, contested ? "it has no further object where " : "it has no object where ");
-  if (predicate.count) vs_say_predicate(buffer, model->vocabulary.schema, predicate.children);
-  if (!contested) return;
-  vs_put(buffer, ", besides ");
-  objects_say(buffer, model, (vs_bag){hypothesis.terms, paired});
+  vs_predicate predicate = vs_bag_predicate(reason->pool, &model->vocabulary, lacking);
+  if (predicate.count) VS_CLAUSE(reason, "lacks_object", predicate.children, contested);
+  if (contested)
+    objects_state(reason, "besides_objects", model, (vs_bag){hypothesis.terms, paired});
 }
 
 /* The first member of a boundary that covers a bag, or that does not. */
@@ -63,34 +61,29 @@ static vs_bag objects_witness(const vs_objects_concept *model, const vs_bags *bo
   return member;
 }
 
-static void objects_explain(void *learnt, const vs_instance *instance, vs_buffer *buffer) {
+static void objects_explain(void *learnt, const vs_instance *instance, vs_statement *reason) {
   vs_objects_concept *model = learnt;
   vs_bag bag = vs_objects_read(model, instance);
   vs_verdict verdict = vs_objects_verdict(model, bag);
-  vs_put(buffer, verdict == VS_YES ? "Yes: " : verdict == VS_NO ? "No: " : "Undecided: ");
+  VS_CLAUSE(reason, "verdict", NULL, verdict);
   if (bag.count < model->vocabulary.wanted) {
-    vs_put(buffer, "it has ");
-    vs_say_count(buffer, bag.count, "object", "objects");
-    vs_putf(buffer, ", and the concept needs %u", (unsigned)model->vocabulary.wanted);
+    VS_CLAUSE(reason, "too_few_objects", NULL, (double)bag.count, (double)model->vocabulary.wanted);
   } else if (model->stored.stage == VS_NO_POSITIVE) {
-    vs_put(buffer, verdict == VS_NO ? "whatever covers it covers a negative example too"
-                                    : "there is no positive example yet");
+    vs_clause(reason, verdict == VS_NO ? "inside_negative" : "no_positive", NULL);
   } else if (verdict == VS_NO) {
-    objects_say_lack(buffer, model, model->best, bag);
-    if (model->general.count > 1) vs_put(buffer, ", and no other hypothesis covers it either");
+    objects_state_lack(reason, model, model->best, bag);
+    if (model->general.count > 1) vs_clause(reason, "no_other_covers", NULL);
   } else {
     const vs_stored_objects *stored = &model->stored;
     const vs_bags *met = verdict == VS_YES ? &stored->specific : &stored->general;
     vs_bag witness = objects_witness(model, met, bag, true);
     bool telling = verdict == VS_YES || vs_bag_conditions(witness, model->vocabulary.width);
-    vs_put(buffer, telling ? "it has " : "no negative example rules it out");
-    if (telling) objects_say(buffer, model, witness);
+    objects_state(reason, telling ? "has_objects" : "not_ruled_out", model, witness);
     if (verdict == VS_UNDECIDED) {
-      vs_put(buffer, ", but unlike the positive examples ");
-      objects_say_lack(buffer, model, objects_witness(model, &stored->specific, bag, false), bag);
+      vs_clause(reason, "unlike_positives", NULL);
+      objects_state_lack(reason, model, objects_witness(model, &stored->specific, bag, false), bag);
     }
   }
-  vs_put(buffer, ".");
 }
 
 /* The other forms serve exported SQL, which objects do not have, and collapsed models, which keep
@@ -164,18 +157,17 @@ static vs_listing *objects_hypotheses(void *learnt, vs_pool *pool) {
 
 static size_t objects_facts(void *learnt, vs_pool *pool, vs_fact *facts) {
   const vs_objects_concept *model = learnt;
-  vs_buffer sentence = vs_buffer_in(pool);
-  vs_put(&sentence, "A hypothesis describes ");
-  vs_say_count(&sentence, model->vocabulary.wanted, "object of an instance",
-               "different objects of an instance, in any order");
-  vs_put(&sentence, ".");
-  facts[0] = (vs_fact){.key = "objects",
-                       .number = (double)model->vocabulary.wanted,
-                       .sentence = vs_buffer_text(&sentence)};
+  (void)pool;
+  facts[0] = (vs_fact){.key = "objects", .number = (double)model->vocabulary.wanted};
   if (model->stored.stage != VS_BOUNDED) return 1;
   facts[1] = (vs_fact){.key = "s_members", .number = (double)model->specific.count};
   facts[2] = (vs_fact){.key = "g_members", .number = (double)model->general.count};
   return 3;
+}
+
+static void objects_remarks(void *learnt, vs_statement *remarks) {
+  const vs_objects_concept *model = learnt;
+  VS_CLAUSE(remarks, "object_count", NULL, (double)model->vocabulary.wanted);
 }
 
 static const vs_space_interface objects_space_interface = {
@@ -202,6 +194,7 @@ const vs_family vs_objects_family = {
                   .explain = objects_explain,
                   .predicate = objects_predicate,
                   .rules = objects_rules,
-                  .facts = objects_facts},
+                  .facts = objects_facts,
+                  .remarks = objects_remarks},
     .space = &objects_space_interface,
 };

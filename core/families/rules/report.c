@@ -1,21 +1,6 @@
-/* A rule set in words: the reason for a row, and the facts of the model. */
+#include "families/rules/report.h"
+
 #include "families/rules/concept.h"
-#include "language/numeral.h"
-#include "language/wording.h"
-
-/* Writes a count of rows, which weights may have made fractional. */
-static void report_weight(vs_buffer *buffer, double weight) {
-  if (weight == floor(weight) || weight >= 1e9)
-    vs_put_real(buffer, floor(weight));
-  else
-    vs_put_fixed(buffer, weight, 2);
-}
-
-static void report_percent(vs_buffer *buffer, double share) {
-  /* Only all is 100%. */
-  vs_put_real(buffer, VS_MIN(floor(share * 1000 + 0.5), share < 1 ? 999 : 1000) / 10);
-  vs_put(buffer, "%");
-}
 
 /* The rule of which the row fails the fewest tests. */
 static size_t report_nearest_rule(const vs_rules_concept *learnt, const vs_value *row) {
@@ -30,49 +15,35 @@ static size_t report_nearest_rule(const vs_rules_concept *learnt, const vs_value
 }
 
 static void report_cause(const vs_rules_concept *learnt, const vs_rules_group *group,
-                         const vs_value *row, vs_buffer *buffer) {
+                         const vs_value *row, vs_statement *reason) {
   if (group->rule < learnt->rule_count) {
-    vs_putf(buffer, " by rule %zu, because ", group->rule + 1);
-    vs_say_passes(buffer, learnt->schema, &learnt->rules[group->rule].condition, row);
+    VS_CLAUSE(reason, "by_rule", &learnt->rules[group->rule].condition, (double)group->rule + 1);
   } else if (learnt->rule_count) {
     size_t nearest = report_nearest_rule(learnt, row);
-    vs_putf(buffer, " because no rule for %s applies: the nearest is rule %zu, but ",
-            learnt->predicts ? "yes" : "no", nearest + 1);
-    vs_say_failures(buffer, learnt->schema, &learnt->rules[nearest].condition, row);
+    VS_CLAUSE(reason, "by_no_rule", &learnt->rules[nearest].condition, learnt->predicts,
+              (double)nearest + 1);
   } else {
-    vs_put(buffer, " as for every row, because no rule was found");
+    vs_clause(reason, "without_rules", NULL);
   }
 }
 
-static void report_strange_value(const vs_rules_concept *learnt, const vs_value *row,
-                                 vs_buffer *buffer) {
+void vs_rules_reason(void *state, const vs_instance *instance, vs_statement *reason) {
+  vs_rules_concept *learnt = state;
+  const vs_value *row = instance->values;
+  bool familiar;
+  const vs_rules_group *group = vs_rules_group_of(learnt, row, &familiar);
+  bool yes = vs_group_predicts(learnt, group);
+  VS_CLAUSE(reason, group->sure && familiar ? "sure" : "leaning", NULL, yes);
+  report_cause(learnt, group, row, reason);
+  if (familiar) {
+    VS_CLAUSE(reason, "rows_like_it", NULL, yes ? group->positives : group->negatives,
+              group->positives + group->negatives, yes);
+    return;
+  }
   const vs_predicate *test = learnt->familiar.children;
   while (vs_predicate_holds(test, row)) test++;
-  vs_test own = vs_test_equal(test->test.feature, &row[test->test.feature]);
-  vs_put(buffer, "; there was no training row in which ");
-  vs_say_predicate(buffer, learnt->schema, &(vs_predicate){.op = VS_TEST, .test = own});
-}
-
-void vs_rules_explain(void *state, const vs_instance *instance, vs_buffer *buffer) {
-  vs_rules_concept *learnt = state;
-  bool familiar;
-  const vs_rules_group *group = vs_rules_group_of(learnt, instance->values, &familiar);
-  bool yes = vs_group_predicts(learnt, group);
-  if (group->sure && familiar)
-    vs_put(buffer, yes ? "Yes" : "No");
-  else
-    vs_put(buffer, yes ? "Undecided, leaning to yes" : "Undecided, leaning to no");
-  report_cause(learnt, group, instance->values, buffer);
-  if (!familiar) {
-    report_strange_value(learnt, instance->values, buffer);
-  } else {
-    vs_put(buffer, "; of training rows like it, ");
-    report_weight(buffer, yes ? group->positives : group->negatives);
-    vs_put(buffer, " in ");
-    report_weight(buffer, group->positives + group->negatives);
-    vs_put(buffer, yes ? " were yes" : " were no");
-  }
-  vs_put(buffer, ".");
+  vs_predicate own = vs_leaf(vs_test_equal(test->test.feature, &row[test->test.feature]));
+  vs_clause(reason, "unfamiliar", &own);
 }
 
 /* The training rows, by weight. */
@@ -92,69 +63,42 @@ static report_totals report_add_up(const vs_rules_concept *learnt) {
   return totals;
 }
 
-static const char *report_accuracy(const vs_rules_concept *learnt, report_totals totals,
-                                   vs_pool *pool) {
-  if (!learnt->rule_count) return NULL;
-  vs_buffer buffer = vs_buffer_in(pool);
-  double yes = totals.positives / totals.all;
-  vs_put(&buffer, "It is right for ");
-  report_percent(&buffer, totals.right / totals.all);
-  vs_putf(&buffer, " of the rows that it was learnt from; always answering %s would get ",
-          yes > 0.5 ? "yes" : "no");
-  report_percent(&buffer, VS_MAX(yes, 1 - yes));
-  vs_put(&buffer, ". On new rows it may do worse, which vs_evaluate with folds can measure.");
-  return vs_buffer_text(&buffer);
-}
-
-static const char *report_verdicts(const vs_rules_concept *learnt, double decided, vs_pool *pool) {
-  vs_buffer buffer = vs_buffer_in(pool);
-  vs_put(&buffer, "vs_predict answers for every row. vs_covers answers only where it "
-                  "should be right at least ");
-  report_percent(&buffer, learnt->confidence);
-  vs_put(&buffer, " of the time: for ");
-  report_percent(&buffer, decided);
-  vs_put(&buffer, " of the rows learnt from.");
-  return vs_buffer_text(&buffer);
-}
-
-static const char *report_boost(const vs_rules_concept *learnt, vs_pool *pool) {
+void vs_rules_remarks(void *state, vs_statement *remarks) {
+  const vs_rules_concept *learnt = state;
+  report_totals totals = report_add_up(learnt);
   double weight = learnt->positive_weight;
-  if (weight == 1 || weight == 0 ||
-      learnt->schema->declaration.options[VS_OPTION_POSITIVE_WEIGHT].given)
-    return NULL;
-  vs_buffer buffer = vs_buffer_in(pool);
-  vs_putf(&buffer, "As %s is rare, missing one was counted as ", weight > 1 ? "yes" : "no");
-  vs_put_real(&buffer, round(weight > 1 ? weight : 1 / weight));
-  vs_put(&buffer, " mistakes; declare positive_weight=1 for accuracy alone.");
-  return vs_buffer_text(&buffer);
+  if (!learnt->rule_count) vs_clause(remarks, "no_rules", NULL);
+  if (totals.all > 0) {
+    double yes = totals.positives / totals.all;
+    if (learnt->rule_count)
+      VS_CLAUSE(remarks, "training_accuracy", NULL, totals.right / totals.all, yes > 0.5,
+                VS_MAX(yes, 1 - yes));
+    VS_CLAUSE(remarks, "training_decided", NULL, learnt->confidence, totals.decided / totals.all);
+  }
+  if (weight != 1 && weight != 0 &&
+      !learnt->schema->declaration.options[VS_OPTION_POSITIVE_WEIGHT].given)
+    VS_CLAUSE(remarks, "rare_class", NULL, weight > 1, round(weight > 1 ? weight : 1 / weight));
+  if (learnt->cut_short) vs_clause(remarks, "cut_short", NULL);
 }
 
 size_t vs_rules_facts(void *state, vs_pool *pool, vs_fact *facts) {
   const vs_rules_concept *learnt = state;
   report_totals totals = report_add_up(learnt);
+  (void)pool;
   double accuracy = totals.all > 0 ? totals.right / totals.all : NAN;
   double decided = totals.all > 0 ? totals.decided / totals.all : NAN;
   size_t conditions = 0;
   for (size_t r = 0; r < learnt->rule_count; r++)
     conditions += vs_predicate_conditions(learnt->schema, &learnt->rules[r].condition);
-  const char *no_rules =
-      "No rule did clearly better than giving every row the same answer. To find where the other "
-      "answer is at least more likely, declare a positive_weight.";
-  const char *cut_short = "The search reached its work limit, so better rules may exist.";
   const vs_fact all[] = {
-      {"rules", VS_FACT_NUMBER, (double)learnt->rule_count, NULL,
-       learnt->rule_count ? NULL : no_rules},
-      {"conditions", VS_FACT_NUMBER, (double)conditions},
-      {"otherwise", VS_FACT_NUMBER, !learnt->predicts},
-      {"training_accuracy", VS_FACT_NUMBER, accuracy, NULL,
-       totals.all > 0 ? report_accuracy(learnt, totals, pool) : NULL},
-      {"confidence", VS_FACT_NUMBER, learnt->confidence},
-      {"training_decided", VS_FACT_NUMBER, decided, NULL,
-       totals.all > 0 ? report_verdicts(learnt, decided, pool) : NULL},
-      {"positive_weight", VS_FACT_NUMBER, learnt->positive_weight, NULL,
-       report_boost(learnt, pool)},
-      {"search_complete", VS_FACT_FLAG, !learnt->cut_short, NULL,
-       learnt->cut_short ? cut_short : NULL},
+      {"rules", .number = (double)learnt->rule_count},
+      {"conditions", .number = (double)conditions},
+      {"otherwise", .number = !learnt->predicts},
+      {"training_accuracy", .number = accuracy},
+      {"confidence", .number = learnt->confidence},
+      {"training_decided", .number = decided},
+      {"positive_weight", .number = learnt->positive_weight},
+      {"search_complete", VS_FACT_FLAG, !learnt->cut_short},
   };
   memcpy(facts, all, sizeof all);
   return VS_COUNT(all);

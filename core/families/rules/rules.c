@@ -7,6 +7,7 @@
 **     refit.c      grows and improves the one rule that grower.c holds; threshold.c places bounds
 */
 #include "families/rules/concept.h"
+#include "families/rules/report.h"
 
 typedef struct {
   const vs_schema *schema;
@@ -60,11 +61,6 @@ static void rules_encode(void *state, vs_buffer *buffer) {
   learner->searched = false;
 }
 
-static const char *rules_collapse(void *state) {
-  (void)state;
-  return NULL;
-}
-
 static vs_status rules_status(void *state) {
   (void)state;
   return VS_RULES;
@@ -103,13 +99,13 @@ const vs_family vs_rules_family = {
                 .rule_length = rules_length,
                 .encode = rules_encode},
     .predictor = {.decode = vs_rules_decode,
-                  .collapse = rules_collapse,
                   .status = rules_status,
                   .covers = rules_covers,
                   .vote = rules_vote,
-                  .explain = vs_rules_explain,
+                  .explain = vs_rules_reason,
                   .predicate = vs_rules_predicate,
                   .named = rules_named,
                   .rules = rules_list,
-                  .facts = vs_rules_facts},
+                  .facts = vs_rules_facts,
+                  .remarks = vs_rules_remarks},
 };

@@ -34,18 +34,18 @@ void vs_scene_absorb(void *state, void *learnt);
 void vs_scene_encode(void *state, vs_buffer *buffer);
 void *vs_scene_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reader, bool *tested);
 
-/* report.c: a model of the scene family, and its verdicts, in words. The description's parts are
-** called part1, part2 and so on. */
+/* report.c: what the scene family says of a model and of its verdicts. */
 
 /* The description as an AND of links, in `pool`. */
 vs_predicate vs_description_predicate(vs_pool *pool, const vs_description *description);
 
-/* Says how a scene matches a description or fails to, with the scene's own names for its parts.
+/* States how a scene matches a description or fails to, with the scene's own names for its parts.
 ** `verdict` is the description's. */
-void vs_say_alignment(vs_buffer *buffer, const vs_description *description, const vs_scene *scene,
-                      vs_scene_pair *pair, vs_verdict verdict);
+void vs_state_alignment(vs_statement *reason, const vs_description *description,
+                        const vs_scene *scene, vs_scene_pair *pair, vs_verdict verdict);
 
-/* vs_family's facts(). */
+/* Members of vs_family. */
 size_t vs_scene_facts(void *learnt, vs_pool *pool, vs_fact *facts);
+void vs_scene_remarks(void *learnt, vs_statement *remarks);
 
 #endif

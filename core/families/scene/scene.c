@@ -81,27 +81,23 @@ static double scene_vote(void *learnt, const vs_instance *instance) {
   return vote;
 }
 
-static void scene_explain(void *learnt, const vs_instance *instance, vs_buffer *buffer) {
+static void scene_explain(void *learnt, const vs_instance *instance, vs_statement *reason) {
   const vs_scene_concept *model = learnt;
   scene_case trial;
   vs_verdict verdict = scene_classify(model, instance, &trial);
-  vs_put(buffer, verdict == VS_YES ? "Yes: " : verdict == VS_NO ? "No: " : "Undecided: ");
-  if (trial.recalled)
-    vs_putf(buffer, "it is one of the %s examples", verdict == VS_YES ? "positive" : "negative");
-  else if (trial.pair)
-    vs_say_alignment(buffer, &model->description, &trial.scene, trial.pair, verdict);
-  else
-    vs_put(buffer, "there is no positive example yet");
-  if (verdict == VS_YES && model->lets_in)
-    vs_put(buffer, "; but a near miss matches the description too, as vs_describe shows");
-  vs_put(buffer, ".");
+  VS_CLAUSE(reason, "verdict", NULL, verdict);
+  if (trial.recalled) {
+    VS_CLAUSE(reason, "recalled", NULL, verdict);
+  } else if (trial.pair) {
+    /* The reason points to the names of the parts, so they must outlast the trial. */
+    vs_scene named;
+    if (vs_scene_read(reason->pool, &model->language, instance, &named))
+      vs_state_alignment(reason, &model->description, &named, trial.pair, verdict);
+  } else {
+    vs_clause(reason, "no_positive", NULL);
+  }
+  if (verdict == VS_YES && model->lets_in) vs_clause(reason, "lets_in", NULL);
   vs_pool_clear(&trial.pool);
-}
-
-/* A near miss that cannot be excluded is reported among the facts. */
-static const char *scene_collapse(void *learnt) {
-  (void)learnt;
-  return NULL;
 }
 
 /* No scene is undecided once each link is a demand of its own. */
@@ -143,7 +139,6 @@ const vs_family vs_scene_family = {
                 .absorb = vs_scene_absorb,
                 .encode = vs_scene_encode},
     .predictor = {.decode = vs_scene_decode,
-                  .collapse = scene_collapse,
                   .status = scene_status,
                   .covers = scene_covers,
                   .predict = scene_predict,
@@ -151,5 +146,6 @@ const vs_family vs_scene_family = {
                   .explain = scene_explain,
                   .predicate = scene_predicate,
                   .rules = scene_rules,
-                  .facts = vs_scene_facts},
+                  .facts = vs_scene_facts,
+                  .remarks = vs_scene_remarks},
 };

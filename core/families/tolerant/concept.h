@@ -87,8 +87,9 @@ vs_question *vs_tolerant_ask(vs_tolerant *model, vs_pool *pool, size_t *count);
 
 /* report.c */
 
-const char *vs_tolerant_collapse(vs_tolerant *model);
-void vs_tolerant_explain(vs_tolerant *model, const vs_value *row, vs_buffer *buffer);
-size_t vs_tolerant_facts(vs_tolerant *model, vs_pool *pool, vs_fact *facts);
+bool vs_tolerant_collapse(void *learnt, vs_statement *cause);
+void vs_tolerant_explain(void *learnt, const vs_instance *instance, vs_statement *reason);
+size_t vs_tolerant_facts(void *learnt, vs_pool *pool, vs_fact *facts);
+void vs_tolerant_remarks(void *learnt, vs_statement *remarks);
 
 #endif

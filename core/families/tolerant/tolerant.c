@@ -16,12 +16,6 @@ static void tolerant_absorb(void *learner, void *learnt) {
   vs_row_builder_absorb(learner, &((vs_tolerant *)learnt)->distinct);
 }
 
-static const char *tolerant_collapse(void *learnt) {
-  vs_tolerant *model = learnt;
-  return model->exact ? vs_exact_family.predictor.collapse(model->exact)
-                      : vs_tolerant_collapse(model);
-}
-
 static vs_status tolerant_status(void *learnt) {
   vs_tolerant *model = learnt;
   return model->exact ? vs_exact_family.predictor.status(model->exact) : vs_tolerant_status(model);
@@ -37,14 +31,6 @@ static double tolerant_vote(void *learnt, const vs_instance *instance) {
   vs_tolerant *model = learnt;
   return model->exact ? vs_exact_family.predictor.vote(model->exact, instance)
                       : vs_tolerant_vote(model, instance->values);
-}
-
-static void tolerant_explain(void *learnt, const vs_instance *instance, vs_buffer *buffer) {
-  vs_tolerant *model = learnt;
-  if (model->exact)
-    vs_exact_family.predictor.explain(model->exact, instance, buffer);
-  else
-    vs_tolerant_explain(model, instance->values, buffer);
 }
 
 /* The join of all the positives, mistaken or not. */
@@ -116,10 +102,6 @@ static vs_question *tolerant_ask(void *learnt, vs_pool *pool, size_t *count) {
                       : vs_tolerant_ask(model, pool, count);
 }
 
-static size_t tolerant_facts(void *learnt, vs_pool *pool, vs_fact *facts) {
-  return vs_tolerant_facts(learnt, pool, facts);
-}
-
 static const vs_space_interface tolerant_space_interface = {
     .size = tolerant_size,
     .boundary = tolerant_boundary,
@@ -137,14 +119,15 @@ const vs_family vs_tolerant_family = {
                 .collapsed = vs_tolerant_collapsed,
                 .encode = vs_tolerant_encode},
     .predictor = {.decode = vs_tolerant_decode,
-                  .collapse = tolerant_collapse,
+                  .collapse = vs_tolerant_collapse,
                   .status = tolerant_status,
                   .covers = tolerant_covers,
                   .vote = tolerant_vote,
-                  .explain = tolerant_explain,
+                  .explain = vs_tolerant_explain,
                   .predicate = tolerant_predicate,
                   .named = tolerant_named,
                   .rules = tolerant_rules,
-                  .facts = tolerant_facts},
+                  .facts = vs_tolerant_facts,
+                  .remarks = vs_tolerant_remarks},
     .space = &tolerant_space_interface,
 };

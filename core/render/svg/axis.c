@@ -4,7 +4,7 @@
 
 #include "base/sort.h"
 #include "language/numeral.h"
-#include "language/wording.h"
+#include "render/text/wording.h"
 
 #define AXIS_MISSING_BAND 64 /* beside a scale */
 #define AXIS_PADDING 18      /* within a scale's ends, where infinities go */

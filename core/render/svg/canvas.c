@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "language/literal.h"
-#include "language/wording.h"
 #include "render/text/notes.h"
+#include "render/text/wording.h"
 
 #define CANVAS_REPLACEMENT 0xfffd
 #define CANVAS_PARAGRAPH_LINES 8

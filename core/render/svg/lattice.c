@@ -3,9 +3,9 @@
 #include "base/bitset.h"
 #include "language/generality.h"
 #include "language/literal.h"
-#include "language/wording.h"
 #include "render/svg/pictures.h"
 #include "render/text/pattern.h"
+#include "render/text/wording.h"
 
 #define LATTICE_MOST_NODES 48 /* with the empty concept, they must fit in a word */
 #define LATTICE_MOST_LINES 12

@@ -4,9 +4,9 @@
 ** and never loses a rare label, as a sample would. */
 #include "analysis/conflicts.h"
 #include "language/generality.h"
-#include "language/wording.h"
 #include "render/svg/regions.h"
 #include "render/svg/svg.h"
+#include "render/text/wording.h"
 
 #define PLOT_WIDTH VS_SVG_AXIS_LONGEST
 #define PLOT_HEIGHT 420

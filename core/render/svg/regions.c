@@ -1,7 +1,7 @@
 #include "render/svg/regions.h"
 
 #include "language/generality.h"
-#include "language/wording.h"
+#include "render/text/wording.h"
 
 #define REGIONS_MOST_RULES 8
 #define REGIONS_APART 4 /* the pixels between edges of G that would lie on each other */

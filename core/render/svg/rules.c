@@ -1,6 +1,6 @@
 /* Rules, each beside bars of the positives and negatives that it covers. */
-#include "language/wording.h"
 #include "render/svg/pictures.h"
+#include "render/text/wording.h"
 
 #define BARS_MOST_RULES 40
 #define BARS_MOST_CONDITIONS 16

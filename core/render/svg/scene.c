@@ -4,8 +4,8 @@
 ** Each link takes the first of several routes on which its arrow and label are clear of all that
 ** is there already. Those that find none are listed below the graph. */
 #include "base/sort.h"
-#include "language/wording.h"
 #include "render/svg/pictures.h"
+#include "render/text/wording.h"
 
 #define DIAGRAM_MOST_PARTS 16
 #define DIAGRAM_MOST_LINKS 80
@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct {
   const vs_link *link;
+  vs_link_words words;
   diagram_part *from, *to; /* `to` is NULL for an attribute */
   const char *label;
   vs_emphasis emphasis; /* as it is drawn */
@@ -58,8 +59,8 @@ static void diagram_label(diagram *graph, diagram_link *drawn) {
   static const char *const emphases[] = {"", "must: ", "must not: "};
   const vs_link *link = drawn->link;
   vs_buffer text = vs_buffer_in(graph->canvas->pool);
-  vs_putf(&text, "%s%s", emphases[link->emphasis], link->relation);
-  if (link->is_attribute) vs_putf(&text, " %s", link->object);
+  vs_putf(&text, "%s%s", emphases[link->emphasis], drawn->words.relation);
+  if (link->is_attribute) vs_putf(&text, " %s", drawn->words.object);
   for (size_t i = 0, number = 0; i < graph->description->count; i++) {
     const vs_predicate *group = &graph->description->children[i];
     number += group->op == VS_OR;
@@ -73,9 +74,10 @@ static void diagram_label(diagram *graph, diagram_link *drawn) {
 }
 
 static void diagram_add_link(diagram *graph, const vs_link *link) {
-  diagram_link drawn = {link, .emphasis = link->emphasis};
-  if (graph->link_count < DIAGRAM_MOST_LINKS) drawn.from = diagram_part_named(graph, link->subject);
-  if (drawn.from && !link->is_attribute) drawn.to = diagram_part_named(graph, link->object);
+  diagram_link drawn = {link, vs_word_link(graph->canvas->pool, link), .emphasis = link->emphasis};
+  if (graph->link_count < DIAGRAM_MOST_LINKS)
+    drawn.from = diagram_part_named(graph, drawn.words.subject);
+  if (drawn.from && !link->is_attribute) drawn.to = diagram_part_named(graph, drawn.words.object);
   if (!drawn.from || !(drawn.to || link->is_attribute)) {
     graph->left_out++;
     return;
@@ -96,7 +98,7 @@ static int diagram_sense(const diagram_link *drawn, const char *const *words, si
   int sense = 1;
   for (size_t i = 0; i < count; i++) {
     if (!words[i]) sense = -1;
-    if (words[i] && vs_same_name(drawn->link->relation, words[i])) return sense;
+    if (words[i] && vs_same_name(drawn->words.relation, words[i])) return sense;
   }
   return 0;
 }

@@ -1,7 +1,7 @@
 #include "render/svg/svg.h"
 
-#include "language/wording.h"
 #include "render/svg/pictures.h"
+#include "render/text/wording.h"
 
 /* G can be far too large to count. */
 #define SVG_MOST_COUNTED 100

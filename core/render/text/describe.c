@@ -3,8 +3,9 @@
 #include "base/limits.h"
 #include "language/literal.h"
 #include "language/numeral.h"
-#include "language/wording.h"
 #include "render/text/notes.h"
+#include "render/text/statement.h"
+#include "render/text/wording.h"
 
 #define DESCRIBE_WIDTH 78
 #define DESCRIBE_UNUSED_SHOWN 30
@@ -180,9 +181,9 @@ static void describe_standing(describer *d) {
     describe_sentence(d, "Some cases are still undecided, and vs_covers gives NULL for them.");
   if (status == VS_CONVERGED)
     describe_sentence(d, "No case made of known values is undecided any more.");
-  vs_fact facts[VS_MAX_FACTS] = {0};
-  size_t count = model->family->predictor.facts(model->learnt, d->draft.pool, facts);
-  for (size_t i = 0; i < count && vs_ok(d->context); i++) describe_sentence(d, facts[i].sentence);
+  vs_statement remarks = {d->draft.pool};
+  model->family->predictor.remarks(model->learnt, &remarks);
+  vs_say_statement(&d->draft, &remarks, (vs_note_subject){&model->schema});
   describe_break(d);
 }
 

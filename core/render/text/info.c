@@ -5,6 +5,7 @@
 #include "language/numeral.h"
 #include "render/text/json.h"
 #include "render/text/notes.h"
+#include "render/text/wording.h"
 
 static void info_string(vs_buffer *buffer, const char *key, const char *text) {
   vs_json_next(buffer, key);
@@ -18,9 +19,7 @@ static void info_count(vs_buffer *buffer, const char *key, uint64_t count) {
 
 static void info_fact(vs_buffer *buffer, const vs_fact *fact) {
   vs_json_next(buffer, fact->key);
-  if (fact->type == VS_FACT_TEXT)
-    vs_json_string(buffer, fact->text);
-  else if (isnan(fact->number))
+  if (isnan(fact->number))
     vs_put(buffer, "null");
   else if (fact->type == VS_FACT_FLAG)
     vs_put(buffer, fact->number != 0 ? "true" : "false");
@@ -60,6 +59,20 @@ static void info_factors(vs_buffer *buffer, const vs_model *model) {
     vs_put(buffer, "}");
   }
   vs_put(buffer, "]");
+}
+
+static void info_facts(vs_buffer *buffer, const vs_model *model) {
+  vs_fact facts[VS_MAX_FACTS] = {0};
+  size_t count = model->family->predictor.facts(model->learnt, buffer->pool, facts);
+  for (const vs_fact *fact = facts; fact < facts + count && vs_ok(buffer->pool->context); fact++) {
+    if (fact->type == VS_FACT_PREDICATE) {
+      vs_buffer words = vs_buffer_in(buffer->pool);
+      vs_say_predicate(&words, &model->schema, &fact->predicate);
+      info_string(buffer, fact->key, vs_buffer_text(&words));
+    } else {
+      info_fact(buffer, fact);
+    }
+  }
 }
 
 static void info_columns(vs_buffer *buffer, const vs_model *model) {
@@ -133,12 +146,7 @@ void vs_put_info(vs_buffer *buffer, vs_model *model) {
   info_count(buffer, "skipped", schema->skipped);
   info_size(buffer, vs_model_size(model), true);
   info_factors(buffer, model);
-
-  vs_fact facts[VS_MAX_FACTS] = {0};
-  size_t count = model->family->predictor.facts(model->learnt, buffer->pool, facts);
-  for (size_t i = 0; i < count && vs_ok(buffer->pool->context); i++)
-    if (facts[i].key) info_fact(buffer, &facts[i]);
-
+  info_facts(buffer, model);
   info_columns(buffer, model);
   info_provenance(buffer, &model->provenance);
   vs_buffer declaration = vs_buffer_in(buffer->pool);

@@ -11,7 +11,7 @@
 
 #include "language/literal.h"
 #include "language/numeral.h"
-#include "language/wording.h"
+#include "render/text/wording.h"
 
 #define NOTES_LISTED 10
 #define NOTES_BY_VALUE ", so its values are matched one by one and not compared by size."

@@ -1,7 +1,7 @@
 #include "render/text/pattern.h"
 
 #include "language/generality.h"
-#include "language/wording.h"
+#include "render/text/wording.h"
 
 static void pattern_bound(vs_buffer *buffer, const vs_column *column, const vs_bound *bound,
                           const char *unbounded) {

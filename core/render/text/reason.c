@@ -1,6 +1,7 @@
-#include "render/text/unreadable.h"
+#include "render/text/reason.h"
 
 #include "language/literal.h"
+#include "render/text/statement.h"
 
 /* Whether a feature is unknown only because one of its inputs is. */
 static bool unreadable_is_inherited(const vs_column *feature, const vs_instance *row) {
@@ -21,7 +22,7 @@ static const char *unreadable_expected(vs_kind kind) {
   }
 }
 
-void vs_say_unreadable(vs_buffer *buffer, vs_model *model, const vs_instance *row) {
+static void unreadable_say(vs_buffer *buffer, vs_model *model, const vs_instance *row) {
   static const char *const certain[] = {"No, although ", "Yes, although "};
   static const char *const undecided[] = {"Undecided, leaning to no, because ",
                                           "Undecided, leaning to yes, because ",
@@ -39,4 +40,15 @@ void vs_say_unreadable(vs_buffer *buffer, vs_model *model, const vs_instance *ro
             unreadable_expected(feature->kind));
   }
   vs_put(buffer, verdict == VS_UNDECIDED ? "." : "; the other values settle the answer.");
+}
+
+void vs_say_reason(vs_buffer *buffer, vs_model *model, const vs_instance *instance) {
+  if (instance->unreadable) {
+    unreadable_say(buffer, model, instance);
+    return;
+  }
+  vs_statement reason = {buffer->pool};
+  model->family->predictor.explain(model->learnt, instance, &reason);
+  vs_say_statement(buffer, &reason, (vs_note_subject){&model->schema, instance->values});
+  vs_put(buffer, ".");
 }

@@ -1,6 +1,6 @@
 /* Conditions and values in plain words, for reasons and reports. */
-#ifndef VS_LANGUAGE_WORDING_H
-#define VS_LANGUAGE_WORDING_H
+#ifndef VS_RENDER_TEXT_WORDING_H
+#define VS_RENDER_TEXT_WORDING_H
 
 #include "language/predicate.h"
 
@@ -9,6 +9,13 @@ void vs_say_value(vs_buffer *buffer, const vs_column *column, const vs_value *va
 
 /* A whole predicate: wood is oak and age is at most 30. */
 void vs_say_predicate(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *predicate);
+
+/* The three parts of a link, which reads "part1 supports part3" or "part1 is standing". */
+typedef struct {
+  const char *subject, *relation, *object;
+} vs_link_words;
+
+vs_link_words vs_word_link(vs_pool *pool, const vs_link *link);
 
 /* The tests of a conjunction that a row passes, with its values: wood is oak and age is 22 (at
 ** most 30). */

@@ -1,4 +1,4 @@
-#include "language/wording.h"
+#include "render/text/wording.h"
 
 #include "language/literal.h"
 #include "language/numeral.h"
@@ -76,12 +76,43 @@ static void say_children(vs_buffer *buffer, const vs_schema *schema, const vs_pr
   }
 }
 
+static void say_part(vs_buffer *buffer, vs_part part) {
+  if (part.kind == VS_PART_NAMED)
+    vs_put_word(buffer, part.name);
+  else if (part.kind == VS_PART_NUMBERED)
+    vs_putf(buffer, "part%u", part.number + 1);
+  else
+    vs_put(buffer, part.kind == VS_PART_OUTSIDE ? "another part" : "a further part");
+}
+
+vs_link_words vs_word_link(vs_pool *pool, const vs_link *link) {
+  vs_buffer subject = vs_buffer_in(pool), relation = subject, object = subject;
+  bool property = link->is_attribute && !link->column;
+  say_part(&subject, link->subject);
+  vs_put(&relation, link->never ? "never " : "");
+  if (property) vs_put(&relation, "is");
+  vs_put_word(property ? &object : &relation, link->relation);
+  if (!link->is_attribute) say_part(&object, link->object);
+  for (size_t i = 0; link->column && i < link->value_count && vs_work(pool->context, 50); i++) {
+    if (i) vs_put(&object, " or ");
+    vs_say_value(&object, link->column, &link->values[i]);
+  }
+  return (vs_link_words){vs_buffer_text(&subject), vs_buffer_text(&relation),
+                         vs_buffer_text(&object)};
+}
+
+static void say_link(vs_buffer *buffer, const char *before, const vs_link *link) {
+  vs_link_words words = vs_word_link(buffer->pool, link);
+  vs_putf(buffer, "%s%s %s %s", before, words.subject, words.relation, words.object);
+}
+
 static void say_link_group(vs_buffer *buffer, const vs_predicate *group) {
   vs_put(buffer, "at least one must hold: ");
   for (size_t i = 0; i < group->count; i++) {
     const vs_link *link = &group->children[i].link;
-    vs_putf(buffer, "%s%s(%s %s %s)", i ? " or " : "", link->emphasis == VS_LINK_MUST ? "" : "not ",
-            link->subject, link->relation, link->object);
+    if (i) vs_put(buffer, " or ");
+    say_link(buffer, link->emphasis == VS_LINK_MUST ? "(" : "not (", link);
+    vs_put(buffer, ")");
   }
 }
 
@@ -92,8 +123,7 @@ void vs_say_predicate(vs_buffer *buffer, const vs_schema *schema, const vs_predi
     say_subject(buffer, schema, &predicate->test);
     say_accepted(buffer, schema, &predicate->test);
   } else if (predicate->op == VS_LINK) {
-    vs_putf(buffer, "%s%s %s %s", emphases[link->emphasis], link->subject, link->relation,
-            link->object);
+    say_link(buffer, emphases[link->emphasis], link);
   } else if (vs_is_link_group(predicate)) {
     say_link_group(buffer, predicate);
   } else if (predicate->op == VS_NOT) {

@@ -1,0 +1,11 @@
+/* What a rule set says of a row and of itself: members of vs_family, whose comments they follow. */
+#ifndef VS_FAMILIES_RULES_REPORT_H
+#define VS_FAMILIES_RULES_REPORT_H
+
+#include "families/family.h"
+
+void vs_rules_reason(void *state, const vs_instance *instance, vs_statement *reason);
+size_t vs_rules_facts(void *state, vs_pool *pool, vs_fact *facts);
+void vs_rules_remarks(void *state, vs_statement *remarks);
+
+#endif
