@@ -67,7 +67,8 @@ static const char *condition_reading(const vs_sql_operand *c, const vs_value *nu
                                                          : dialect->number;
 }
 
-static void condition_numerals(const vs_sql_operand *c, const vs_value *values, size_t count) {
+static void condition_listed_numerals(const vs_sql_operand *c, const vs_value *values,
+                                      size_t count) {
   bool split = false;
   for (size_t first = 0, end = 0; first < count; first = end) {
     const char *reading = condition_reading(c, &values[first], true);
@@ -78,11 +79,26 @@ static void condition_numerals(const vs_sql_operand *c, const vs_value *values, 
     condition_list(c, false, values + first, end - first);
   }
   if (split) vs_put(c->buffer, ")");
+}
+
+/* Whether the column holds one of the numbers. */
+static void condition_numerals(const vs_sql_operand *c, const vs_value *values, size_t count) {
+  bool converts = !c->typed && !c->dialect->strict;
+  if (converts && count == 1) {
+    vs_sql_spell(c, "%c = CAST(");
+    condition_value(c, values);
+    vs_put(c->buffer, " AS NUMERIC)");
+  } else {
+    condition_listed_numerals(c, values, count);
+    /* A cast of the column alone makes 0 of a blank, and 5 of '5more'. */
+    if (converts) vs_sql_spell(c, " AND CAST(%c AS NUMERIC) = %c");
+  }
   if (c->typed) return;
-  /* A cast alone makes 0 of a blank, 5 of '5more' and 7 of '007'. */
-  if (!c->dialect->strict)
-    vs_sql_spell(c, " AND CAST(%c AS NUMERIC) = %c AND ltrim(%p, '+-') NOT GLOB '0[0-9]*'");
-  if (c->format.verbatim) vs_sql_spell(c, " AND lower(%t) NOT LIKE '%%e%%'");
+  /* '007' is a code. */
+  if (converts) vs_sql_spell(c, " AND ltrim(%p, '+-') NOT GLOB '0[0-9]*'");
+  if (c->format.verbatim)
+    vs_sql_spell(c, " AND (lower(%t) NOT LIKE '%%e%%' OR %t LIKE '%%.%%' OR %t LIKE '%%-%%' OR %t "
+                    "LIKE '%%+%%')");
 }
 
 /* Whether the functions would find the column's words in any case, and with any padding. */
