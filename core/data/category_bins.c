@@ -3,7 +3,10 @@
 ** A list that may hold any of a thousand values can fit any labels, and nobody can read it. So only
 ** VS_MAX_NAMED_VALUES values get bins of their own: those that say most about the label. The others
 ** share one bin. In a column that is declared `set` any value may be named, and those that find no
-** bin of their own share one with values of a like rate. */
+** bin of their own share one with values of a like rate.
+**
+** The labels do not say which values will stand out among residuals. There the values keep their
+** bins, and it is the cost of a list that limits its length. */
 #include "base/sort.h"
 #include "data/bins.h"
 #include "data/copies.h"
@@ -177,9 +180,11 @@ bool vs_bin_categories(vs_pool *pool, vs_pool *scratch, const vs_sample *sample,
   category_entry *entries = table.entries;
   *bins = (vs_bins){.count = 1};
   category_keep_present(&table, bins);
-  size_t own = VS_MIN(table.frequent, any_list ? CATEGORY_OWN_BINS : VS_MAX_NAMED_VALUES);
+  bool many = any_list || sample->for_residuals;
+  size_t own = VS_MIN(table.frequent, many ? CATEGORY_OWN_BINS : VS_MAX_NAMED_VALUES);
   size_t named = any_list ? table.frequent : own;
-  bins->needs_long_list = named < table.frequent && category_needs_long_list(&table);
+  bins->needs_long_list =
+      !any_list && table.frequent > VS_MAX_NAMED_VALUES && category_needs_long_list(&table);
   bins->value_count = table.present;
   bins->sizes = VS_NEW(pool, uint32_t, VS_MIN(table.present + 1, VS_MAX_BINS));
   uint8_t *of_code = VS_NEW(scratch, uint8_t, table.codes);

@@ -73,7 +73,8 @@ bool vs_condition_absorb(vs_condition *condition, const vs_condition *other) {
     values[vs_bit(condition->bins, bin)] += vs_values_in_bin(bins, bin);
   size_t listed =
       bins->others ? values[!vs_bit(condition->bins, bins->others)] : VS_MIN(values[0], values[1]);
-  condition->cost = VS_MIN(feature->set_costs[listed], condition->cost + other->cost);
+  double cost = feature->set_costs[listed];
+  condition->cost = isinf(cost) ? cost : VS_MIN(cost, condition->cost + other->cost);
   condition->tried = (vs_counts){0};
   return true;
 }

@@ -36,7 +36,9 @@ void vs_condition_place(const vs_dataset *dataset, vs_condition *condition, vs_b
 void vs_condition_rows(vs_dataset *dataset, const vs_condition *condition, uint64_t *rows,
                        uint64_t *spare);
 
-/* Makes one value set of two on the same feature, and returns whether it could. */
+/* Makes one value set of two on the same feature, and returns whether it could. Its cost is
+* infinite if
+** it has too many values to name. */
 bool vs_condition_absorb(vs_condition *condition, const vs_condition *other);
 
 /* The nats that it takes to single a condition out among all that could have been tried. */

@@ -20,11 +20,22 @@ static uint32_t dataset_weigh_words(vs_dataset *dataset, const uint64_t *a, cons
   return weight;
 }
 
-vs_counts vs_dataset_weigh(vs_dataset *dataset, const uint64_t *a, const uint64_t *b, bool sought) {
+static vs_counts dataset_weigh_classes(vs_dataset *dataset, const uint64_t *a, const uint64_t *b,
+                                       bool sought) {
   uint32_t negative = dataset_weigh_words(dataset, a, b, 0, dataset->negative_words);
   uint32_t positive = dataset_weigh_words(dataset, a, b, dataset->negative_words, dataset->words);
   vs_dataset_work(dataset, dataset->words / 2 + 10);
   return sought ? (vs_counts){positive, negative} : (vs_counts){negative, positive};
+}
+
+vs_counts vs_dataset_weigh(vs_dataset *dataset, const uint64_t *a, const uint64_t *b, bool sought) {
+  if (!dataset->residuals) return dataset_weigh_classes(dataset, a, b, sought);
+  vs_residual sum = 0;
+  for (size_t w = 0; w < dataset->words; w++)
+    for (uint64_t word = a[w] & b[w]; word; word &= word - 1)
+      sum += dataset->residuals[64 * w + (size_t)__builtin_ctzll(word)];
+  vs_dataset_work(dataset, 16 * dataset->words);
+  return vs_residual_counts(sum);
 }
 
 vs_observed vs_dataset_observe(vs_dataset *dataset, const uint64_t *a, const uint64_t *b,
@@ -32,7 +43,7 @@ vs_observed vs_dataset_observe(vs_dataset *dataset, const uint64_t *a, const uin
   const vs_sample *sample = &dataset->sample;
   const uint32_t *evidence = sample->of_examples.evidence;
   if (!evidence) {
-    vs_counts counts = vs_dataset_weigh(dataset, a, b, sought);
+    vs_counts counts = dataset_weigh_classes(dataset, a, b, sought);
     return (vs_observed){counts.right / sample->of_examples.unit,
                          counts.wrong / sample->of_examples.unit};
   }

@@ -36,6 +36,17 @@ typedef struct {
   double bound_cost, point_cost, branch_cost, missing_cost, *set_costs;
 } vs_binned_feature;
 
+/* A vs_counts in one word, so that one addition serves both halves. */
+typedef uint64_t vs_residual;
+
+VS_INLINE vs_residual vs_residual_of(int32_t excess, uint32_t variance) {
+  return (uint64_t)(uint32_t)excess << 32 | variance;
+}
+
+VS_INLINE vs_counts vs_residual_counts(vs_residual sum) {
+  return (vs_counts){(uint32_t)(sum >> 32), (uint32_t)sum};
+}
+
 /* Its pool owns all arrays. */
 typedef struct {
   vs_pool *pool;
@@ -54,7 +65,10 @@ typedef struct {
   /* The others are counted 64 rows at a time, from a bitset for each bin. */
   size_t narrow_count;
   uint32_t *narrow_offsets;
-  uint64_t *narrow;      /* [word][bin] */
+  uint64_t *narrow; /* [word][bin] */
+  /* NULL, or what a search adds up in place of the classes' weights, if the sample is for it. By
+  ** bit: how far the row is above what was expected, and the variance of that. */
+  const vs_residual *residuals;
   uint32_t least_weight; /* that a split may keep; zero unless the user of the dataset sets it */
   uint64_t work;         /* done so far; the same for any order of the rows */
 } vs_dataset;
@@ -102,10 +116,12 @@ VS_INLINE uint64_t *vs_dataset_row_set(const vs_dataset *dataset) {
   return VS_NEW(dataset->pool, uint64_t, dataset->words);
 }
 
-/* The weight of the rows in both sets; those of the class `sought` are right. */
+/* The weight of the rows in both sets, of which those of the class `sought` are right; or the sum
+* of
+** their residuals. */
 vs_counts vs_dataset_weigh(vs_dataset *dataset, const uint64_t *a, const uint64_t *b, bool sought);
 
-/* The same, in observations. */
+/* The rows in both sets, by class, in observations. */
 vs_observed vs_dataset_observe(vs_dataset *dataset, const uint64_t *a, const uint64_t *b,
                                bool sought);
 

@@ -38,11 +38,14 @@ static void build_set_costs(vs_dataset *dataset, vs_binned_feature *feature, dou
   size_t values = (bins->ordered ? bins->count - 1 : bins->value_count) + bins->has_missing;
   size_t longest = values - (bins->others ? bins->sizes[bins->others] : 0);
   feature->set_costs = VS_NEW(dataset->pool, double, longest + 1);
+  bool any_list = vs_schema_shape(dataset->schema, feature->column) == VS_SHAPE_SUBSET;
   double choices = values > 2 ? VS_LN_2 : 0;
   for (size_t size = 1; feature->set_costs && size <= longest; size++) {
     if (2 * size <= values) choices += vs_ln((double)(values - size + 1) / (double)size);
     feature->set_costs[size] =
         (fixed + choices) / dataset->typical_nats + BUILD_VALUE_COST * (double)(size - 1);
+    if (dataset->sample.for_residuals && !any_list && size > VS_MAX_NAMED_VALUES)
+      feature->set_costs[size] = INFINITY;
   }
 }
 
@@ -116,7 +119,7 @@ static bool build_feature(vs_dataset *dataset, vs_pool *scratch, size_t column, 
 
 /* The most bins that a narrow feature has. */
 static unsigned build_narrow_bins(const vs_dataset *dataset) {
-  if (dataset->sample.weights) return 0;
+  if (dataset->sample.weights || dataset->sample.for_residuals) return 0;
   for (size_t f = 0; f < dataset->feature_count; f++)
     if (dataset->features[f].bins.count > BUILD_NARROW_BINS) return BUILD_NARROW_BINS_AMONG_WIDE;
   return BUILD_NARROW_BINS;

@@ -58,3 +58,10 @@ double vs_significance(vs_observed richer, vs_observed poorer) {
                 evidence_ln_ways(poorer.right, poorer.wrong) + vs_ln(1 - ratio);
   return nats > 0 ? nats : 0;
 }
+
+double vs_tail_evidence(double excess, double variance, double skew) {
+  double normal = excess * excess / (2 * variance), rise = skew * excess / variance;
+  /* Near zero the exact form cancels, and its series serves. */
+  if (rise < 0.01) return normal * (1 - rise / 3);
+  return normal * 2 * ((1 + rise) * vs_ln(1 + rise) - rise) / (rise * rise);
+}

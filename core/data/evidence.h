@@ -10,7 +10,9 @@
 /* The evidence that a finding needs beyond its description: odds of 20 to 1 against chance. */
 #define VS_SIGNAL_NATS 3
 
-/* Some rows, by weight: those of the class that is sought, and the others. */
+/* Two statistics that add up over rows, each below 2^31. For a yes-or-no target they are the weight
+** of the class that is sought and that of the other. For residuals (see dataset.h) `right` is their
+** sum, in two's complement, and `wrong` is its variance. */
 typedef struct {
   uint32_t right, wrong;
 } vs_counts;
@@ -41,5 +43,11 @@ typedef struct {
 ** Fisher's exact test, bounded from above by a geometric series. It is zero where that chance is
 ** not small. */
 double vs_significance(vs_observed richer, vs_observed poorer);
+
+/* Minus the logarithm of the chance that a sum exceeds its mean by `excess`, which is positive.
+** `skew` is its third cumulant over its variance, or zero if that is negative. It is Bennett's
+* bound,
+** for the Poisson distribution with those moments; without skew, half the square of the z-score. */
+double vs_tail_evidence(double excess, double variance, double skew);
 
 #endif

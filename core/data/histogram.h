@@ -1,4 +1,4 @@
-/* Histograms: the weight of each class in each bin, over a set of rows.
+/* Histograms: the weight of each class, or the sum of residuals, in each bin, over a set of rows.
 **
 ** The search asks about many sets that differ in few rows. So recent histograms are kept, and a
 ** new one starts from the nearest of them. */
@@ -17,6 +17,9 @@ typedef struct vs_histogram_cache vs_histogram_cache;
 
 /* The dataset's pool owns the result. NULL on failure. */
 vs_histogram_cache *vs_histogram_cache_new(vs_dataset *dataset);
+
+/* Forgets what was counted, as it must when the dataset's residuals change. */
+void vs_histogram_cache_clear(vs_histogram_cache *cache);
 
 /* The histogram of some rows, of which those of the class `sought` are right. After a failure its
 ** counts are too low, but may still be read. */

@@ -36,6 +36,7 @@ typedef struct {
   uint32_t *index;    /* of each row among the examples */
   uint32_t *weights;  /* by row; NULL if all are 1 */
   uint32_t weight[2]; /* of all negatives and of all positives */
+  bool for_residuals; /* the search will add up residuals, so the labels only guide the binning */
 } vs_sample;
 
 /* The sample of a yes-or-no target, with a label for each example. The pool owns the arrays. */

@@ -12,7 +12,34 @@ typedef struct {
   const vs_objective *objective;
   double score; /* the best so far */
   uint32_t least_weight;
+  bool by_deviation;
 } split_finder;
+
+double vs_deviation(const vs_objective *objective, vs_counts counts) {
+  double excess = objective->reward * (int32_t)counts.right;
+  return excess > 0 && counts.wrong
+             ? vs_tail_evidence(excess, objective->loss * counts.wrong, objective->skew)
+             : 0;
+}
+
+/* Skew only lowers a deviation, so most conditions lose without a logarithm or a division. */
+VS_INLINE bool split_offer_deviation(split_finder *job, vs_counts kept, double cost) {
+  const vs_objective *objective = job->objective;
+  double excess = objective->reward * (int32_t)kept.right,
+         needed = job->score + objective->penalty * cost;
+  if (excess <= 0 || excess * excess <= 2 * objective->loss * kept.wrong * needed ||
+      kept.wrong < job->least_weight || kept.wrong == job->total.wrong)
+    return false;
+  double score = vs_deviation(objective, kept) - objective->penalty * cost;
+  if (score <= job->score) return false;
+  job->score = score;
+  return true;
+}
+
+/* Whether each bin adds to the score by itself. */
+VS_INLINE bool split_is_linear(const split_finder *job) {
+  return job->objective && !job->by_deviation;
+}
 
 VS_INLINE vs_counts split_bin(const split_finder *job, unsigned bin) {
   return (vs_counts){job->right[bin], job->wrong[bin]};
@@ -25,6 +52,7 @@ VS_INLINE bool split_is_empty(const split_finder *job, unsigned bin) {
 /* Scores a condition that keeps some rows, and returns whether it is the best so far. Gain is
 ** the square of the right rows' excess over chance, times precision, for each unit of cost. */
 VS_INLINE bool split_offer(split_finder *job, vs_counts kept, double cost) {
+  if (job->by_deviation) return split_offer_deviation(job, kept, cost);
   double score;
   if (job->objective) {
     score = vs_net_reward(job->objective, kept) - job->objective->penalty * cost;
@@ -77,7 +105,7 @@ static void split_write_bound(const split_finder *job, unsigned cut, bool upper,
   best->bins[0] = (best->bins[0] & ~(uint64_t)1) | missing;
 }
 
-static void split_bounds(split_finder *shared, bool missing, vs_condition *best) {
+VS_INLINE void split_bounds(split_finder *shared, bool missing, vs_condition *best) {
   split_finder job = *shared;
   const unsigned count = job.feature->bins.count;
   const unsigned stride = job.objective ? 1 : count / SPLIT_ROUGH_CUTS + 1;
@@ -123,8 +151,9 @@ static size_t split_rank(const split_finder *job, uint8_t *order) {
   for (unsigned bin = 0; bin < job->feature->bins.count; bin++) {
     if (split_is_empty(job, bin)) continue;
     vs_counts own = split_bin(job, bin);
-    double key = job->objective ? vs_net_reward(job->objective, own)
-                                : (own.right + prior) / (own.right + own.wrong + 1);
+    double key = job->by_deviation ? job->objective->reward * (int32_t)own.right / own.wrong
+                 : job->objective  ? vs_net_reward(job->objective, own)
+                                   : (own.right + prior) / (own.right + own.wrong + 1);
     size_t at = count++;
     for (; at && keys[at - 1] < key; at--) {
       keys[at] = keys[at - 1];
@@ -164,7 +193,7 @@ static void split_sets(split_finder *job, vs_condition *best) {
       split_write_set(job, negated ? order + i : order, negated ? count - i : i, negated, cost,
                       best);
   }
-  for (size_t i = 0; !job->objective && count > 2 && i < count; i++)
+  for (size_t i = 0; !split_is_linear(job) && count > 2 && i < count; i++)
     if (!has_others || order[i] != bins->others)
       split_single(job, order[i], costs[vs_values_in_bin(bins, order[i])], best);
 }
@@ -191,19 +220,20 @@ static void split_branches(const vs_dataset *dataset, split_finder *job, vs_cond
   vs_condition_place(dataset, best, (vs_bound){vs_integer(chosen->node)});
 }
 
-bool vs_best_split_on(vs_dataset *dataset, const vs_binned_feature *feature,
-                      const vs_histogram *histogram, const vs_objective *objective, double *score,
-                      vs_condition *best) {
+VS_INLINE bool split_feature(vs_dataset *dataset, const vs_binned_feature *feature,
+                             const vs_histogram *histogram, const vs_objective *objective,
+                             bool by_deviation, double *score, vs_condition *best) {
   split_finder job = {feature,
                       histogram->right + feature->offset,
                       histogram->wrong + feature->offset,
                       histogram->total,
                       objective,
                       *score,
-                      dataset->least_weight};
+                      dataset->least_weight,
+                      by_deviation};
   unsigned count = feature->bins.count;
   if (!vs_dataset_work(dataset, 2 * count + 4)) return false;
-  if (feature->bound_cost > 0 && (!objective || split_bounds_may_pay(&job))) {
+  if (feature->bound_cost > 0 && (!split_is_linear(&job) || split_bounds_may_pay(&job))) {
     split_bounds(&job, false, best);
     if (job.right[0]) split_bounds(&job, true, best);
   }
@@ -212,13 +242,22 @@ bool vs_best_split_on(vs_dataset *dataset, const vs_binned_feature *feature,
   for (unsigned bin = 1; feature->point_cost > 0 && bin < count; bin++)
     if (!split_is_empty(&job, bin)) split_single(&job, (uint8_t)bin, feature->point_cost, best);
   if (feature->branch_count) split_branches(dataset, &job, best);
-  if (feature->set_costs && (!objective || split_sets_may_pay(&job))) {
+  if (feature->set_costs && (!split_is_linear(&job) || split_sets_may_pay(&job))) {
     vs_dataset_work(dataset, count * (count / 4 + 4));
     split_sets(&job, best);
   }
   bool found = job.score > *score;
   *score = job.score;
   return found;
+}
+
+/* All above is compiled into this once for each kind of score, so that neither slows the other. */
+[[gnu::flatten]] bool vs_best_split_on(vs_dataset *dataset, const vs_binned_feature *feature,
+                                       const vs_histogram *histogram, const vs_objective *objective,
+                                       double *score, vs_condition *best) {
+  return objective && objective->kind == VS_DEVIATION
+             ? split_feature(dataset, feature, histogram, objective, true, score, best)
+             : split_feature(dataset, feature, histogram, objective, false, score, best);
 }
 
 bool vs_best_split(vs_dataset *dataset, const vs_histogram *histogram,

@@ -6,7 +6,7 @@
 #ifndef VS_FAMILIES_RULES_SEARCH_H
 #define VS_FAMILIES_RULES_SEARCH_H
 
-#include "families/rules/grower.h"
+#include "data/grower.h"
 
 #define VS_MAX_RULES 400
 /* Fewer observations can prove next to nothing, so rules that fit them all are taken on trust. */

@@ -1,10 +1,10 @@
-/* The rule that is being grown or refitted, judged on the open rows: those that no other rule
- *covers.
- **
- ** It keeps the rows that pass all its conditions and those that fail at most one, so that trying
- ** the rule without any one condition takes a single pass. */
-#ifndef VS_FAMILIES_RULES_GROWER_H
-#define VS_FAMILIES_RULES_GROWER_H
+/* The conjunction that is being grown or refitted, judged on the open rows. In a set of rules they
+** are those that no other rule covers.
+**
+** It keeps the rows that pass all its conditions and those that fail at most one, so that trying
+** the rule without any one condition takes a single pass. */
+#ifndef VS_DATA_GROWER_H
+#define VS_DATA_GROWER_H
 
 #include "data/split.h"
 
@@ -36,7 +36,7 @@ bool vs_grower_begin(vs_dataset *dataset, vs_grower *grower);
 double vs_conjunction_cost(const vs_conjunction *rule);
 
 VS_INLINE double vs_grower_value(const vs_grower *grower) {
-  return vs_net_reward(&grower->objective, grower->counts) -
+  return vs_score_of(&grower->objective, grower->counts) -
          grower->objective.penalty * vs_conjunction_cost(&grower->rule);
 }
 
@@ -70,11 +70,25 @@ void vs_grower_rows(vs_grower *grower, uint64_t *rows);
 ** Unless `thorough`, conditions whose surroundings have not changed are not tried again. */
 bool vs_refit_rule(vs_grower *grower, bool thorough);
 
-/* Adds the most promising conditions until the rule is pure, keeps its best beginning, and refits
+/* A conjunction, with the statistics of the open rows that it covers. */
+typedef struct {
+  vs_conjunction rule;
+  vs_counts counts;
+  double value; /* as vs_grower_value() would have it */
+} vs_candidate;
+
+/* Beam search: extends the best `width` conjunctions of each length by one condition, up to the
+** grower's limit. Writes those of every length to `found`, which has room for `width` of each, and
+** returns how many they are. The best comes first. The grower's rule is lost. */
+size_t vs_beam_search(vs_grower *grower, size_t width, vs_candidate *found);
+
+/* For VS_NET_REWARD. Adds the most promising conditions until the rule is pure, keeps its best
+* beginning, and refits
 ** that. Returns whether the rule is then worth its penalty. */
 bool vs_grow_rule(vs_grower *grower);
 
-/* Moves bound number `at` from the edge of a bin to the best value nearby, if that gains enough.
+/* For VS_NET_REWARD. Moves bound number `at` from the edge of a bin to the best value nearby, if
+* that gains enough.
 ** Returns whether it did. */
 bool vs_refine_threshold(vs_grower *grower, size_t at);
 

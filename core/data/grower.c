@@ -1,4 +1,4 @@
-#include "families/rules/grower.h"
+#include "data/grower.h"
 
 #include "base/vector.h"
 
@@ -99,15 +99,26 @@ void vs_grower_put(vs_grower *grower, size_t at, const vs_condition *condition) 
 
 double vs_grower_score(const vs_grower *grower, size_t at) {
   double cost = at < grower->rule.count ? grower->rule.conditions[at].cost : 0;
-  return vs_net_reward(&grower->objective, grower->counts) - grower->objective.penalty * cost +
+  return vs_score_of(&grower->objective, grower->counts) - grower->objective.penalty * cost +
          VS_ROUNDING_ERROR;
 }
 
+/* Whether a value set, joined with another of the rule, would have too many values to name. */
+static bool grower_overlists(const vs_conjunction *rule, size_t at, const vs_condition *condition) {
+  for (size_t i = 0; i < rule->count; i++) {
+    if (i == at || rule->conditions[i].feature != condition->feature) continue;
+    vs_condition joined = rule->conditions[i];
+    if (vs_condition_absorb(&joined, condition) && isinf(joined.cost)) return true;
+  }
+  return false;
+}
+
 bool vs_grower_try(vs_grower *grower, size_t at, const vs_condition *condition, double margin) {
+  if (grower_overlists(&grower->rule, at, condition)) return false;
   vs_condition_rows(grower->dataset, condition, grower->trial, grower->spare);
   vs_counts kept = vs_dataset_weigh(grower->dataset, grower->trial, grower->rest, grower->sought);
   double score =
-      vs_net_reward(&grower->objective, kept) - grower->objective.penalty * condition->cost;
+      vs_score_of(&grower->objective, kept) - grower->objective.penalty * condition->cost;
   if (score <= vs_grower_score(grower, at) + margin) return false;
   grower_put_trial(grower, at, condition);
   return true;

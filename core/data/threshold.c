@@ -1,7 +1,7 @@
 /* The exact place of a bound. Bins only say roughly where it lies, so the rows near it are sorted
 ** by their true values. */
 #include "base/sort.h"
-#include "families/rules/grower.h"
+#include "data/grower.h"
 
 /* A cut that makes this many more mistakes than another is e times less likely to be the right one.
  */
@@ -10,6 +10,9 @@
 #define THRESHOLD_DEPTH (6 * THRESHOLD_TEMPERATURE)
 /* A round bound is sought between this quantile of the likely cuts and its opposite. */
 #define THRESHOLD_QUANTILE 0.35
+/* What a nat of deviation counts as. A likelihood would make it the temperature; at less, a little
+** of the score is given up for a rounder bound. */
+#define THRESHOLD_MISTAKES_PER_NAT 0.7
 
 typedef struct {
   vs_value value;
@@ -70,7 +73,8 @@ static void threshold_collect(vs_grower *grower, const vs_binned_feature *featur
     uint32_t weight = vs_sample_weight(&dataset->sample, row);
     bool right = (row >= dataset->sample.negatives) == grower->sought;
     threshold_add(profile, vs_sample_value(&dataset->sample, feature->column, row),
-                  (vs_counts){right * weight, !right * weight});
+                  dataset->residuals ? vs_residual_counts(dataset->residuals[bit])
+                                     : (vs_counts){right * weight, !right * weight});
     if (!vs_dataset_work(dataset, 120)) return;
   }
 }
@@ -137,7 +141,9 @@ static bool threshold_survey(vs_grower *grower, size_t at, double depth, double 
 
 bool vs_refine_threshold(vs_grower *grower, size_t at) {
   vs_condition condition = grower->rule.conditions[at];
-  if (!vs_is_bound(&condition) || condition.feature->bins.single) return false;
+  if (!vs_is_bound(&condition) || condition.feature->bins.single ||
+      grower->objective.kind != VS_NET_REWARD)
+    return false;
   threshold_window profile = {vs_pool_for(grower->dataset->pool->context)};
   double margin = grower->objective.penalty * 0.9;
   bool moved = threshold_survey(grower, at, 0, margin, &profile);
@@ -174,12 +180,27 @@ static void threshold_keep_margin(double resolution, vs_value *low, vs_value *hi
   if (vs_below(&from, &to)) *low = from, *high = to;
 }
 
+/* The net reward that changes as a deviation does while few rows come or go. */
+static vs_objective threshold_tangent(const vs_objective *objective, vs_counts counts) {
+  double excess = objective->reward * (int32_t)counts.right,
+         variance = objective->loss * counts.wrong;
+  double slope =
+      excess > 0 ? 2 * vs_deviation(objective, counts) / excess * THRESHOLD_MISTAKES_PER_NAT : 0;
+  return (vs_objective){slope * objective->reward,
+                        slope * excess / (2 * variance) * objective->loss};
+}
+
 void vs_round_threshold(vs_grower *grower, size_t at, bool exactly) {
   vs_condition condition = grower->rule.conditions[at];
   if (!vs_is_bound(&condition)) return;
   const vs_column *column = &grower->dataset->schema->columns[condition.feature->column];
   threshold_window profile = {vs_pool_for(grower->dataset->pool->context)};
-  if (threshold_survey(grower, at, THRESHOLD_DEPTH, 0, &profile)) {
+  const vs_objective objective = grower->objective;
+  if (objective.kind == VS_DEVIATION)
+    grower->objective = threshold_tangent(&objective, grower->counts);
+  bool surveyed = threshold_survey(grower, at, THRESHOLD_DEPTH, 0, &profile);
+  grower->objective = objective;
+  if (surveyed) {
     size_t first = profile.best, last = first + 1;
     if (!exactly) threshold_central(&profile, &first, &last);
     vs_value low = profile.points[first].value, high = profile.points[last].value;

@@ -1,13 +1,13 @@
 /* Growing one rule, and improving it by local search. */
-#include "families/rules/grower.h"
+#include "data/grower.h"
 
 /* Drops the condition that is least worth its penalty, if one is not worth it. */
 static bool refit_drop_one(vs_grower *grower) {
   size_t worst = SIZE_MAX;
   double most = -2 * VS_ROUNDING_ERROR;
   for (size_t i = 0; grower->rule.count > 1 && i < grower->rule.count; i++) {
-    double gain = vs_net_reward(&grower->objective, vs_grower_without(grower, i)) -
-                  vs_grower_score(grower, i);
+    double gain =
+        vs_score_of(&grower->objective, vs_grower_without(grower, i)) - vs_grower_score(grower, i);
     if (gain > most) most = gain, worst = i;
   }
   if (worst != SIZE_MAX) vs_grower_drop(grower, worst);
@@ -18,7 +18,8 @@ static bool refit_drop_one(vs_grower *grower) {
 static bool refit_swap(vs_grower *grower, size_t at, vs_counts rest) {
   double score = vs_grower_score(grower, at);
   /* Not even a perfect condition, as cheap as they come, might pay. */
-  if (grower->objective.reward * rest.right - grower->objective.penalty * 0.7 <= score)
+  if (grower->objective.kind == VS_NET_REWARD &&
+      grower->objective.reward * rest.right - grower->objective.penalty * 0.7 <= score)
     return false;
   vs_histogram histogram = vs_histogram_of(grower->cache, grower->rest, grower->sought);
   vs_condition best;
