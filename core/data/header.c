@@ -132,26 +132,55 @@ static bool naming_breaks(const char *at) {
   return !naming_is_letter(*at) || (vs_lower(*at) != *at && at[-1] >= 'a' && at[-1] <= 'z');
 }
 
+/* What the words of a name say, each by where it stands. The first row that matches decides. */
+enum { NAMING_FIRST = 1, NAMING_LAST = 2, NAMING_ONLY = 4, NAMING_ANYWHERE = 8 };
+
+static const struct {
+  vs_naming naming;
+  unsigned where;
+  const char *words;
+} naming_table[] = {
+    {VS_NAMED_AS_IDENTIFIER, NAMING_FIRST, "id "},
+    {VS_NAMED_AS_IDENTIFIER, NAMING_LAST, "id key pk uuid guid rowid "},
+    {VS_NAMED_AS_MEASURE, NAMING_ANYWHERE, "cpu duration elapsed latency lines nanos ns total "},
+    {VS_NAMED_AS_INSTANT, NAMING_ANYWHERE,
+     "created date datetime epoch modified mtime time timestamp ts unix unixtime updated utc "},
+    {VS_NAMED_AS_INSTANT, NAMING_LAST, "at "},
+    {VS_NAMED_AS_MEASURE, NAMING_ANYWHERE,
+     "age amount balance cost count day days depth distance height hour hours income length level "
+     "minute minutes month price quantity salary score seconds size speed temp temperature value "
+     "week weight width x y year years "},
+    {VS_NAMED_AS_CODE, NAMING_ANYWHERE,
+     "fips isbn plz postal postalcode postcode sku zip zipcode "},
+    {VS_NAMED_AS_CODE, NAMING_LAST, "code errno errorcode phone statuscode telephone "},
+    {VS_NAMED_AS_COUNTER, NAMING_LAST, "no nr num number seq serial "},
+    /* Data frames write their index under a blank name, or as "Unnamed: 0". */
+    {VS_NAMED_AS_COUNTER, NAMING_ONLY, "index idx row rownum rownames unnamed "},
+};
+
+/* The next word from `*at` on, which is empty if there is none. */
+static vs_value naming_next_word(const char **at, const char *end) {
+  while (*at < end && !naming_is_letter(**at)) ++*at;
+  const char *word = *at;
+  while (*at < end && (*at == word || !naming_breaks(*at))) ++*at;
+  return vs_text(word, (size_t)(*at - word));
+}
+
 vs_naming vs_naming_of(const char *name) {
-  static const char measures[] =
-      "age amount balance cost count day days depth distance duration height hour hours income "
-      "length level minute minutes month price quantity salary score seconds size speed temp "
-      "temperature time total value week weight width x y year years ";
   vs_value bare = header_bare(vs_text(name, strlen(name)));
-  const char *at = bare.text, *end = at + bare.size, *word = at;
-  size_t size = 0, words = 0;
-  bool measure = false;
-  while (at < end) {
-    if (!naming_is_letter(*at++)) continue;
-    for (word = at - 1; at < end && !naming_breaks(at);) at++;
-    size = (size_t)(at - word);
-    if (!words++ && vs_is_among(word, size, "id ")) return VS_NAMED_AS_IDENTIFIER;
-    measure |= vs_is_among(word, size, measures);
+  const char *at = bare.text, *end = at + bare.size;
+  vs_value word = naming_next_word(&at, end);
+  if (!word.size) return VS_NAMED_AS_COUNTER;
+  size_t best = VS_COUNT(naming_table);
+  for (bool first = true; word.size; first = false) {
+    vs_value next = naming_next_word(&at, end);
+    unsigned place = NAMING_ANYWHERE | (first ? NAMING_FIRST : 0);
+    if (!next.size) place |= first ? NAMING_LAST | NAMING_ONLY : NAMING_LAST;
+    for (size_t row = 0; row < best; row++)
+      if (naming_table[row].where & place &&
+          vs_is_among(word.text, word.size, naming_table[row].words))
+        best = row;
+    word = next;
   }
-  if (vs_is_among(word, size, "id key pk uuid guid rowid ")) return VS_NAMED_AS_IDENTIFIER;
-  if (measure) return VS_NAMED_AS_MEASURE;
-  /* Data frames write their index under a blank name, or as "Unnamed: 0". */
-  bool counts = !words || vs_is_among(word, size, "no nr num number seq serial code ") ||
-                (words == 1 && vs_is_among(word, size, "index idx row rownum rownames unnamed "));
-  return counts ? VS_NAMED_AS_COUNTER : VS_NAMED_PLAINLY;
+  return best < VS_COUNT(naming_table) ? naming_table[best].naming : VS_NAMED_PLAINLY;
 }

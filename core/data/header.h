@@ -25,6 +25,8 @@ bool vs_header_refuse(vs_pool *scratch, const vs_header *header, const char *nam
 typedef enum {
   VS_NAMED_PLAINLY,
   VS_NAMED_AS_MEASURE,    /* age, unit_price */
+  VS_NAMED_AS_INSTANT,    /* timestamp, created_at */
+  VS_NAMED_AS_CODE,       /* zip, error_code */
   VS_NAMED_AS_COUNTER,    /* row, invoice_no */
   VS_NAMED_AS_IDENTIFIER, /* id, PassengerId, order_key */
 } vs_naming;

@@ -5,6 +5,9 @@
 
 /* Fewer labels than this can add up to the next by chance. */
 #define LOADER_FEWEST_SUMMED 5
+/* Where an error that lists columns takes no more of each, so as to end within its 1,024 bytes. */
+#define LOADER_ROOM_FOR_CAUSES 600
+#define LOADER_ROOM_FOR_NAMES 800
 
 /* The table has the columns that may be conditions, and after them these. */
 enum { LOADER_ID, LOADER_LABEL, LOADER_WEIGHT };
@@ -20,6 +23,8 @@ struct vs_loader {
   vs_examples table;
   double label_sum; /* of those that are numbers */
   uint64_t skipped, headers;
+  vs_inference *unsettled; /* of the columns that their values do not settle */
+  size_t unsettled_count;
 };
 
 static bool loader_place_given(vs_loader *loader, const vs_column *entry) {
@@ -150,13 +155,21 @@ static void loader_keep_answered(vs_examples *table, vs_example_column *column,
   column->stored &= possible;
 }
 
+static vs_hints loader_hints(const vs_loader *loader, size_t place) {
+  vs_hints hints = loader->request.hints[place];
+  hints.wanted = loader->given[place] != NULL;
+  hints.decimal = loader->request.given.options[VS_OPTION_DECIMAL].given;
+  hints.dates = loader->request.given.options[VS_OPTION_DATES].given;
+  return hints;
+}
+
 static bool loader_read_target(vs_loader *loader, vs_problem *problem) {
   const vs_request *request = &loader->request;
   vs_examples *table = &loader->table;
   vs_label_column labels = {table,
                             loader->conditions + LOADER_LABEL,
                             loader->given[request->label_place],
-                            request->hints[request->label_place],
+                            loader_hints(loader, request->label_place),
                             request->targets & ~(unsigned)VS_TARGET_NONE,
                             SIZE_MAX};
   if (!vs_target_read(&labels, &problem->provenance, &problem->target))
@@ -188,27 +201,55 @@ static bool loader_read_weights(vs_loader *loader) {
   return vs_ok(loader->pool->context);
 }
 
-static bool loader_refuse_column(vs_loader *loader, const char *name,
-                                 const vs_inference *inference) {
-  vs_context *context = loader->pool->context;
-  vs_buffer quoted = vs_buffer_in(loader->pool);
-  vs_put_name(&quoted, name);
-  const char *shown = vs_buffer_text(&quoted);
-  vs_fail(context, "column %.100s %s", shown, inference->problem);
-  loader_blame(loader, inference->row);
-  return vs_add_to_error(context, "; %s, or declare '%.100s category' or '%.100s ignore'",
-                         inference->remedy, shown, shown);
+/* Says what is wrong with one column, and names the later ones that have the same remedy. Takes
+** them off the list, and returns how many it had no room for. */
+static size_t loader_put_unsettled(vs_loader *loader, size_t first, vs_buffer *message) {
+  const vs_inference inference = loader->unsettled[first];
+  vs_value id = loader_value(loader, LOADER_ID, inference.row);
+  size_t named = 0, unnamed = 0;
+  bool fits = message->size < LOADER_ROOM_FOR_CAUSES;
+  for (size_t i = first; i < loader->unsettled_count; i++) {
+    vs_inference *other = &loader->unsettled[i];
+    if (!other->remedy || strcmp(other->remedy, inference.remedy) != 0) continue;
+    other->remedy = NULL;
+    if (!fits || (named && message->size + strlen(other->note.column) > LOADER_ROOM_FOR_NAMES)) {
+      unnamed++;
+      continue;
+    }
+    vs_put(message, named > 1 ? ", " : named ? ", and likewise " : first ? ". Column " : "column ");
+    vs_put_name(message, other->note.column);
+    if (!named++)
+      vs_putf(message, " %s (row %s)", inference.problem,
+              vs_quote(loader->pool->context, &id).text);
+  }
+  if (fits) vs_putf(message, "; %s", inference.remedy);
+  return unnamed;
 }
 
-/* Gives an entry the kind of a column of the table, and returns what there is to say of it. */
+static bool loader_refuse_unsettled(vs_loader *loader) {
+  vs_buffer message = vs_buffer_in(loader->pool), name = vs_buffer_in(loader->pool);
+  size_t unnamed = 0;
+  for (size_t i = 0; i < loader->unsettled_count; i++)
+    if (loader->unsettled[i].remedy) unnamed += loader_put_unsettled(loader, i, &message);
+  if (unnamed) vs_putf(&message, ". vs_profile lists %u more", (unsigned)unnamed);
+  vs_put_name(&name, loader->unsettled->note.column);
+  const char *shown = vs_buffer_text(&name);
+  return vs_fail(
+      loader->pool->context, "%s%s '%.100s category' or '%.100s ignore'", vs_buffer_text(&message),
+      loader->unsettled_count > 1 ? ". Or declare a column, as in" : ", or declare", shown, shown);
+}
+
+/* Gives an entry the kind and format of a column of the table, and returns what there is to say of
+** it. A column that its values do not settle is left out. */
 static vs_note loader_infer(vs_loader *loader, size_t column, vs_column *entry) {
-  size_t place = loader->places[column];
-  vs_hints hints = loader->request.hints[place];
-  hints.wanted = loader->given[place] != NULL;
+  vs_hints hints = loader_hints(loader, loader->places[column]);
   vs_inference inference = vs_infer(loader->pool, &loader->table, column, entry, hints);
-  if (inference.remedy && vs_ok(loader->pool->context))
-    loader_refuse_column(loader, entry->name, &inference);
-  return inference.note;
+  if (!inference.remedy || !vs_ok(loader->pool->context)) return inference.note;
+  *entry = (vs_column){.name = entry->name, .kind = VS_IGNORE};
+  loader->unsettled[loader->unsettled_count++] = inference;
+  return vs_note_keep(loader->pool, VS_NOTE("unsettled", entry->name,
+                                            vs_text(inference.problem, strlen(inference.problem)),
+                                            vs_text(inference.remedy, strlen(inference.remedy))));
 }
 
 /* Declares every column but the label, in the source's order, and leaves only the conditions in the
@@ -218,6 +259,7 @@ static bool loader_declare(vs_loader *loader, vs_declaration *declaration, vs_no
   vs_examples *table = &loader->table;
   declaration->entries = VS_NEW(loader->pool, vs_column, header->width);
   declaration->entry_count = 0;
+  loader->unsettled = VS_NEW(loader->pool, vs_inference, header->width);
   size_t column = 0, kept = 0;
   for (size_t c = 0; c < header->width && vs_ok(loader->pool->context); c++) {
     if (c == loader->request.label_place) continue;
@@ -227,8 +269,7 @@ static bool loader_declare(vs_loader *loader, vs_declaration *declaration, vs_no
     if (entry->kind == VS_IGNORE)
       vs_notes_add(loader->pool, notes, (vs_note){"ignored", entry->name});
     if (entry->kind >= VS_WEIGHT) continue;
-    if (entry->kind == VS_UNDECLARED)
-      vs_notes_add(loader->pool, notes, loader_infer(loader, column, entry));
+    vs_notes_add(loader->pool, notes, loader_infer(loader, column, entry));
     if (entry->kind == VS_IGNORE)
       vs_drop(loader->pool, table->columns[column++].cells);
     else
@@ -237,6 +278,7 @@ static bool loader_declare(vs_loader *loader, vs_declaration *declaration, vs_no
   for (size_t c = loader->conditions + LOADER_LABEL; c < table->width; c++)
     vs_drop(loader->pool, table->columns[c].cells);
   table->width = kept;
+  if (loader->unsettled_count) return loader_refuse_unsettled(loader);
   return vs_ok(loader->pool->context) && vs_declaration_complete(loader->pool, declaration);
 }
 

@@ -66,11 +66,8 @@ static vs_inference target_declare(target_reader *reader) {
   if (!entry) return inference;
   if (labels->declared && labels->declared->kind < VS_WEIGHT) *entry = *labels->declared;
   entry->name = reader->label->column;
-  if (entry->kind == VS_UNDECLARED) {
-    labels->hints.wanted = true;
-    inference = vs_infer(reader->pool, labels->table, labels->column, entry, labels->hints);
-  }
-  inference.kind = entry->kind;
+  labels->hints.wanted = true;
+  inference = vs_infer(reader->pool, labels->table, labels->column, entry, labels->hints);
   reader->label->reading = (vs_declaration){entry, 1};
   vs_declaration_complete(reader->pool, &reader->label->reading);
   return inference;
@@ -99,7 +96,10 @@ static bool target_prepare_comparison(target_reader *reader) {
   if (label->comparison >= VS_IS_NULL) return true;
   target_settle_na(reader, !ordered && column->inferred);
   if (label->na_is_class && vs_is_na(&label->value)) label->value.stored = VS_STORED_WORD;
-  if (!vs_column_read(column, &label->value, reader->pool)) return false;
+  /* A date in the label may be ISO 8601, even if the column holds counts since 1970. */
+  bool dated = column->kind == VS_DATE && column->format.layout &&
+               vs_read_date(&(vs_format){}, &label->value);
+  if (!dated && !vs_column_read(column, &label->value, reader->pool)) return false;
   return label->value.type != VS_MISSING ||
          vs_fail(context, "the label compares %.100s with a missing value; test it with IS NULL",
                  label->column);

@@ -36,16 +36,17 @@ VS_INLINE vs_cell examples_cell(vs_pool *pool, vs_dictionary *dictionary, const 
 }
 
 /* A cell that is a number keeps no flags, so a numeral such as 1.250, which may yet prove to be
-** 1250, goes to the dictionary. That is slow, and needless once the column has shown a fraction
-** that can be nothing else. */
+** 1250, goes to the dictionary. That is slow, and needless once the column has shown a point that
+** can only be a decimal one, as in 1.5 or 1250.000. */
 static vs_cell examples_doubtful_cell(vs_examples *examples, vs_example_column *column,
                                       const vs_value *value) {
-  if (!column->has_fraction && examples->count) {
+  column->has_decimal_point |= fabs(value->number) >= 1000;
+  if (!column->has_decimal_point && examples->count) {
     vs_cell last = column->cells[examples->count - 1];
     vs_value number = vs_cell_value(column, last);
-    column->has_fraction = !vs_cell_is_coded(last) && number.number != floor(number.number);
+    column->has_decimal_point = !vs_cell_is_coded(last) && number.number != floor(number.number);
   }
-  if (column->has_fraction) return vs_load_u64(&value->number);
+  if (column->has_decimal_point) return vs_load_u64(&value->number);
   return VS_CELL_CODED | vs_dictionary_add(examples->pool, &column->dictionary, value);
 }
 

@@ -17,7 +17,7 @@ typedef struct {
   vs_cell *cells;
   vs_dictionary dictionary; /* missing, text, blobs, numbers with a residue, and raw 1.250 */
   uint16_t stored;          /* the VS_STORED_ flags of all its values */
-  bool has_fraction;        /* may be set if one of its cells is a number that is not whole */
+  bool has_decimal_point;   /* may be set if one of its numbers surely has a decimal point */
 } vs_example_column;
 
 /* The pool owns all arrays. Those of cells, labels and weights can be given to vs_drop(). */

@@ -25,9 +25,9 @@ static const vs_family *family_selected(const vs_declaration *declaration) {
 
 const vs_family *vs_family_for(vs_context *context, const vs_declaration *declaration) {
   const vs_family *family = family_selected(declaration);
-  unsigned taken = 0;
+  unsigned taken = OPTION_BIT(DECIMAL) | OPTION_BIT(DATES);
   for (size_t i = 0; i < VS_COUNT(family_list); i++)
-    if (family_list[i].family == family) taken = family_list[i].options;
+    if (family_list[i].family == family) taken |= family_list[i].options;
   for (vs_option_name option = 0; option < VS_OPTION_COUNT; option++)
     if (declaration->options[option].given && !(taken >> option & 1))
       vs_fail(context, "the %s family has no option %s; remove it%s", family->name,

@@ -40,6 +40,7 @@ static const notes_entry notes_catalogue[] = {
 
   /* Why a column is left out. */
   {"ignored", VS_LEFT_OUT, "the declaration says to ignore it"},
+  {"unsettled", VS_LEFT_OUT, "it {0 text}; {1 text}"},
   {"no_values", VS_LEFT_OUT, "it has no values"},
   {"primary_key", VS_LEFT_OUT, "it is the table's primary key, so it says nothing about new rows"},
   {"row_counter", VS_LEFT_OUT, "it only numbers the rows, so it says nothing about new ones"},
@@ -49,6 +50,10 @@ static const notes_entry notes_catalogue[] = {
 
   /* How columns were read. */
   {"named_as_identifier", VS_REMARK, "{column} is named like an identifier" NOTES_BY_VALUE},
+  {"named_as_code", VS_REMARK, "{column} is named like a code" NOTES_BY_VALUE},
+  {"read_as_numbers", VS_REMARK, "{column} is read as numbers: {0} is {1}."},
+  {"point_groups", VS_REMARK, "{column} is read with points between thousands: '1.250' is 1250."},
+  {"read_as_dates", VS_REMARK, "{column} is read as dates: {0} is {1 text}."},
   {"leading_zeros", VS_REMARK, "{column} holds codes with leading zeros, such as {0}"
     NOTES_BY_VALUE},
   {"numbers_and_text", VS_REMARK, "{column} holds numbers but also text, such as {0}"
