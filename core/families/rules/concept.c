@@ -12,11 +12,14 @@
 **
 **     numbers    the observations, and each rule's unique positives
 **     varints    each input column's finding
+**     varint     the count of the scorecard's terms; if there are any, their conjunctions, and then
+**                the points of each term, of each group and of the threshold, plus VS_MOST_POINTS
 **
 ** Verdicts and votes are stored rather than derived, so that no later release can change them. */
 #include "families/rules/concept.h"
 
 #include "base/bitset.h"
+#include "data/evidence.h"
 #include "language/codec.h"
 
 enum {
@@ -35,6 +38,20 @@ enum {
 static void concept_put_number(vs_buffer *buffer, double number) {
   vs_value value = vs_real(number);
   vs_put_value(buffer, &value);
+}
+
+static void concept_put_points(vs_buffer *buffer, int32_t points) {
+  vs_put_varint(buffer, (uint32_t)(points + VS_MOST_POINTS));
+}
+
+static void concept_put_scorecard(vs_buffer *buffer, const vs_rules_concept *learnt) {
+  const vs_scorecard *card = &learnt->scorecard;
+  vs_put_varint(buffer, card->count);
+  if (!card->count) return;
+  for (size_t t = 0; t < card->count; t++) vs_put_predicate(buffer, &card->terms[t]);
+  for (size_t i = 0; i < card->count + learnt->group_count; i++)
+    concept_put_points(buffer, card->points[i]);
+  concept_put_points(buffer, card->threshold);
 }
 
 void vs_rules_encode(const vs_rules_concept *learnt, vs_buffer *buffer) {
@@ -66,6 +83,7 @@ void vs_rules_encode(const vs_rules_concept *learnt, vs_buffer *buffer) {
     concept_put_number(buffer, learnt->unique_positives[r]);
   for (size_t c = 0; c < vs_input_count(learnt->schema); c++)
     vs_put_varint(buffer, learnt->findings[c]);
+  concept_put_scorecard(buffer, learnt);
 }
 
 static double concept_get_number(vs_reader *reader, double most) {
@@ -119,6 +137,26 @@ static bool concept_get_groups(vs_reader *reader, vs_pool *pool, vs_rules_concep
   return vs_require(reader, ended_count == learnt->rule_count + 1);
 }
 
+static int32_t concept_get_points(vs_reader *reader) {
+  return (int32_t)vs_get_varint(reader, 2 * VS_MOST_POINTS) - VS_MOST_POINTS;
+}
+
+static bool concept_get_scorecard(vs_reader *reader, vs_pool *pool, vs_rules_concept *learnt) {
+  vs_scorecard *card = &learnt->scorecard;
+  card->count = (size_t)vs_get_varint(reader, VS_MOST_TERMS);
+  if (!card->count) return vs_ok(pool->context);
+  card->terms = VS_NEW(pool, vs_predicate, card->count);
+  card->points = VS_NEW(pool, int32_t, card->count + learnt->group_count);
+  for (size_t t = 0; t < card->count && vs_ok(pool->context); t++)
+    card->terms[t] = concept_get_conjunction(reader, pool, learnt->schema, 1);
+  for (size_t i = 0; i < card->count + learnt->group_count && vs_ok(pool->context); i++)
+    card->points[i] = concept_get_points(reader);
+  card->threshold = concept_get_points(reader);
+  if (vs_ok(pool->context))
+    card->matcher = vs_matcher_new(pool, card->terms, card->count, learnt->schema->width);
+  return vs_ok(pool->context);
+}
+
 static bool concept_get_findings(vs_reader *reader, vs_pool *pool, vs_rules_concept *learnt) {
   const size_t inputs = vs_input_count(learnt->schema);
   learnt->observations = concept_get_number(reader, CONCEPT_MOST_WEIGHT);
@@ -153,6 +191,8 @@ static bool concept_compile(vs_pool *pool, vs_rules_concept *learnt, bool *teste
   }
   conditions[count] = learnt->familiar;
   for (size_t g = 0; g <= count; g++) vs_predicate_columns(&conditions[g], tested);
+  for (size_t t = 0; t < learnt->scorecard.count; t++)
+    vs_predicate_columns(&learnt->scorecard.terms[t], tested);
   learnt->matcher = vs_matcher_new(pool, conditions, count + 1, learnt->schema->width);
   return vs_ok(pool->context);
 }
@@ -169,9 +209,10 @@ void *vs_rules_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reader,
   learnt->confidence = concept_get_number(reader, 1);
   learnt->positive_weight = concept_get_number(reader, 1e11);
   learnt->familiar = concept_get_conjunction(reader, pool, schema, schema->width);
-  bool sound = concept_get_rules(reader, pool, learnt) &&
-               concept_get_groups(reader, pool, learnt) &&
-               (reader->format == 1 || concept_get_findings(reader, pool, learnt));
+  bool sound =
+      concept_get_rules(reader, pool, learnt) && concept_get_groups(reader, pool, learnt) &&
+      (reader->format == 1 ||
+       (concept_get_findings(reader, pool, learnt) && concept_get_scorecard(reader, pool, learnt)));
   return sound && concept_compile(pool, learnt, tested) ? learnt : NULL;
 }
 
@@ -180,6 +221,20 @@ const vs_rules_group *vs_rules_group_of(vs_rules_concept *learnt, const vs_value
   const uint64_t *matched = vs_matcher_run(learnt->matcher, row);
   *familiar = vs_bit(matched, learnt->group_count);
   return &learnt->groups[vs_next_bit(matched, vs_words(learnt->group_count), 0)];
+}
+
+double vs_rules_vote(vs_rules_concept *learnt, const vs_value *row) {
+  const vs_scorecard *card = &learnt->scorecard;
+  bool familiar;
+  const vs_rules_group *group = vs_rules_group_of(learnt, row, &familiar);
+  if (!card->count) return group->vote;
+  const uint64_t *matched = vs_matcher_run(card->matcher, row);
+  int32_t points = card->points[card->count + (size_t)(group - learnt->groups)];
+  VS_EACH_BIT(term, matched, vs_words(card->count)) points += card->points[term];
+  points = vs_group_predicts(learnt, group) ? VS_MAX(points, card->threshold + 1)
+                                            : VS_MIN(points, card->threshold - 1);
+  points = VS_MIN(VS_MAX(points, -VS_MOST_POINTS), VS_MOST_POINTS);
+  return 1 / (1 + vs_exp(-(double)points / VS_POINTS_PER_NAT));
 }
 
 /* Joins two predicates, leaving out one that is an empty AND or OR and so settles nothing or all.

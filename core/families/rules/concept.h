@@ -21,6 +21,19 @@ typedef struct {
   bool sure; /* whether the prediction is also the verdict */
 } vs_rules_group;
 
+#define VS_POINTS_PER_NAT 64
+#define VS_MOST_POINTS 1024
+#define VS_MOST_TERMS 64
+
+/* The log-odds of yes for a row, as points for its group and for each term that it satisfies. */
+typedef struct {
+  size_t count;        /* of terms; if there are none, a row has its group's vote */
+  vs_predicate *terms; /* conjunctions of one test */
+  int32_t *points;     /* by term, and then by group */
+  int32_t threshold;   /* a sum stays above this where the rules say yes, and below it elsewhere */
+  vs_matcher *matcher; /* once decoded */
+} vs_scorecard;
+
 /* What the examples showed of one input column, whether or not a rule tests it. */
 typedef enum {
   VS_COLUMN_UNRELATED, /* alone, it tells no more about the label than chance would */
@@ -38,6 +51,7 @@ typedef struct {
   bool has_copies; /* some rows were copies of others, and counted as one observation with them */
   bool within_shared; /* the rules were kept inside what a handful of positives share */
   double observations;
+  vs_scorecard scorecard;
   uint8_t *findings;        /* a vs_finding for each input column */
   double *unique_positives; /* by rule: those that no other rule covers */
   vs_rule *rules;           /* each covers the most of what those before it leave */
@@ -70,10 +84,11 @@ void vs_rules_encode(const vs_rules_concept *learnt, vs_buffer *buffer);
 const vs_rules_group *vs_rules_group_of(vs_rules_concept *learnt, const vs_value *row,
                                         bool *familiar);
 
+/* The chance of yes for a row, in a decoded concept. */
+double vs_rules_vote(vs_rules_concept *learnt, const vs_value *row);
+
 /* Members of vs_family, whose comments they follow. */
 void *vs_rules_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reader, bool *tested);
 vs_predicate vs_rules_predicate(void *state, vs_pool *pool, vs_form form);
-void vs_rules_explain(void *state, const vs_instance *instance, vs_buffer *buffer);
-size_t vs_rules_facts(void *state, vs_pool *pool, vs_fact *facts);
 
 #endif

@@ -175,10 +175,14 @@ static bool groups_write(const groups_job *job) {
   return vs_ok(dataset->pool->context);
 }
 
-bool vs_rules_group_rows(vs_search *search, uint32_t outside, vs_rules_concept *learnt) {
-  groups_job job = {search, learnt, VS_NEW(search->dataset->pool, bool, learnt->schema->width),
+uint8_t *vs_rules_group_rows(vs_search *search, uint32_t outside, vs_rules_concept *learnt) {
+  const vs_dataset *dataset = search->dataset;
+  groups_job job = {search, learnt, VS_NEW(dataset->pool, bool, learnt->schema->width),
                     .outside = {0, outside}};
-  if (!job.tested || !groups_of_rules(&job)) return false;
+  uint8_t *of_bit = VS_NEW(dataset->pool, uint8_t, 64 * dataset->words);
+  if (!vs_ok(dataset->pool->context) || !groups_of_rules(&job)) return NULL;
   groups_split(&job);
-  return groups_write(&job);
+  for (size_t g = 0; g < job.group_count; g++)
+    VS_EACH_BIT(bit, job.groups[g].rows, dataset->words) of_bit[bit] = (uint8_t)g;
+  return groups_write(&job) ? of_bit : NULL;
 }

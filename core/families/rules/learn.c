@@ -97,8 +97,9 @@ static double learn_feature_support(vs_grower *grower, const vs_binned_feature *
   return support;
 }
 
-/* An input column is related to the label if it is itself, or through a feature derived from it. */
-static bool learn_write_findings(vs_search *search, vs_rules_concept *learnt) {
+/* An input column is related to the label if it is itself, or through a feature derived from it.
+** Sets each feature's support. */
+static bool learn_write_findings(vs_search *search, double *supports, vs_rules_concept *learnt) {
   vs_dataset *dataset = search->dataset;
   const size_t inputs = vs_input_count(dataset->schema);
   uint8_t *findings = learnt->findings = VS_NEW(dataset->pool, uint8_t, inputs);
@@ -106,15 +107,24 @@ static bool learn_write_findings(vs_search *search, vs_rules_concept *learnt) {
   for (size_t f = 0; f < dataset->feature_count; f++) {
     size_t column = dataset->features[f].column;
     const vs_derivation *derivation = dataset->schema->columns[column].derivation;
+    supports[f] = learn_feature_support(&search->grower, &dataset->features[f]);
     if (derivation && vs_operation_arity(derivation->operation) != 1) continue;
     if (derivation) column = derivation->inputs[0];
-    if (!findings[column] &&
-        learn_feature_support(&search->grower, &dataset->features[f]) > VS_SIGNAL_NATS)
-      findings[column] = VS_COLUMN_RELATED;
+    if (supports[f] > VS_SIGNAL_NATS) findings[column] = VS_COLUMN_RELATED;
   }
   for (size_t c = 0; c < inputs; c++)
     if (dataset->needs_long_list[c]) findings[c] = VS_COLUMN_LONG_LIST;
   return vs_ok(dataset->pool->context);
+}
+
+static bool learn_write(vs_search *search, const vs_predicate *shared, uint32_t outside,
+                        vs_rules_concept *learnt) {
+  double *supports = VS_NEW(search->dataset->pool, double, search->dataset->feature_count);
+  if (!learn_order_rules(search) || !learn_write_rules(search, shared, learnt) ||
+      !learn_write_findings(search, supports, learnt))
+    return false;
+  const uint8_t *group_of_bit = vs_rules_group_rows(search, outside, learnt);
+  return group_of_bit && vs_rules_fit_scorecard(search, supports, group_of_bit, learnt);
 }
 
 bool vs_rules_learn(vs_pool *pool, const vs_schema *schema, const vs_examples *examples,
@@ -148,7 +158,5 @@ bool vs_rules_learn(vs_pool *pool, const vs_schema *schema, const vs_examples *e
   learnt->cut_short = !vs_search_has_budget(search);
   learnt->positive_weight = choice.positive_weight;
   dataset.least_weight = 0;
-  return learn_order_rules(search) && learn_write_rules(search, &shared, learnt) &&
-         learn_write_findings(search, learnt) &&
-         vs_rules_group_rows(search, negatives - sample.weight[false], learnt);
+  return learn_write(search, &shared, negatives - sample.weight[false], learnt);
 }

@@ -16,7 +16,13 @@ bool vs_keep_to_shared(vs_pool *pool, const vs_schema *schema, vs_sample *sample
                        vs_predicate *shared);
 
 /* Writes the groups of a concept whose rules are the search's, in the same order. `outside` is the
-** weight of the negatives that were taken out of the sample. */
-bool vs_rules_group_rows(vs_search *search, uint32_t outside, vs_rules_concept *learnt);
+** weight of the negatives that were taken out of the sample. Returns the group of each bit of a set
+** of rows, modulo 256, or NULL on failure. */
+uint8_t *vs_rules_group_rows(vs_search *search, uint32_t outside, vs_rules_concept *learnt);
+
+/* Writes the scorecard of a concept that has its groups, if the rules leave enough unexplained.
+** `supports` has that of each feature's best condition. */
+bool vs_rules_fit_scorecard(vs_search *search, const double *supports, const uint8_t *group_of_bit,
+                            vs_rules_concept *learnt);
 
 #endif

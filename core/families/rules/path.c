@@ -17,9 +17,9 @@
 #define PATH_STEP 2.5
 #define PATH_LEAST_PENALTY 0.2
 #define PATH_TIE 1e-6
-/* The share of their description that each rule needs evidence for, once the whole set has shown
-** that it is no accident. */
-#define PATH_STRICTNESS 0.7
+/* The share of its description that each part of a nearly exact set needs evidence for, once the
+** whole set has shown that it is no accident. */
+#define PATH_LEAST_STRICTNESS 0.5
 /* After this much work, only the better of the two classes is pursued. Many rows tell sooner which
 ** that is. */
 #define PATH_BOTH_SIDES_WORK 100000000
@@ -27,9 +27,12 @@
 /* Up to this much work, or this share of mistakes, penalties below the last are tried too. */
 #define PATH_IDLE_WORK 1e6
 #define PATH_NEARLY_EXACT 0.02
-/* The threshold as a share of F1. A half gives the greatest F1 (Lipton, Elkan and Naryanaswamy). F1
-** is flat near there, so a little more costs little of it and saves many false alarms. */
-#define PATH_F1_SHARE 0.6
+/* The threshold as a share of F1 is the first of these, plus the second times F1. A half would give
+** the greatest F1 (Lipton, Elkan and Narayanaswamy, 2014), which is flat near there. Good rules go
+** above that, to save false alarms. Weak ones stay below, as their training F1 is too high. The two
+** were chosen by cross-validation on 24 public tables. */
+#define PATH_F1_SHARE 0.3
+#define PATH_F1_SLOPE 0.6
 /* The threshold stays this many standard errors below the rate within the rules. */
 #define PATH_STANDARD_ERRORS 3
 
@@ -63,7 +66,7 @@ static double path_threshold(vs_counts in, vs_counts out, double unit) {
   double even = 1 / (1 + vs_ln(inside / outside) / vs_ln((1 - outside) / (1 - inside)));
   double f1 = 2.0 * in.right / (2.0 * in.right + in.wrong + out.right);
   double clear = inside - PATH_STANDARD_ERRORS * sqrt(inside * (1 - inside) / (size + 1));
-  return VS_MIN(VS_MAX(even, VS_MIN(PATH_F1_SHARE * f1, clear)), 0.5);
+  return VS_MIN(VS_MAX(even, VS_MIN((PATH_F1_SHARE + PATH_F1_SLOPE * f1) * f1, clear)), 0.5);
 }
 
 /* Sets the classes' weights from the rows that some rules for the smaller class cover. */
@@ -183,6 +186,12 @@ static void path_look_further(path_job *path) {
   path_load(path, &path->best);
 }
 
+/* Noise offers more accidents to fit, and the parts of a noisy set have to prove themselves in
+ * full. */
+static double path_strictness(vs_search *search) {
+  return VS_MIN(PATH_LEAST_STRICTNESS + vs_search_noise(search), 1);
+}
+
 static bool path_has_negation(const vs_rule_set *set) {
   for (const vs_conjunction *rule = set->rules; rule < set->rules + set->count; rule++)
     for (size_t i = 0; i < rule->count; i++)
@@ -194,14 +203,14 @@ static bool path_has_negation(const vs_rule_set *set) {
 ** right, or if those for no would be a double negative. */
 static void path_finish(path_job *path) {
   vs_search *search = path->search;
-  vs_search_finish(search, PATH_STRICTNESS);
+  vs_search_finish(search, path_strictness(search));
   if (search->set.predicts || !search->set.count || !path->choice->may_predict[true]) return;
   double mistakes = vs_search_mistakes(search);
   bool double_negative = path_has_negation(&search->set);
   vs_rule_set_copy(path->pool, &path->best, &search->set);
   if (double_negative) path_step(path, true, true);
   path_load(path, &path->sides[true]);
-  vs_search_finish(search, PATH_STRICTNESS);
+  vs_search_finish(search, path_strictness(search));
   if (double_negative && search->set.count) return;
   if (vs_search_mistakes(search) > mistakes + PATH_TIE ||
       vs_rule_set_conditions(&search->set) > vs_rule_set_conditions(&path->best))

@@ -7,8 +7,6 @@
 
 /* A gain has to exceed this many of its standard deviations, for each root of its cost. */
 #define PRUNE_DEVIATIONS 1.1
-/* A condition is judged on fewer rows than its rule, and less strictly. */
-#define PRUNE_CONDITION_SHARE 0.7
 
 /* The conditions of a rule could have come in any order. */
 static double prune_rule_nats(const vs_dataset *dataset, const vs_conjunction *rule) {
@@ -53,7 +51,7 @@ static size_t prune_needless_condition(vs_search *search, double strictness) {
     prune_part part = {-vs_net_reward(&grower->objective, left),
                        grower->objective.reward * left.right, grower->rest, condition->cost,
                        vs_condition_nats(search->dataset, condition)};
-    double merit = prune_merit(search, part, strictness * PRUNE_CONDITION_SHARE);
+    double merit = prune_merit(search, part, strictness);
     if (merit < least) least = merit, worst = i;
   }
   return worst;

@@ -1,10 +1,11 @@
 /* The rules family: a short set of conjunctions, for concepts that have several cases or noise.
 **
-**     learn.c      examples -> binned rows -> path.c -> concept.c (the blob)
-**     path.c       follows the regularisation path, and chooses the class that the rules predict
+**     learn.c      examples -> binned rows -> path.c -> groups.c, scorecard.c -> concept.c (the
+* blob)
+**     path.c       follows the regularisation path, and chooses the class and the threshold
 **     search.c     improves a set of rules at one penalty; prune.c finishes it
 **     distill.c    refits it to the rows of synthetic.c, which the trees of boost.c label
-**     refit.c      grows and improves the one rule that grower.c holds; threshold.c places bounds
+**     handful.c    keeps it inside what a few positives share
 */
 #include "families/rules/concept.h"
 #include "families/rules/report.h"
@@ -73,8 +74,7 @@ static vs_verdict rules_covers(void *state, const vs_instance *instance) {
 }
 
 static double rules_vote(void *state, const vs_instance *instance) {
-  bool familiar;
-  return vs_rules_group_of(state, instance->values, &familiar)->vote;
+  return vs_rules_vote(state, instance->values);
 }
 
 static vs_rule *rules_list(void *state, vs_pool *pool, size_t *count) {
@@ -84,9 +84,13 @@ static vs_rule *rules_list(void *state, vs_pool *pool, size_t *count) {
   return learnt->rules;
 }
 
-static vs_predicate rules_named(void *learnt, vs_pool *pool) {
-  (void)pool;
-  return ((vs_rules_concept *)learnt)->familiar;
+static vs_predicate rules_named(void *state, vs_pool *pool) {
+  const vs_rules_concept *learnt = state;
+  vs_predicate named = vs_node(pool, VS_AND, 1 + learnt->scorecard.count);
+  vs_append(&named, learnt->familiar);
+  for (size_t t = 0; t < learnt->scorecard.count; t++)
+    vs_append(&named, learnt->scorecard.terms[t]);
+  return named;
 }
 
 const vs_family vs_rules_family = {

@@ -135,6 +135,12 @@ double vs_search_loss(vs_search *search) {
   return vs_search_mistakes(search) + search->grower.objective.penalty * cost;
 }
 
+double vs_search_noise(vs_search *search) {
+  const uint32_t *weight = search->dataset->sample.weight;
+  double mistakes = vs_search_covered(search).wrong + vs_search_uncovered(search).right;
+  return mistakes / VS_MAX(VS_MIN(weight[false], weight[true]), 1U);
+}
+
 /* It grows slowly with the number of mistakes and with their share. Each condition counts as one
 ** more, for the mistake that it may hide. */
 double vs_search_noise_penalty(vs_search *search) {

@@ -62,6 +62,9 @@ vs_counts vs_search_uncovered(vs_search *search);
 double vs_search_mistakes(vs_search *search);
 double vs_search_loss(vs_search *search);
 
+/* The weight of the set's mistakes, as a share of that of the smaller class. */
+double vs_search_noise(vs_search *search);
+
 /* What a unit of cost should earn, in mistakes put right, given the mistakes that the set makes. */
 double vs_search_noise_penalty(vs_search *search);
 
