@@ -138,6 +138,8 @@ typedef struct {
   vs_question *(*ask)(void *learnt, vs_pool *pool, size_t *count);
   /* Optional. An upper bound on the vote of an undecided instance, far cheaper than the vote. */
   double (*vote_bound)(void *learnt, const vs_instance *instance);
+  /* Optional. By column: the vs_text_bit() of each text that a positive had there. */
+  const uint64_t *(*positive_texts)(void *learnt, vs_pool *pool);
   /* Optional. The smallest such groups, which hold every column; NULL if they are not known. */
   vs_column_group *(*column_groups)(void *learnt, vs_pool *pool, size_t *count);
 } vs_space_interface;

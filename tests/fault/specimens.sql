@@ -106,5 +106,6 @@ UNION ALL VALUES
   ('row', 'SELECT vs_explain(?1, NULL, NULL, NULL, NULL, NULL, NULL)'),
   ('row', 'SELECT * FROM vs_classify(?1, ''parts'') WHERE id = 30'),
   ('row', 'SELECT * FROM vs_ask(?1, ''SELECT * FROM parts WHERE id > 30'', ''id'') LIMIT 2'),
+  ('row', 'SELECT id, vote FROM vs_ask(?1, ''SELECT * FROM parts WHERE id > 30'', ''id'', ''check'')'),
   ('row', 'SELECT * FROM vs_evaluate(?1, ''SELECT *, clean AS label FROM parts WHERE id > 30'')'),
   ('row', 'SELECT vs_svg(?1, ''SELECT * FROM parts WHERE id > 34'', ''length'', ''wood'')');

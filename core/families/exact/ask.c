@@ -2,8 +2,8 @@
 ** leaves S in a single column; and the best questions are of that sort, or join two of them. */
 #include "families/exact/space.h"
 
-#include "base/sort.h"
 #include "families/exact/components.h"
+#include "families/questions.h"
 
 /* Of one column's values, this many undecided ones are weighed. */
 #define ASK_MOST_VALUES 32
@@ -14,32 +14,24 @@
 typedef struct {
   vs_space *space;
   vs_pool *pool;
-  vs_value *row;
+  vs_questions found;
   bool weigh; /* if not, the search ends at the first undecided row */
-  vs_question *questions;
-  size_t count, capacity;
+  vs_value *row;
 } asker;
 
 static double ask_vote(asker *a) {
   return vs_exact_vote(a->space, &(vs_instance){a->row, a->space->schema->width});
 }
 
-static double ask_minority(double vote) {
-  return vote > 0.5 ? 1 - vote : vote;
-}
-
 static bool ask_goes_on(const asker *a) {
-  return (a->weigh || !a->count) && vs_work(a->pool->context, 10 * a->space->schema->width);
+  return (a->weigh || !a->found.count) && vs_work(a->pool->context, 10 * a->space->schema->width);
 }
 
 /* Keeps the row as a question if it is undecided. */
 static void ask_keep(asker *a) {
-  size_t width = a->space->schema->width;
-  if (vs_space_covers(a->space, a->row) != VS_UNDECIDED ||
-      !VS_RESERVE(a->pool, a->questions, a->capacity, a->count + 1))
-    return;
-  vs_value *values = vs_copy(a->pool, a->row, width * sizeof *values);
-  if (values) a->questions[a->count++] = (vs_question){{values, width}, a->weigh ? ask_vote(a) : 0};
+  if (vs_space_covers(a->space, a->row) == VS_UNDECIDED)
+    vs_offer_question(&a->found, (vs_instance){a->row, a->space->schema->width},
+                      a->weigh ? ask_vote(a) : 0.5);
 }
 
 /* Sets a column to whichever of its candidates splits the space best. Returns false, leaving it as
@@ -55,7 +47,7 @@ static bool ask_choose_value(asker *a, size_t column) {
       a->row[column] = vs_question_value(a->space, column, i, a->pool);
       if (vs_space_covers(a->space, a->row) != VS_UNDECIDED) continue;
       if (!a->weigh) return true;
-      double split = ask_minority(ask_vote(a));
+      double split = vs_minority(ask_vote(a));
       if (split > best_split) best = a->row[column];
       best_split = VS_MAX(best_split, split);
     }
@@ -125,9 +117,9 @@ static void ask_choose_bound(asker *a, const vs_test *test, double sign) {
   }
   ask_bisect(a, test->feature, 0.5, inner);
   *value = inner[1];
-  double beyond = ask_minority(ask_vote(a));
+  double beyond = vs_minority(ask_vote(a));
   *value = inner[0];
-  if (beyond > ask_minority(ask_vote(a))) *value = inner[1];
+  if (beyond > vs_minority(ask_vote(a))) *value = inner[1];
 }
 
 static void ask_about_interval(asker *a, const vs_test *test) {
@@ -160,17 +152,17 @@ static void ask_near_specific(asker *a) {
 
 /* Two questions that most hypotheses say yes to may split them better together. */
 static void ask_join_likely(asker *a) {
-  size_t width = a->space->schema->width, singles = a->count, joined = 0;
+  size_t width = a->space->schema->width, count = 0, joined = 0;
   const vs_value *typical = vs_typical_row(a->space, a->pool);
-  for (size_t i = 0; i < singles && ask_goes_on(a); i++)
-    for (size_t j = 0; j < i && a->questions[i].vote > 0.55 && joined < ASK_MOST_JOINED; j++) {
-      const vs_question first = a->questions[i], second = a->questions[j];
-      if (second.vote <= 0.55) continue;
+  vs_question likely[ASK_MOST_JOINED];
+  for (size_t i = 0; i < a->found.count && count < VS_COUNT(likely); i++)
+    if (a->found.list[i].vote > 0.5 + ASK_SLACK) likely[count++] = a->found.list[i];
+  for (size_t i = 0; i < count; i++)
+    for (size_t j = 0; j < i && joined++ < ASK_MOST_JOINED && ask_goes_on(a); j++) {
+      const vs_value *first = likely[i].instance.values, *second = likely[j].instance.values;
       for (size_t c = 0; c < width; c++)
-        a->row[c] = (vs_value_equal(&first.instance.values[c], &typical[c]) ? second : first)
-                        .instance.values[c];
-      joined++;
-      if (ask_minority(ask_vote(a)) > 1 - VS_MIN(first.vote, second.vote) + 1e-9) ask_keep(a);
+        a->row[c] = vs_value_equal(&first[c], &typical[c]) ? second[c] : first[c];
+      if (vs_minority(ask_vote(a)) > vs_minority(likely[j].vote) + 1e-9) ask_keep(a);
     }
 }
 
@@ -197,21 +189,15 @@ vs_status vs_exact_status(void *learnt) {
   if (space->has_status) return space->status;
   if (vs_space_unbounded_column(space, false)) return VS_OPEN;
   vs_pool scratch = vs_pool_for(space->pool->context);
-  asker a = {space, &scratch};
+  asker a = {space, &scratch, {&scratch, 1}};
   (space->specific.exists ? ask_near_specific : ask_anywhere)(&a);
   vs_pool_clear(&scratch);
   space->has_status = vs_ok(scratch.context);
-  return space->status = a.count ? VS_OPEN : VS_CONVERGED;
-}
-
-static int ask_order(const void *a, const void *b, const void *unused) {
-  (void)unused;
-  return VS_ORDER(ask_minority(((const vs_question *)b)->vote),
-                  ask_minority(((const vs_question *)a)->vote));
+  return space->status = a.found.count ? VS_OPEN : VS_CONVERGED;
 }
 
 vs_question *vs_exact_ask(void *learnt, vs_pool *pool, size_t *count) {
-  asker a = {learnt, pool, .weigh = true};
+  asker a = {learnt, pool, {pool, SIZE_MAX}, .weigh = true};
   const vs_column *unbounded = vs_space_unbounded_column(a.space, false);
   if (unbounded) {
     vs_fail(pool->context,
@@ -224,8 +210,6 @@ vs_question *vs_exact_ask(void *learnt, vs_pool *pool, size_t *count) {
   } else {
     ask_anywhere(&a);
   }
-  *count = vs_sort(pool->context, a.questions, a.count, sizeof *a.questions, ask_order, NULL)
-               ? a.count
-               : 0;
-  return a.questions;
+  *count = a.found.count;
+  return a.found.list;
 }

@@ -108,12 +108,23 @@ static void exact_remarks(void *learnt, vs_statement *remarks) {
     vs_clause(remarks, "maybe_shorter", NULL);
 }
 
+static const uint64_t *exact_positive_texts(void *learnt, vs_pool *pool) {
+  const vs_space *space = learnt;
+  uint64_t *bits = VS_NEW(pool, uint64_t, space->schema->width);
+  for (size_t c = 0; bits && c < space->schema->width; c++) {
+    const vs_shared *shared = &space->specific.columns[c];
+    bits[c] = shared->is_set ? UINT64_MAX : shared->text_bits; /* a yes has a set's members alone */
+  }
+  return bits;
+}
+
 static const vs_space_interface exact_space_interface = {
     .size = vs_exact_size,
     .boundary = vs_exact_boundary,
     .hypotheses = vs_exact_hypotheses,
     .ask = vs_exact_ask,
     .vote_bound = vs_exact_vote_bound,
+    .positive_texts = exact_positive_texts,
     .column_groups = vs_exact_column_groups,
 };
 

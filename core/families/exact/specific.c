@@ -1,5 +1,6 @@
 #include "families/exact/specific.h"
 
+#include "families/questions.h"
 #include "language/codec.h"
 
 enum { SHARED_MISSING = 1, SHARED_SEVERAL = 2, SHARED_TEXT = 4, SHARED_OTHER = 8 };
@@ -50,6 +51,7 @@ void vs_generalize(vs_specific *specific, const vs_value *row) {
     } else if (value->type == VS_NUMBER) {
       vs_span_add(&shared->span, value);
     } else {
+      shared->text_bits |= vs_text_bit(value);
       uint64_t key = vs_least_text_key(value);
       bool nothing_new = vs_least_text_surely_is(&shared->text, value, key) |
                          (shared->several_texts & (key > shared->text.key));
@@ -94,6 +96,7 @@ void vs_specific_merge(vs_specific *specific, const vs_specific *other) {
     const vs_shared *theirs = &other->columns[c];
     ours->missing |= theirs->missing;
     ours->several_texts |= theirs->several_texts;
+    ours->text_bits |= theirs->text_bits;
     vs_span_merge(&ours->span, &theirs->span);
     if (theirs->text.value.type) specific_add_text(pool, ours, &theirs->text.value);
     sample_consider(pool, &ours->other, &theirs->other.value);
@@ -157,6 +160,7 @@ void vs_put_specific(vs_buffer *buffer, const vs_specific *specific) {
       vs_put_span(buffer, &shared->span);
     if (text) vs_put_value(buffer, &shared->text.value);
     if (other) vs_put_value(buffer, &shared->other.value);
+    if (shared->several_texts) vs_put_varint(buffer, shared->text_bits);
   }
 }
 
@@ -195,6 +199,11 @@ bool vs_get_specific(vs_reader *reader, vs_pool *pool, const vs_schema *schema,
       shared->span = vs_get_span(reader, &schema->columns[c]);
     if (flags & SHARED_TEXT) specific_get_sample(reader, schema, c, &shared->text);
     if (flags & SHARED_OTHER) specific_get_sample(reader, schema, c, &shared->other);
+    /* Format 1 does not say which texts they were, so any may have been among them. */
+    if (shared->several_texts)
+      shared->text_bits = reader->format == 1 ? UINT64_MAX : vs_get_varint(reader, UINT64_MAX);
+    else if (shared->text.value.type)
+      shared->text_bits = vs_text_bit(&shared->text.value);
     bool numbers = !vs_span_is_empty(&shared->span), text = flags & SHARED_TEXT;
     vs_require(reader, (shared->missing || numbers || text || shared->members.count) &&
                            (text || !shared->several_texts));

@@ -32,6 +32,7 @@ typedef struct {
   bool several_texts; /* whether the positives had more than `text` */
   vs_span span;       /* the positives' numbers */
   vs_least_text text;
+  uint64_t text_bits;    /* the vs_text_bit() of each of the positives' texts */
   vs_least_text other;   /* a negative's text that differs, while the positives agree */
   vs_dictionary members; /* in a set: the positives' values, but for missing */
   vs_dictionary known;   /* in a set without a list: those of all examples */

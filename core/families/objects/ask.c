@@ -1,21 +1,22 @@
-
+/* Status and questions. Questions are found by hill climbing from seeded random hypotheses. */
 #include "base/sort.h"
 #include "families/objects/concept.h"
+#include "families/questions.h"
 
-#define INQUIRY_STARTS 32
-#define INQUIRY_MOST_STEPS 200
+#define CLIMB_STARTS 32
+#define CLIMB_MOST_STEPS 200
 /* Hypotheses that the votes of one search may visit, roughly. */
-#define INQUIRY_BUDGET 40000000
+#define CLIMB_BUDGET 40000000
 
 /* Whether an unlisted column has shown only one value, so that a question has to say "any other"
 ** with a missing one. */
-static bool inquiry_needs_other(const vs_vocabulary *vocabulary, size_t c) {
+static bool climb_needs_other(const vs_vocabulary *vocabulary, size_t c) {
   const vs_dictionary *known = &vocabulary->unlisted[c];
   return known->count == 1 && known->values[0].type != VS_MISSING;
 }
 
 /* The known values that the terms of a hypothesis cover, summed. */
-static uint64_t inquiry_breadth(const vs_vocabulary *vocabulary, vs_bag hypothesis) {
+static uint64_t climb_breadth(const vs_vocabulary *vocabulary, vs_bag hypothesis) {
   uint64_t breadth = 0;
   for (size_t i = 0; i < hypothesis.count * vocabulary->width; i++) {
     size_t c = i % vocabulary->width;
@@ -24,7 +25,7 @@ static uint64_t inquiry_breadth(const vs_vocabulary *vocabulary, vs_bag hypothes
     size_t end = any ? vs_term_count(vocabulary, c) : vs_term_last(vocabulary, c, top) + 1;
     for (vs_term term = any ? 0 : top; term < end; term++)
       breadth += vs_term_last(vocabulary, c, term) == term;
-    breadth += any && inquiry_needs_other(vocabulary, c);
+    breadth += any && climb_needs_other(vocabulary, c);
   }
   return breadth;
 }
@@ -40,8 +41,8 @@ vs_status vs_objects_status(void *learnt) {
     return size.certainty && size.count == 0 ? VS_CONVERGED : VS_OPEN;
   }
   bool converged = specific->count == 1 && general->count == 1 &&
-                   inquiry_breadth(vocabulary, vs_bags_at(specific, vocabulary->width, 0)) ==
-                       inquiry_breadth(vocabulary, vs_bags_at(general, vocabulary->width, 0));
+                   climb_breadth(vocabulary, vs_bags_at(specific, vocabulary->width, 0)) ==
+                       climb_breadth(vocabulary, vs_bags_at(general, vocabulary->width, 0));
   return converged ? VS_CONVERGED : VS_OPEN;
 }
 
@@ -49,22 +50,22 @@ typedef struct {
   vs_objects_concept *model;
   uint64_t seed;
   size_t cells; /* the terms in a question */
-} object_inquiry;
+} climber;
 
 typedef struct {
   vs_term *terms;
   double vote;
   /* What may be hard to supply: missing values, and objects that equal an earlier one. */
   size_t oddities;
-} object_question;
+} climb_question;
 
 /* A known value below a term. Each child is as likely as its siblings, however few its leaves. */
-static vs_term inquiry_draw(object_inquiry *job, size_t c, vs_term top) {
+static vs_term climb_draw(climber *job, size_t c, vs_term top) {
   const vs_vocabulary *vocabulary = &job->model->vocabulary;
   size_t count = vs_term_count(vocabulary, c);
   if (!vocabulary->schema->columns[c].last) {
     if (top != VS_WILDCARD || !count) return top;
-    uint64_t drawn = vs_random(&job->seed) % (count + inquiry_needs_other(vocabulary, c));
+    uint64_t drawn = vs_random(&job->seed) % (count + climb_needs_other(vocabulary, c));
     return drawn < count ? (vs_term)drawn : VS_WILDCARD;
   }
   size_t end = top == VS_WILDCARD ? count : vs_term_last(vocabulary, c, top) + 1, children = 0;
@@ -73,10 +74,10 @@ static vs_term inquiry_draw(object_inquiry *job, size_t c, vs_term top) {
        child = vs_term_last(vocabulary, c, child) + 1)
     if (vs_random(&job->seed) % ++children == 0) chosen = child;
   vs_work(job->model->pool->context, 10 * children);
-  return children ? inquiry_draw(job, c, chosen) : top;
+  return children ? climb_draw(job, c, chosen) : top;
 }
 
-static void inquiry_assess(object_inquiry *job, object_question *question) {
+static void climb_assess(climber *job, climb_question *question) {
   size_t width = job->model->vocabulary.width;
   question->vote =
       vs_objects_vote(job->model, (vs_bag){question->terms, job->model->vocabulary.wanted});
@@ -90,31 +91,31 @@ static void inquiry_assess(object_inquiry *job, object_question *question) {
   }
 }
 
-static int inquiry_merit_order(const object_question *a, const object_question *b) {
-  int order = VS_ORDER(VS_MIN(b->vote, 1 - b->vote), VS_MIN(a->vote, 1 - a->vote));
+static int climb_merit_order(const climb_question *a, const climb_question *b) {
+  int order = VS_ORDER(vs_minority(b->vote), vs_minority(a->vote));
   return order ? order : VS_ORDER(a->oddities, b->oddities);
 }
 
-static int inquiry_order(const void *a, const void *b, const void *cells) {
-  const object_question *left = a, *right = b;
-  int order = inquiry_merit_order(left, right);
+static int climb_order(const void *a, const void *b, const void *cells) {
+  const climb_question *left = a, *right = b;
+  int order = climb_merit_order(left, right);
   return order ? order : vs_terms_order(left->terms, right->terms, cells);
 }
 
 /* Fills a hypothesis in with known values, then changes one at a time unless that is worse. */
-static void inquiry_climb(object_inquiry *job, object_question *question, size_t steps) {
+static void climb_from(climber *job, climb_question *question, size_t steps) {
   vs_context *context = job->model->pool->context;
   size_t width = job->model->vocabulary.width;
   for (size_t i = 0; i < job->cells; i++)
-    question->terms[i] = inquiry_draw(job, i % width, question->terms[i]);
-  inquiry_assess(job, question);
+    question->terms[i] = climb_draw(job, i % width, question->terms[i]);
+  climb_assess(job, question);
   for (size_t step = 0; job->cells && step < steps && vs_work(context, 100); step++) {
     size_t cell = (size_t)(vs_random(&job->seed) % job->cells);
     vs_term before = question->terms[cell];
-    question->terms[cell] = inquiry_draw(job, cell % width, VS_WILDCARD);
-    object_question changed = *question;
-    inquiry_assess(job, &changed);
-    if (inquiry_merit_order(&changed, question) <= 0)
+    question->terms[cell] = climb_draw(job, cell % width, VS_WILDCARD);
+    climb_question changed = *question;
+    climb_assess(job, &changed);
+    if (climb_merit_order(&changed, question) <= 0)
       *question = changed;
     else
       question->terms[cell] = before;
@@ -124,49 +125,47 @@ static void inquiry_climb(object_inquiry *job, object_question *question, size_t
 }
 
 /* Climbs from members of S, of G and of the whole space in turn, and keeps the undecided ends. */
-static size_t inquiry_search(object_inquiry *job, vs_pool *pool, object_question *found) {
+static size_t climb_search(climber *job, vs_pool *pool, climb_question *found) {
   vs_objects_concept *model = job->model;
   bool bounded = model->stored.stage == VS_BOUNDED;
   const vs_candidates *starts[] = {&model->specific, &model->general, &model->space};
   if (bounded && !vs_objects_space(model)) return 0;
-  size_t steps = bounded ? INQUIRY_BUDGET / INQUIRY_STARTS / model->space.count : 0, count = 0;
-  steps = VS_MIN(steps + 4, INQUIRY_MOST_STEPS);
+  size_t steps = bounded ? CLIMB_BUDGET / CLIMB_STARTS / model->space.count : 0, count = 0;
+  steps = VS_MIN(steps + 4, CLIMB_MOST_STEPS);
   /* Few instances may be undecided, so the search goes on for longer while it has found none. */
-  for (size_t start = 0; start < INQUIRY_STARTS * (count ? 1 : 32); start++) {
-    object_question question = {VS_NEW(pool, vs_term, job->cells)};
+  for (size_t start = 0; start < CLIMB_STARTS * (count ? 1 : 32); start++) {
+    climb_question question = {VS_NEW(pool, vs_term, job->cells)};
     if (!vs_ok(pool->context)) return 0;
     const vs_candidates *list = starts[start % VS_COUNT(starts)];
     if (bounded)
       vs_candidate(list, (size_t)(vs_random(&job->seed) % list->count), question.terms);
     else
       memset(question.terms, 0xff, job->cells * sizeof(vs_term));
-    inquiry_climb(job, &question, steps);
-    if (question.vote > 0 && question.vote < 1) found[count++] = question;
+    climb_from(job, &question, steps);
+    if (vs_minority(question.vote) > 0) found[count++] = question;
   }
-  return vs_sort_distinct(pool->context, found, count, sizeof *found, inquiry_order, &job->cells);
+  return vs_sort_distinct(pool->context, found, count, sizeof *found, climb_order, &job->cells);
 }
 
 vs_question *vs_objects_ask(void *learnt, vs_pool *pool, size_t *count) {
   vs_objects_concept *model = learnt;
   const vs_vocabulary *vocabulary = &model->vocabulary;
-  object_inquiry job = {model, 0, vocabulary->wanted * vocabulary->width};
-  *count = 0;
+  climber job = {model, 0, vocabulary->wanted * vocabulary->width};
   for (size_t c = 0; c < vocabulary->width; c++)
     if (!vs_term_count(vocabulary, c))
       vs_fail(pool->context,
               "no value of column %.100s is known yet; declare its values, add an example, or "
               "pass a source to pick from",
               vocabulary->schema->columns[c].name);
-  object_question found[INQUIRY_STARTS];
-  size_t size = vs_objects_status(model) == VS_OPEN ? inquiry_search(&job, pool, found) : 0;
-  vs_question *questions = VS_NEW(pool, vs_question, size);
-  vs_value *values = VS_NEW(pool, vs_value, size * job.cells);
-  if (!questions || !values) return NULL;
-  for (size_t q = 0; q < size; q++, values += job.cells) {
+  climb_question found[CLIMB_STARTS];
+  size_t size = vs_objects_status(model) == VS_OPEN ? climb_search(&job, pool, found) : 0;
+  vs_questions questions = {pool, SIZE_MAX};
+  vs_instance instance = {VS_NEW(pool, vs_value, job.cells), job.cells};
+  for (size_t q = 0; q < size && vs_ok(pool->context); q++) {
     for (size_t i = 0; i < job.cells; i++)
-      values[i] = vs_term_value(vocabulary, i % vocabulary->width, found[q].terms[i]);
-    questions[q] = (vs_question){{values, job.cells}, found[q].vote};
+      instance.values[i] = vs_term_value(vocabulary, i % vocabulary->width, found[q].terms[i]);
+    vs_offer_question(&questions, instance, found[q].vote);
   }
-  *count = size;
-  return questions;
+  *count = questions.count;
+  return questions.list;
 }

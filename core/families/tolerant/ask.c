@@ -1,5 +1,6 @@
 /* Status and questions. Both start from a *witness*, an undecided row of the known domains.
 ** Questions then change one column at a time towards an even vote. */
+#include "families/questions.h"
 #include "families/tolerant/concept.h"
 #include "language/numeral.h"
 
@@ -14,14 +15,15 @@ typedef struct {
   uint32_t *places; /* by column: the number of the row's place, as in vs_axis_place_at() */
   vs_level *levels;
   vs_value *row;
-  vs_question *questions; /* the best first */
-  size_t count, trials;
+  vs_questions found;
+  size_t trials;
 } ask_state;
 
 static bool ask_begin(vs_tolerant *model, vs_pool *pool, ask_state *state) {
   *state = (ask_state){.model = model,
                        .lattice = model->lattice,
                        .pool = pool,
+                       .found = {pool, ASK_MAX_QUESTIONS},
                        .places = VS_NEW(pool, uint32_t, model->lattice->width),
                        .levels = vs_new_levels(pool, model->lattice, 1)};
   return vs_ok(pool->context);
@@ -160,37 +162,14 @@ static void ask_fill(ask_state *state, size_t column) {
                                                : vs_axis_value(axis, place.code);
 }
 
-static bool ask_is_known(const ask_state *state) {
-  for (size_t i = 0; i < state->count; i++) {
-    size_t c = 0;
-    const vs_value *known = state->questions[i].instance.values;
-    while (c < state->lattice->width && vs_value_equal(&known[c], &state->row[c])) c++;
-    if (c == state->lattice->width) return true;
-  }
-  return false;
-}
-
-/* Keeps the row if it is among the best questions. Returns whether it is now the very best. */
-static bool ask_consider(ask_state *state, double vote) {
-  size_t at = state->count, width = state->lattice->width;
-  while (at && fabs(vote - 0.5) < fabs(state->questions[at - 1].vote - 0.5)) at--;
-  if (vote == 0 || vote == 1 || at == ASK_MAX_QUESTIONS || ask_is_known(state)) return false;
-  vs_value *values = vs_copy(state->pool, state->row, width * sizeof *values);
-  if (!values) return false;
-  state->count = VS_MIN(state->count + 1, ASK_MAX_QUESTIONS);
-  memmove(&state->questions[at + 1], &state->questions[at],
-          (state->count - 1 - at) * sizeof *state->questions);
-  state->questions[at] = (vs_question){{values, width}, vote};
-  return at == 0;
-}
-
 /* Tries a column at its first place from `from` on, and returns the vote, or 0 if there is none. */
 static double ask_try(ask_state *state, size_t column, uint32_t from, uint32_t *best) {
   if (!vs_ok(state->pool->context) || !ask_seek(state, column, from, NULL)) return 0;
   ask_fill(state, column);
   state->trials++;
   double vote = vs_tolerant_vote(state->model, state->row);
-  if (ask_consider(state, vote)) *best = state->places[column];
+  if (vs_offer_question(&state->found, (vs_instance){state->row, state->lattice->width}, vote))
+    *best = state->places[column];
   return vote;
 }
 
@@ -225,15 +204,16 @@ vs_question *vs_tolerant_ask(vs_tolerant *model, vs_pool *pool, size_t *count) {
   *count = 0;
   if (!ask_begin(model, pool, &state)) return NULL;
   state.row = VS_NEW(pool, vs_value, lattice->width);
-  state.questions = VS_NEW(pool, vs_question, ASK_MAX_QUESTIONS);
-  if (!vs_ok(pool->context) || !ask_witness(&state)) return state.questions;
+  if (!vs_ok(pool->context) || !ask_witness(&state)) return NULL;
   for (size_t c = 0; c < lattice->width; c++) ask_fill(&state, c);
-  if (vs_ok(pool->context)) ask_consider(&state, vs_tolerant_vote(model, state.row));
+  if (vs_ok(pool->context))
+    vs_offer_question(&state.found, (vs_instance){state.row, lattice->width},
+                      vs_tolerant_vote(model, state.row));
   for (size_t i = 0; i < 2 * lattice->width && state.trials < ASK_MAX_TRIALS; i++) {
     const vs_code_axis *axis = &lattice->axes[i % lattice->width];
     if (!axis->nested || !vs_axis_is_full(lattice, axis, model->core))
       ask_vary(&state, i % lattice->width);
   }
-  *count = state.count;
-  return state.questions;
+  *count = state.found.count;
+  return state.found.list;
 }

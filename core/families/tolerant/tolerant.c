@@ -1,5 +1,6 @@
 /* The tolerant family's table. A space that has no room for a mistake is an exact one, and is
 ** passed on to that family. */
+#include "families/questions.h"
 #include "families/tolerant/concept.h"
 #include "families/tolerant/distinct_rows.h"
 
@@ -102,11 +103,24 @@ static vs_question *tolerant_ask(void *learnt, vs_pool *pool, size_t *count) {
                       : vs_tolerant_ask(model, pool, count);
 }
 
+static const uint64_t *tolerant_positive_texts(void *learnt, vs_pool *pool) {
+  const vs_tolerant *model = learnt;
+  const vs_distinct_rows *distinct = &model->distinct;
+  uint64_t *bits = VS_NEW(pool, uint64_t, model->lattice->width);
+  for (size_t c = 0; c < model->lattice->width && vs_work(pool->context, 5 * distinct->count); c++)
+    for (size_t row = 0; row < distinct->count; row++) {
+      vs_value value = vs_distinct_value(distinct, row, c);
+      if (model->weights[1][row] && vs_has_bytes(&value)) bits[c] |= vs_text_bit(&value);
+    }
+  return bits;
+}
+
 static const vs_space_interface tolerant_space_interface = {
     .size = tolerant_size,
     .boundary = tolerant_boundary,
     .hypotheses = tolerant_hypotheses,
     .ask = tolerant_ask,
+    .positive_texts = tolerant_positive_texts,
 };
 
 const vs_family vs_tolerant_family = {
