@@ -2,6 +2,7 @@
 #include "function.h"
 #include "model/bind.h"
 #include "register.h"
+#include "table/table.h"
 
 typedef struct {
   vs_learner *learner;
@@ -144,11 +145,16 @@ static void learn_finish(vs_call *call, vs_group *group) {
   learn_result(call, ((learning *)group->state)->learner);
 }
 
+/* The model that a `vs` table of this declaration would have for no examples. */
 static void learn_space(vs_call *call) {
   const char *text = vs_read_sql_string(call->connection, call->arguments[0], "the declaration");
   if (!text) return;
-  vs_value declaration = vs_text(text, (size_t)sqlite3_value_bytes(call->arguments[0]));
-  learn_result(call, learn_from_declaration(call, call->scratch, &declaration, false));
+  size_t size = (size_t)sqlite3_value_bytes(call->arguments[0]);
+  vs_declaration declaration;
+  vs_candidates candidates;
+  if (vs_declaration_parse(call->scratch, text, size, VS_AS_TABLE, &declaration) &&
+      vs_table_candidates(call->scratch, &declaration, &candidates))
+    learn_result(call, vs_learner_new(call->scratch, &candidates.first));
 }
 
 static vs_learner *merge_into(vs_call *call, vs_pool *pool, vs_learner *learner,

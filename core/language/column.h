@@ -38,6 +38,7 @@ typedef struct {
   vs_kind kind;
   bool inferred;        /* the kind is vs_fit's, so NA and its like are missing, as if undeclared */
   bool counts_rows;     /* a weight that was declared `count`: a row stands for that many */
+  bool partitions;      /* an ignored column that was declared `partition`; no model has one */
   vs_dictionary listed; /* the declared values, in order; empty if there is no list */
   uint32_t *parent;     /* by node, in a tree; VS_ABSENT at the top */
   uint32_t *last;       /* by node, in a tree: its last descendant */

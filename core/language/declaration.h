@@ -80,7 +80,11 @@ typedef struct {
 /* In the stored dialect, which models hold, reals are written by their bits, so that they do not
 ** depend on the host's parser, and a kind can be followed by `inferred` and by its format, as
 ** `format(rewrites, layout, clock, letters, verbatim, affix)`. */
-typedef enum { VS_AS_TYPED, VS_AS_STORED } vs_spelling;
+typedef enum {
+  VS_AS_TYPED,
+  VS_AS_TABLE, /* as typed for a `vs` table, which alone has the kind `partition` */
+  VS_AS_STORED,
+} vs_spelling;
 
 /* Parses and completes a declaration, which keeps no pointer into `text`. */
 bool vs_declaration_parse(vs_pool *pool, const char *text, size_t size, vs_spelling spelling,

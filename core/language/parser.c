@@ -161,6 +161,12 @@ static bool parser_kind(parser *p, vs_column *entry) {
     if (parser_is(&word, vs_kind_name(kind))) entry->kind = kind;
   entry->counts_rows = !p->quoted && parser_is(&word, "count");
   if (entry->counts_rows) entry->kind = VS_WEIGHT;
+  entry->partitions = !p->quoted && parser_is(&word, "partition");
+  if (entry->partitions && p->spelling != VS_AS_TABLE)
+    return parser_fail(p, "only a vs table has partition columns",
+                       "leave the column out, and call vs_learn with GROUP BY for a model of each "
+                       "of its values");
+  if (entry->partitions) entry->kind = VS_IGNORE;
   if (entry->kind == VS_UNDECLARED)
     return parser_fail(
         p, "unknown kind",
@@ -298,6 +304,6 @@ bool vs_declaration_parse(vs_pool *pool, const char *text, size_t size, vs_spell
     if (!parser_accept(&p, ',') && parser_peek(&p) >= 0)
       return parser_fail(&p, "a comma is missing", "put one between columns and options");
   }
-  if (spelling == VS_AS_TYPED) parser_apply_options(declaration);
+  if (spelling != VS_AS_STORED) parser_apply_options(declaration);
   return vs_ok(pool->context) && vs_declaration_complete(pool, declaration);
 }

@@ -211,19 +211,29 @@ static bool bind_strictly(const bind_job *job, const vs_column *columns, vs_inst
   return true;
 }
 
-bool vs_bind_example(const vs_learner *learner, vs_instance passed, vs_pool *scratch,
-                     vs_example *example) {
+VS_INLINE bool bind_example(const vs_learner *learner, vs_instance passed, bool raw,
+                            vs_pool *scratch, vs_example *example) {
   const vs_declaration *declaration = &learner->schema.declaration;
   bind_job job = {&learner->schema, declaration, learner->family->structure, NULL,
                   scratch,          vs_missing()};
   example->instance = passed;
   if (!bind_arrange(&job, &example->instance) ||
-      !bind_strictly(&job, learner->schema.columns, &example->instance))
+      !(raw || bind_strictly(&job, learner->schema.columns, &example->instance)))
     return false;
   example->weight = declaration->weight
                         ? vs_read_weight(scratch->context, declaration->weight->name, &job.weight)
                         : VS_WEIGHT_ONE;
   return example->weight >= 0;
+}
+
+bool vs_bind_example(const vs_learner *learner, vs_instance passed, vs_pool *scratch,
+                     vs_example *example) {
+  return bind_example(learner, passed, false, scratch, example);
+}
+
+bool vs_bind_raw_example(const vs_learner *learner, vs_instance passed, vs_pool *scratch,
+                         vs_example *example) {
+  return bind_example(learner, passed, true, scratch, example);
 }
 
 bool vs_bind_arguments(const vs_model *model, vs_purpose purpose, vs_instance passed,

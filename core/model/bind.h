@@ -28,6 +28,9 @@ bool vs_bind_arguments(const vs_model *model, vs_purpose purpose, vs_instance pa
                        vs_pool *scratch, vs_instance *instance);
 bool vs_bind_example(const vs_learner *learner, vs_instance passed, vs_pool *scratch,
                      vs_example *example);
+/* The same, but the values stay raw, for a table of examples. */
+bool vs_bind_raw_example(const vs_learner *learner, vs_instance passed, vs_pool *scratch,
+                         vs_example *example);
 
 /* Names the columns of a declaration that has none, after the values of its first example. */
 bool vs_declare_passed(vs_pool *pool, vs_declaration *declaration, vs_instance passed);

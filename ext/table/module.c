@@ -1,49 +1,23 @@
 /* The module `vs`: a table's life, and its part in transactions. */
-#include <limits.h>
-
 #include "register.h"
 #include "table.h"
 
-#define MODULE_NOTHING_WRITTEN INT_MIN
-#define MODULE_WHOLE_TRANSACTION (INT_MIN + 1)
-
-/* When the schema is read again in the middle of a transaction, SQLite connects to a table a
-** second time, and keeps the first object until the transaction ends. */
-static bool module_is_same_table(const vs_table *a, const vs_table *b) {
-  return vs_same_name(a->name, b->name) && vs_same_name(a->database, b->database);
-}
-
-static bool module_descend(vs_table *table) {
+bool vs_table_enter(vs_table *table) {
   return !table->depth++ ||
          vs_fail(&table->connection->context,
                  "the table is used by a trigger on its own shadow tables; drop that trigger");
 }
 
-static void module_ascend(vs_table *table) {
-  if (!--table->depth && table->undone) vs_current_forget(table);
-}
-
-bool vs_table_enter(vs_table *table) {
-  if (!module_descend(table)) return false;
-  for (vs_table *twin = table->list->tables; twin && !table->writing; twin = twin->next) {
-    if (!twin->writing || !module_is_same_table(table, twin)) continue;
-    if (module_descend(twin)) vs_current_save(twin);
-    module_ascend(twin);
-  }
-  return vs_ok(&table->connection->context);
-}
-
 int vs_table_leave(vs_table *table) {
-  module_ascend(table);
+  table->depth--;
   return vs_leave(table->connection, table->name, &table->base.zErrMsg);
 }
 
 static int module_disconnect(sqlite3_vtab *base) {
-  vs_table *table = (vs_table *)base, **link = &table->list->tables;
-  while (*link != table) link = &(*link)->next;
-  *link = table->next;
-  vs_current_forget(table);
+  vs_table *table = (vs_table *)base;
+  table->module->writer.table = NULL;
   vs_shadow_finalize(table);
+  vs_pool_clear(&table->cache.pool);
   vs_pool_clear(&table->row_pool);
   vs_pool_clear(&table->pool);
   sqlite3_free(base->zErrMsg);
@@ -51,21 +25,17 @@ static int module_disconnect(sqlite3_vtab *base) {
   return SQLITE_OK;
 }
 
-static int module_open(vs_table_list *list, int count, const char *const *arguments, bool creating,
-                       sqlite3_vtab **opened, char **message) {
-  vs_connection *connection = list->connection;
+static int module_open(vs_table_module *module, int count, const char *const *arguments,
+                       bool creating, sqlite3_vtab **opened, char **message) {
+  vs_connection *connection = module->connection;
   vs_table *table = sqlite3_malloc(sizeof *table);
   if (!table) return SQLITE_NOMEM;
   vs_pool empty = vs_pool_for(&connection->context);
   *table = (vs_table){.connection = connection,
-                      .list = list,
-                      .next = list->tables,
+                      .module = module,
                       .pool = empty,
                       .row_pool = empty,
-                      .learner_pool = empty,
-                      .written_level = MODULE_NOTHING_WRITTEN};
-  list->tables = table;
-  table->record = table->bundle.entries = vs_buffer_in(&table->pool);
+                      .cache = {empty}};
   table->database = vs_copy(&table->pool, arguments[1], strlen(arguments[1]));
   table->name = vs_copy(&table->pool, arguments[2], strlen(arguments[2]));
   if (vs_ok(&connection->context) && vs_table_lay_out(table, arguments + 3, (size_t)count - 3)) {
@@ -82,16 +52,16 @@ static int module_open(vs_table_list *list, int count, const char *const *argume
   return code;
 }
 
-static int module_create(sqlite3 *db, void *list, int count, const char *const *arguments,
+static int module_create(sqlite3 *db, void *module, int count, const char *const *arguments,
                          sqlite3_vtab **opened, char **message) {
   (void)db;
-  return module_open(list, count, arguments, true, opened, message);
+  return module_open(module, count, arguments, true, opened, message);
 }
 
-static int module_connect(sqlite3 *db, void *list, int count, const char *const *arguments,
+static int module_connect(sqlite3 *db, void *module, int count, const char *const *arguments,
                           sqlite3_vtab **opened, char **message) {
   (void)db;
-  return module_open(list, count, arguments, false, opened, message);
+  return module_open(module, count, arguments, false, opened, message);
 }
 
 static int module_destroy(sqlite3_vtab *base) {
@@ -104,58 +74,47 @@ static int module_destroy(sqlite3_vtab *base) {
 /* The table keeps its old name, as SQLite connects again under the new one. */
 static int module_rename(sqlite3_vtab *base, const char *name) {
   vs_table *table = (vs_table *)base;
-  if (vs_table_enter(table) && vs_current_save(table)) vs_shadow_rename(table, name);
+  if (vs_table_enter(table)) vs_shadow_rename(table, name);
   return vs_table_leave(table);
 }
 
-/* Without this method, SQLite would call none of those below. */
+/* Another connection may have written since the last transaction. */
 static int module_begin(sqlite3_vtab *base) {
-  (void)base;
+  vs_table *table = (vs_table *)base;
+  table->module->writer.table = NULL;
+  vs_models_expect_inserts(table);
   return SQLITE_OK;
 }
 
+/* If SQLite undoes only the statement that migrated the table, it still believes in the tables
+** that this created, until it next compares its schema with the file's. That must happen before
+** another connection can change the file's schema too, or the two would look alike. */
 static int module_sync(sqlite3_vtab *base) {
   vs_table *table = (vs_table *)base;
-  if (!table->writing) return SQLITE_OK;
-  if (vs_table_enter(table)) vs_current_save(table);
+  if (!table->migrated || table->depth) return SQLITE_OK;
+  if (vs_table_enter(table))
+    table->migrated = !vs_shadow_execute(table, "SELECT 1 FROM $S LIMIT 1");
   return vs_table_leave(table);
 }
 
-static int module_commit(sqlite3_vtab *base) {
-  ((vs_table *)base)->written_level = MODULE_NOTHING_WRITTEN;
-  return SQLITE_OK;
-}
-
-/* The model is not stored here, since every statement that fires a trigger opens a savepoint. One
-** that opens during our own call is that of a statement on a shadow table. */
+/* Without this method, SQLite would not tell of rollbacks to savepoints. */
 static int module_savepoint(sqlite3_vtab *base, int level) {
-  vs_table *table = (vs_table *)base;
-  if (table->depth) return SQLITE_OK;
-  table->written_level = VS_MIN(table->written_level, level);
-  if (!table->bundle.open) return SQLITE_OK;
-  if (vs_table_enter(table)) vs_bundle_flush(table);
-  return vs_table_leave(table);
+  (void)base, (void)level;
+  return SQLITE_OK;
 }
 
 /* This can come from within any statement that fails, so it leaves the context alone. */
-static int module_rollback_to(sqlite3_vtab *base, int level) {
-  vs_table *table = (vs_table *)base;
-  bool own_statement = table->depth && level != MODULE_WHOLE_TRANSACTION;
-  if (own_statement || level >= table->written_level) return SQLITE_OK;
-  table->written_level = level;
-  for (vs_table *twin = table->list->tables; twin; twin = twin->next) {
-    if (!module_is_same_table(table, twin)) continue;
-    /* A twin that is writing hears of the rollback for itself. */
-    if (twin != table && twin->writing) continue;
-    twin->undone = true;
-    if (!twin->depth) vs_current_forget(twin);
-  }
+static int module_rollback(sqlite3_vtab *base) {
+  vs_table_module *module = ((vs_table *)base)->module;
+  module->rollbacks++;
+  module->writes++;
+  module->writer = (struct vs_table_writer){0};
   return SQLITE_OK;
 }
 
-static int module_rollback(sqlite3_vtab *base) {
-  module_rollback_to(base, MODULE_WHOLE_TRANSACTION);
-  return module_commit(base);
+static int module_rollback_to(sqlite3_vtab *base, int level) {
+  (void)level;
+  return module_rollback(base);
 }
 
 /* A fault in the table is the check's result, and not its failure. */
@@ -163,7 +122,7 @@ static int module_integrity(sqlite3_vtab *base, const char *database, const char
                             char **message) {
   (void)database, (void)name, (void)quick;
   vs_table *table = (vs_table *)base;
-  if (vs_table_enter(table)) vs_current_check(table);
+  if (vs_table_enter(table)) vs_models_check(table);
   int code = vs_table_leave(table);
   if (code != SQLITE_ERROR) return code;
   *message = base->zErrMsg;
@@ -171,9 +130,9 @@ static int module_integrity(sqlite3_vtab *base, const char *database, const char
   return SQLITE_OK;
 }
 
-static void module_unregister(void *list) {
-  vs_connection_release(((vs_table_list *)list)->connection);
-  sqlite3_free(list);
+static void module_unregister(void *shared) {
+  vs_connection_release(((vs_table_module *)shared)->connection);
+  sqlite3_free(shared);
 }
 
 int vs_register_example_table(vs_connection *connection) {
@@ -200,7 +159,6 @@ int vs_register_example_table(vs_connection *connection) {
           .xUpdate = vs_table_update,
           .xBegin = module_begin,
           .xSync = module_sync,
-          .xCommit = module_commit,
           .xRollback = module_rollback,
           .xRename = module_rename,
           .xSavepoint = module_savepoint,
@@ -212,9 +170,9 @@ int vs_register_example_table(vs_connection *connection) {
       },
       module_integrity,
   };
-  vs_table_list *list = sqlite3_malloc(sizeof *list);
-  if (!list) return SQLITE_NOMEM;
-  *list = (vs_table_list){connection, NULL};
+  vs_table_module *shared = sqlite3_malloc(sizeof *shared);
+  if (!shared) return SQLITE_NOMEM;
+  *shared = (vs_table_module){connection};
   connection->references++;
-  return sqlite3_create_module_v2(connection->db, "vs", &module.methods, list, module_unregister);
+  return sqlite3_create_module_v2(connection->db, "vs", &module.methods, shared, module_unregister);
 }

@@ -1,55 +1,70 @@
-/* The stored rows within a range of rowids, in either direction.
+/* The stored rows within a range of rowids, in either direction and either format.
 **
-** The range shrinks past each row, so none comes twice, however its bundle is changed meanwhile. */
+** In format 1 a scan holds no statement between bundles, and asks for the format before each. So
+** it goes on where it was if a write migrates the table meanwhile. */
 #include "table.h"
 
-static vs_shadow_query scan_query(const vs_table_scan *scan) {
-  return scan->backwards ? VS_SHADOW_BACKWARDS : VS_SHADOW_FORWARDS;
+static void scan_open(vs_table *table, vs_table_scan *scan) {
+  bool partitioned = scan->partition && table->partition_count;
+  if (!partitioned)
+    scan->query = scan->backwards ? VS_SHADOW_SCAN_BACKWARDS : VS_SHADOW_SCAN;
+  else if (scan->loosely)
+    scan->query = scan->backwards ? VS_SHADOW_SEARCH_BACKWARDS : VS_SHADOW_SEARCH;
+  else
+    scan->query = VS_SHADOW_SCAN_PARTITION;
+  scan->statement = vs_shadow_take_in(table, scan->query, scan->partition);
+  if (!scan->statement) return;
+  sqlite3_bind_int64(scan->statement, 1, scan->low);
+  sqlite3_bind_int64(scan->statement, 2, scan->high);
 }
 
-void vs_table_scan_begin(vs_table *table, vs_table_scan *scan) {
-  scan->entries = (vs_entries){0};
-  scan->spent = scan->low > scan->high;
-  scan->record.width = table->width;
-  scan->record.reader.context = &table->connection->context;
-  vs_bundle_flush(table);
-  scan->statement =
-      vs_shadow_take_for(table, scan_query(scan), scan->backwards ? scan->high : scan->low);
-}
-
-void vs_table_scan_end(vs_table *table, vs_table_scan *scan) {
-  vs_shadow_give_back(table, scan_query(scan), scan->statement);
-  scan->statement = NULL;
-}
-
-/* The bundle's first entry from `low` on, if it has one. */
-static bool scan_forwards(vs_table_scan *scan, vs_entry *entry) {
-  while (scan->entries.at < scan->entries.end) {
-    *entry = vs_entry_at(scan->entries.at);
-    scan->entries.at = entry->end;
-    if (entry->rowid >= scan->low) return true;
-  }
-  return false;
-}
-
-/* Its last entry up to `high`. */
-static bool scan_backwards(const vs_table_scan *scan, vs_entry *entry) {
-  const char *at = scan->entries.at;
-  for (vs_entry next; at < scan->entries.end && (next = vs_entry_at(at)).rowid <= scan->high;
-       at = next.end)
-    *entry = next;
-  return at != scan->entries.at;
+static bool scan_next_in_bundle(const vs_table *table, vs_table_scan *scan) {
+  size_t stride = table->width + 1;
+  scan->bundle_left--;
+  scan->current = scan->bundle + (scan->backwards ? scan->bundle_left * stride : 0);
+  if (!scan->backwards) scan->bundle += stride;
+  scan->rowid = scan->current++->integer;
+  return true;
 }
 
 bool vs_table_scan_next(vs_table *table, vs_table_scan *scan) {
-  vs_entry entry = {0};
-  if (scan->spent) return false;
-  while (!(scan->backwards ? scan_backwards(scan, &entry) : scan_forwards(scan, &entry)))
-    if (!vs_shadow_next_bundle(table, scan->statement, &scan->entries)) return false;
-  if (entry.rowid < scan->low || entry.rowid > scan->high) return false;
-  scan->spent = entry.rowid == (scan->backwards ? scan->low : scan->high);
-  if (!scan->spent && scan->backwards) scan->high = entry.rowid - 1;
-  if (!scan->spent && !scan->backwards) scan->low = entry.rowid + 1;
-  vs_record_begin(&scan->record, entry);
+  while (VS_RARELY(!scan->statement)) {
+    if (!vs_ok(&table->connection->context)) return false;
+    if (scan->bundle_left) return scan_next_in_bundle(table, scan);
+    if (scan->ended) return false;
+    if (vs_shadow_format(table) == 1)
+      vs_format1_load_bundle(table, scan);
+    else
+      scan_open(table, scan);
+  }
+  if (!vs_shadow_step(table, scan->statement)) {
+    vs_table_scan_end(table, scan);
+    return false;
+  }
+  scan->rowid = sqlite3_column_int64(scan->statement, 0);
   return true;
+}
+
+bool vs_table_scan_row(vs_table *table, const vs_table_scan *scan, vs_field *fields) {
+  vs_context *context = &table->connection->context;
+  for (size_t c = 0; c < table->width; c++)
+    fields[c] = scan->statement
+                    ? vs_field_from_sql(context, sqlite3_column_value(scan->statement, (int)c + 1))
+                    : scan->current[c];
+  return vs_ok(context);
+}
+
+void vs_table_scan_end(vs_table *table, vs_table_scan *scan) {
+  vs_shadow_give_back(table, scan->query, scan->statement);
+  vs_pool_clear(&scan->bundle_pool);
+  scan->statement = NULL;
+  scan->bundle_left = 0;
+  scan->ended = true;
+}
+
+bool vs_table_scan_first(vs_table *table, vs_table_scan scan, int64_t *rowid) {
+  bool found = vs_table_scan_next(table, &scan);
+  if (found) *rowid = scan.rowid;
+  vs_table_scan_end(table, &scan);
+  return found;
 }

@@ -1,95 +1,118 @@
-/* The `vs` virtual table: examples in a shadow table, and a model that follows them.
+/* The `vs` virtual table: examples in a shadow table, and models that follow them.
 **
-**     module.c    creating, dropping and transactions     layout.c   declaration to columns
-**     cursor.c    SELECT                                  scan.c     reading stored rows
-**     write.c     INSERT, UPDATE and DELETE               bundle.c   changing them
-**     current.c   keeping the model current               shadow.c   the stored form
-**     record.c    rows as bytes
+**     module.c    creating, dropping and rollbacks        layout.c    declaration to columns
+**     cursor.c    SELECT                                  scan.c      reading stored rows
+**     write.c     INSERT, UPDATE and DELETE               shadow.c    the stored form
+**     models.c    learning, caching and storing models    format1.c   the older stored form
+**     partition.c which rows share a model
 **
-** The database is consistent by itself at every moment: its stored model is that of its rows, or
-** NULL. A transaction's first change sets it to NULL, and the commit puts a model back. So a
-** rollback or a crash needs no repair, only that memory be forgotten.
+** Every change is written at once, and no read writes. Memory holds only caches, which can be
+** dropped at any moment. So SQLite's own transactions are all that keeps the rows safe.
 **
-** Functions report failure through the connection's context. */
+** A *partition* is the rows that agree in all partition columns: the whole table, if it has none.
+** Functions name one by a row of it, as an array with a field for each column, of which only the
+** partition columns are read. They report failure through the connection's context. */
 #ifndef VS_EXT_TABLE_TABLE_H
 #define VS_EXT_TABLE_TABLE_H
 
-#include "model/learner.h"
-#include "record.h"
+#include "model/fit.h"
 #include "values.h"
 
-/* Statements on the shadow tables. */
+#define VS_MAX_PARTITION_COLUMNS 16
+
+/* Statements on the shadow tables; shadow.c has their text. */
 typedef enum {
-  VS_SHADOW_READ_STATE,
-  VS_SHADOW_WRITE_STATE,
-  VS_SHADOW_LARGEST_ROWID,
-  /* The first parameter of the rest is a rowid. */
-  VS_SHADOW_PUT,
+  VS_SHADOW_INSERT,
+  VS_SHADOW_REPLACE,
   VS_SHADOW_DELETE,
-  VS_SHADOW_FORWARDS, /* bundles, from the one that would hold the rowid */
-  VS_SHADOW_BACKWARDS,
+  VS_SHADOW_SCAN,
+  VS_SHADOW_SCAN_BACKWARDS,
+  VS_SHADOW_SEARCH,
+  VS_SHADOW_SEARCH_BACKWARDS,
+  VS_SHADOW_SCAN_PARTITION,
+  VS_SHADOW_HAS_MORE_ROWS,
+  VS_SHADOW_READ_FORMAT,
+  VS_SHADOW_WRITE_STAMP,
+  VS_SHADOW_READ_STAMP,
+  VS_SHADOW_READ_MODEL,
+  VS_SHADOW_WRITE_MODEL,
+  VS_SHADOW_DELETE_MODEL,
+  VS_SHADOW_FORMAT1_BUNDLE,
+  VS_SHADOW_FORMAT1_STAMP,
+  VS_SHADOW_FORMAT1_MODEL,
   VS_SHADOW_COUNT,
 } vs_shadow_query;
 
-/* The bundle that is being changed, and what is known about the table's end. */
-typedef struct {
-  bool open;
-  bool changed;      /* the shadow table is behind it */
-  bool supersedes;   /* it takes the place of the stored bundle whose id is `high` */
-  int64_t low, high; /* any row in this range belongs in it */
-  vs_buffer entries; /* in the table's pool */
-  int64_t last;      /* their largest rowid */
-  bool knows_largest, table_is_empty;
-  int64_t largest; /* of all rowids, or zero if there are none */
-} vs_bundle;
-
-/* Its owner sets the first three members, and `record.fields` if it decodes any. */
-typedef struct {
-  int64_t low, high;
-  bool backwards;
-  bool spent;
-  sqlite3_stmt *statement; /* NULL once it has ended */
-  vs_entries entries;
-  vs_record record; /* of the current row */
-} vs_table_scan;
-
 typedef struct vs_table vs_table;
 
+/* What the tables of one connection share. When SQLite reads the schema again within a
+** transaction it connects to a table a second time, and only the object that wrote hears of a
+** rollback. So whatever tells a cache that it is stale is kept here. */
 typedef struct {
   vs_connection *connection;
-  vs_table *tables;
-} vs_table_list;
+  uint64_t rollbacks, writes; /* counts; a rollback is a write too */
+  /* What the latest writer knows, until it is rolled back or another transaction begins. */
+  struct vs_table_writer {
+    const vs_table *table;
+    bool knows_largest;
+    int64_t largest;  /* no rowid is above it */
+    bool invalidated; /* it has one partition, whose model is neither stored nor cached */
+  } writer;
+} vs_table_module;
+
+/* The models that queries have had, by the key of their partition. */
+typedef struct {
+  vs_pool pool;
+  vs_dictionary keys;
+  struct vs_table_cached *entries; /* by the key's code */
+  size_t capacity;
+} vs_table_cache;
 
 struct vs_table {
   sqlite3_vtab base;
   vs_connection *connection;
-  vs_table_list *list;
-  vs_table *next;
+  vs_table_module *module;
   int depth; /* of calls from SQLite */
 
   vs_pool pool; /* owns what never changes */
   const char *database, *name;
-  size_t width;         /* the label and the declared columns; vs_model comes after them */
-  vs_learner *blank;    /* of no examples: it has the declaration and the family */
-  vs_learner *fallback; /* the same for the rules of family=auto; otherwise NULL */
-  vs_value *row;        /* the row at hand */
-  vs_buffer record;     /* and, if it is being written, its draft */
-  vs_pool row_pool;     /* scratch for one row, which lasts across statements */
+  const char **columns; /* their names, from the label on; the hidden ones are not among them */
+  size_t width;
+  const char *rowid_column; /* in T_content */
+  size_t partition_columns[VS_MAX_PARTITION_COLUMNS], partition_count;
+  vs_declaration declaration; /* of its models, so without partition columns */
+  vs_candidates candidates;
+  vs_learner *blank; /* of the first candidate, with no examples */
+
+  vs_field *fields; /* the row that is being written */
+  vs_value *row;    /* the example at hand */
+  vs_pool row_pool; /* scratch for it, which lasts across statements */
 
   sqlite3_stmt *idle[VS_SHADOW_COUNT];
-  vs_bundle bundle;
-
-  bool loaded;         /* whether `stamp` is one that the database has had */
-  int64_t stamp;       /* names the set of rows that `model` is about */
-  int64_t appends;     /* transactions since the last one that took an example back */
-  vs_model *model;     /* retained; NULL if it is not known */
-  uint64_t served;     /* the checksum of the last model that a query got */
-  bool writing;        /* the stored model is NULL, and memory is ahead of it */
-  vs_learner *learner; /* while writing: an exact learner that has had every row, or NULL */
-  vs_pool learner_pool;
-  int written_level; /* rolling back to a savepoint below this one undoes a change */
-  bool undone;       /* by a rollback that came in the middle of a call */
+  int format;                /* as it was last read; zero before that */
+  uint64_t format_rollbacks; /* the module's count at that time */
+  bool migrated;             /* within this transaction */
+  vs_table_cache cache;
+  unsigned eager_inserts; /* how many more may each spend some time on storing a model */
 };
+
+/* Starts zeroed but for the first five members, and has to be ended, even after a failure. */
+typedef struct {
+  int64_t low, high;         /* of the rowids */
+  const vs_field *partition; /* or NULL for all; it is read only by the first step */
+  /* Also gives the rows that SQL may take for the partition's, as a column of integers takes '07'
+  ** for 7. Only such a scan of a partition can go backwards. */
+  bool loosely;
+  bool backwards;
+  bool ended;
+  int64_t rowid; /* of the current row */
+  sqlite3_stmt *statement;
+  vs_shadow_query query;
+  /* In format 1: the rows of one bundle that are yet to come, each a rowid and then its fields. */
+  vs_pool bundle_pool;
+  vs_field *bundle, *current;
+  size_t bundle_left;
+} vs_table_scan;
 
 /* module.c. Each call from SQLite that does any work lies between these two. The first returns
 ** whether to go ahead, and the second, which is needed either way, the SQLite code. */
@@ -98,67 +121,77 @@ int vs_table_leave(vs_table *table);
 
 /* layout.c. Reads the arguments of CREATE VIRTUAL TABLE, and declares the columns to SQLite. */
 bool vs_table_lay_out(vs_table *table, const char *const *arguments, size_t count);
-/* Reads the raw values in `row`. Returns whether it is an example: a row without a label is none,
-** and neither is one that fails. The example lasts until the next call. */
-bool vs_table_read_example(vs_table *table, const vs_learner *learner, vs_example *example);
+/* Takes the partition columns out of a table's declaration, and gives the candidates for its
+** models. There is a choice only under family=auto. */
+bool vs_table_candidates(vs_pool *pool, vs_declaration *declaration, vs_candidates *candidates);
+/* Reads a row's label and, for vs_fit_examples(), its raw values. Returns whether it is an example:
+** a row without a label is none, and neither is one that fails. It lasts until the next call. */
+bool vs_table_read_raw(vs_table *table, const vs_field *fields, vs_example *example);
+/* The same, with canonical values. */
+bool vs_table_read_example(vs_table *table, const vs_field *fields, vs_example *example);
+
+/* partition.c. The one spelling of a partition column's value. */
+vs_field vs_partition_value(vs_field field);
+/* Writes the bytes that stand for a row's partition over the buffer's, and gives them as a blob. */
+vs_value vs_partition_key(const vs_table *table, const vs_field *row, vs_buffer *key);
 
 /* shadow.c */
 bool vs_shadow_create(vs_table *table);
 bool vs_shadow_rename(vs_table *table, const char *name);
 bool vs_shadow_drop(vs_table *table);
 int vs_shadow_is_suffix(const char *suffix);
+/* Creates the tables that format 1 lacks, or empties them if an attempt to migrate left them. */
+bool vs_shadow_add_tables(vs_table *table);
+/* Runs statements once. Their text is a template, as shadow.c describes. */
+bool vs_shadow_execute(vs_table *table, const char *form);
+/* The stored format, 1 or 2. Zero on failure. */
+int vs_shadow_format(vs_table *table);
 /* A statement that the caller owns until giving it back, or NULL. Giving back accepts NULL. */
 sqlite3_stmt *vs_shadow_take(vs_table *table, vs_shadow_query query);
-/* The same, with its first parameter bound. */
-sqlite3_stmt *vs_shadow_take_for(vs_table *table, vs_shadow_query query, int64_t rowid);
+/* The same, with a partition bound to it. */
+sqlite3_stmt *vs_shadow_take_in(vs_table *table, vs_shadow_query query, const vs_field *partition);
 void vs_shadow_give_back(vs_table *table, vs_shadow_query query, sqlite3_stmt *statement);
 void vs_shadow_finalize(vs_table *table);
 /* Steps a statement, unless something has failed. Returns whether it has a row. */
 bool vs_shadow_step(vs_table *table, sqlite3_stmt *statement);
-/* Runs a statement that writes, and gives it back. last_insert_rowid() stays as it was. */
-bool vs_shadow_write(vs_table *table, vs_shadow_query query, sqlite3_stmt *statement);
-/* Steps a statement that selects bundles. The entries are sound, and last until its next step. */
-bool vs_shadow_next_bundle(vs_table *table, sqlite3_stmt *statement, vs_entries *entries);
-enum { VS_STATE_FORMAT, VS_STATE_STAMP, VS_STATE_APPENDS, VS_STATE_MODEL };
-/* VS_SHADOW_READ_STATE, on its row, which has those columns. NULL on failure. */
-sqlite3_stmt *vs_shadow_read_state(vs_table *table);
-/* Stores a model, which may be NULL, under a new stamp. */
-bool vs_shadow_write_state(vs_table *table, const vs_model *model);
+/* Steps a statement once and gives it back. Returns whether it had a row. */
+bool vs_shadow_run(vs_table *table, vs_shadow_query query, sqlite3_stmt *statement);
+/* Stores a row, under a new rowid if `rowid` is NULL. Returns whether it did: VS_SHADOW_INSERT
+** does nothing if the rowid is taken. */
+bool vs_shadow_put(vs_table *table, vs_shadow_query query, const int64_t *rowid,
+                   const vs_field *fields);
 
-/* bundle.c */
-/* Makes sure of `largest` and `table_is_empty`. */
-bool vs_bundle_survey(vs_table *table);
-bool vs_bundle_has(vs_table *table, int64_t rowid);
-/* Stores the row at hand, in place of any that has the rowid. */
-bool vs_bundle_put(vs_table *table, int64_t rowid);
-void vs_bundle_remove(vs_table *table, int64_t rowid);
-/* Brings the shadow table up to date. */
-bool vs_bundle_flush(vs_table *table);
-/* Drops all that is in memory. */
-void vs_bundle_forget(vs_table *table);
+/* format1.c */
+/* Loads the scan's next bundle, and takes its rowids out of the scan's range. */
+void vs_format1_load_bundle(vs_table *table, vs_table_scan *scan);
+bool vs_format1_migrate(vs_table *table);
 
-/* scan.c. A scan has to be ended, even after a failure. */
-void vs_table_scan_begin(vs_table *table, vs_table_scan *scan);
-/* Moves to the next row, and returns whether there is one. */
+/* scan.c. Moves to the next row, and returns whether there is one. */
 bool vs_table_scan_next(vs_table *table, vs_table_scan *scan);
+/* Fills in the fields of the current row, which last until the scan moves. */
+bool vs_table_scan_row(vs_table *table, const vs_table_scan *scan, vs_field *fields);
 void vs_table_scan_end(vs_table *table, vs_table_scan *scan);
+/* Whether a scan has any row. If so, sets `*rowid` to its first. */
+bool vs_table_scan_first(vs_table *table, vs_table_scan scan, int64_t *rowid);
 
-/* current.c */
-/* Checks the stored form, and brings `model` into line with it. */
-bool vs_current_load(vs_table *table);
-/* The model of the rows as they are. The table keeps the reference. NULL on failure. */
-vs_model *vs_current_model(vs_table *table);
-/* Comes before every change. */
-bool vs_current_begin_change(vs_table *table);
-/* These come before a row is added, and after; `example` is NULL for a row without a label. */
-bool vs_current_expect_row(vs_table *table);
-void vs_current_add(vs_table *table, const vs_example *example);
-void vs_current_take_back(vs_table *table);
-/* Writes out all that is only in memory, and ends the writing. */
-bool vs_current_save(vs_table *table);
-void vs_current_forget(vs_table *table);
-/* Fails unless every row can be learnt from and the stored model, if any, is theirs. */
-void vs_current_check(vs_table *table);
+/* models.c */
+/* The model of a partition's rows as they are, retained. NULL on failure. */
+vs_model *vs_models_get(vs_table *table, const vs_field *partition);
+/* Comes after each insert. It has `appended` if its rowid is above all others. */
+void vs_models_after_insert(vs_table *table, const vs_field *row, int64_t rowid, bool appended);
+/* Stores the model of a table that has just been migrated, if it is one that inserts can continue.
+ */
+bool vs_models_after_migration(vs_table *table);
+/* Comes before any other change to a partition. */
+bool vs_models_invalidate(vs_table *table, const vs_field *partition);
+/* The same, for the partition of a stored row, which may be about to lose it. */
+bool vs_models_invalidate_row(vs_table *table, int64_t rowid);
+/* Lets the next few inserts store a model: a transaction has begun, or a model has been read. */
+void vs_models_expect_inserts(vs_table *table);
+/* Learns and stores every model again. */
+void vs_models_rebuild(vs_table *table);
+/* Fails unless every row can be learnt from, and every stored model is that of its rows. */
+void vs_models_check(vs_table *table);
 
 /* cursor.c and write.c: methods of the module. */
 int vs_table_best_index(sqlite3_vtab *base, sqlite3_index_info *plan);

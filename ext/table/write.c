@@ -9,29 +9,19 @@ static bool write_refused(vs_table *table, int code) {
   return false;
 }
 
-/* Makes a row the one at hand, unless it is refused. Sets `*example` to NULL if it has no label. */
-static bool write_check_row(vs_table *table, sqlite3_value **values, vs_example **example) {
-  if (!vs_record_from_sql(values, table->width, &table->record, table->row) ||
-      !vs_table_read_example(table, table->blank, *example)) {
-    *example = NULL;
-  } else if (table->blank->family->structure != VS_ROW) {
+/* Puts a row in `fields`, unless it is refused. */
+static bool write_check_row(vs_table *table, sqlite3_value **values) {
+  vs_context *context = &table->connection->context;
+  for (size_t c = 0; c < table->width; c++)
+    table->fields[c] = vs_field_from_sql(context, values[c]);
+  vs_example example;
+  if (vs_table_read_example(table, table->fields, &example) &&
+      table->blank->family->structure != VS_ROW) {
     /* Only the family knows its limits on objects and parts. */
-    vs_learner *trial = vs_learner_new(&table->row_pool, &table->blank->schema.declaration);
-    if (trial) vs_learner_add(trial, *example);
+    vs_learner *trial = vs_learner_new(&table->row_pool, &table->candidates.first);
+    if (trial) vs_learner_add(trial, &example);
   }
-  return vs_ok(&table->connection->context) || write_refused(table, SQLITE_CONSTRAINT_CHECK);
-}
-
-/* Makes way for a row at a rowid, where the statement allows that. */
-static bool write_claim(vs_table *table, int64_t rowid) {
-  vs_connection *connection = table->connection;
-  if (!vs_bundle_has(table, rowid)) return vs_ok(&connection->context);
-  if (sqlite3_vtab_on_conflict(connection->db) == SQLITE_REPLACE) {
-    vs_current_take_back(table);
-    return true;
-  }
-  vs_fail(&connection->context, "UNIQUE constraint failed: %.100s.rowid", table->name);
-  return write_refused(table, SQLITE_CONSTRAINT_ROWID);
+  return vs_ok(context) || write_refused(table, SQLITE_CONSTRAINT_CHECK);
 }
 
 static bool write_read_rowid(vs_table *table, sqlite3_value *given, int64_t *rowid) {
@@ -44,93 +34,106 @@ static bool write_read_rowid(vs_table *table, sqlite3_value *given, int64_t *row
   return write_refused(table, SQLITE_MISMATCH);
 }
 
-/* As SQLite chooses: one past the largest or, if there is no such number, any that is free. */
-static bool write_choose_rowid(vs_table *table, int64_t *rowid) {
-  if (!vs_bundle_survey(table)) return false;
-  if (table->bundle.largest < INT64_MAX) {
-    *rowid = table->bundle.largest + 1;
-    return true;
-  }
-  do {
-    sqlite3_randomness(sizeof *rowid, rowid);
-    *rowid = (*rowid & INT64_MAX) | 1;
-  } while (vs_bundle_has(table, *rowid));
-  return vs_ok(&table->connection->context);
+/* Whether the statement allows a row to take the place of the one that has its rowid. */
+static bool write_may_replace(vs_table *table) {
+  if (sqlite3_vtab_on_conflict(table->connection->db) == SQLITE_REPLACE) return true;
+  vs_fail(&table->connection->context, "UNIQUE constraint failed: %.100s.rowid", table->name);
+  return write_refused(table, SQLITE_CONSTRAINT_ROWID);
+}
+
+/* Stores the row in `fields`, in place of any that has the rowid. */
+static bool write_replace(vs_table *table, int64_t rowid) {
+  table->module->writer.knows_largest = false;
+  return vs_models_invalidate_row(table, rowid) && vs_models_invalidate(table, table->fields) &&
+         vs_shadow_put(table, VS_SHADOW_REPLACE, &rowid, table->fields);
+}
+
+static void write_delete(vs_table *table, int64_t rowid) {
+  if (!vs_models_invalidate_row(table, rowid)) return;
+  sqlite3_stmt *statement = vs_shadow_take(table, VS_SHADOW_DELETE);
+  if (statement) sqlite3_bind_int64(statement, 1, rowid);
+  vs_shadow_run(table, VS_SHADOW_DELETE, statement);
 }
 
 /* `row` is the rowid, and then the columns. */
 static void write_insert(vs_table *table, sqlite3_value **row, int64_t *rowid) {
-  vs_example room, *example = &room;
-  if (!write_check_row(table, row + 1, &example) || !vs_current_begin_change(table) ||
-      !vs_current_expect_row(table))
+  struct vs_table_writer *writer = &table->module->writer;
+  bool given = sqlite3_value_type(row[0]) != SQLITE_NULL;
+  if (!write_check_row(table, row + 1) || (given && !write_read_rowid(table, row[0], rowid)))
     return;
-  bool placed = sqlite3_value_type(row[0]) == SQLITE_NULL
-                    ? write_choose_rowid(table, rowid)
-                    : write_read_rowid(table, row[0], rowid) && write_claim(table, *rowid);
-  if (placed && vs_bundle_put(table, *rowid)) vs_current_add(table, example);
-}
-
-static bool write_begin_taking_back(vs_table *table) {
-  if (!vs_current_begin_change(table)) return false;
-  vs_current_take_back(table);
-  return true;
+  if (!writer->knows_largest) {
+    writer->largest = INT64_MIN;
+    vs_table_scan_first(table, (vs_table_scan){INT64_MIN, INT64_MAX, .backwards = true},
+                        &writer->largest);
+    writer->knows_largest = vs_ok(&table->connection->context);
+  }
+  if (!vs_shadow_put(table, VS_SHADOW_INSERT, given ? rowid : NULL, table->fields)) {
+    if (given && vs_ok(&table->connection->context) && write_may_replace(table))
+      write_replace(table, *rowid);
+    return;
+  }
+  *rowid = sqlite3_last_insert_rowid(table->connection->db);
+  bool appended = *rowid > writer->largest;
+  if (appended) writer->largest = *rowid;
+  vs_models_after_insert(table, table->fields, *rowid, appended);
 }
 
 static void write_update(vs_table *table, int64_t old_rowid, sqlite3_value **row) {
-  vs_example room, *example = &room;
   int64_t rowid;
-  if (!write_read_rowid(table, row[0], &rowid) || !write_check_row(table, row + 1, &example) ||
-      !write_begin_taking_back(table))
+  if (!write_read_rowid(table, row[0], &rowid) || !write_check_row(table, row + 1)) return;
+  bool moves = rowid != old_rowid;
+  if (moves && vs_table_scan_first(table, (vs_table_scan){rowid, rowid}, &rowid) &&
+      !write_may_replace(table))
     return;
-  if (rowid == old_rowid)
-    vs_bundle_put(table, rowid);
-  else if (write_claim(table, rowid) && vs_bundle_put(table, rowid))
-    vs_bundle_remove(table, old_rowid);
+  if (write_replace(table, rowid) && moves) write_delete(table, old_rowid);
 }
 
-/* Whether an UPDATE leaves vs_model alone. With a FROM clause, SQLite passes its old value. */
-static bool write_keeps_model(const vs_table *table, sqlite3_value *model) {
-  if (sqlite3_value_nochange(model)) return true;
-  const char *bytes = sqlite3_value_type(model) == SQLITE_BLOB ? sqlite3_value_blob(model) : NULL;
-  return bytes && sqlite3_value_bytes(model) >= VS_HEADER_SIZE &&
-         vs_blob_checksum(bytes) == table->served;
+/* Whether an UPDATE leaves vs_model alone; see vs_table_column(). */
+static bool write_keeps_model(sqlite3_value *model) {
+  return sqlite3_value_nochange(model) ||
+         (sqlite3_value_type(model) == SQLITE_BLOB && !sqlite3_value_bytes(model));
 }
 
-static bool write_is_rebuild(vs_table *table, sqlite3_value **columns) {
+static bool write_is_rebuild(vs_table *table, sqlite3_value **columns, sqlite3_value *model) {
   for (size_t c = 0; c < table->width; c++)
     if (sqlite3_value_type(columns[c]) != SQLITE_NULL) return false;
   vs_value command;
-  vs_read_sql(table->connection, columns[table->width], &command);
+  vs_read_sql(table->connection, model, &command);
   return command.type == VS_TEXT && vs_same_letters(command.text, command.size, "rebuild", 7);
 }
 
-/* `values` are the old rowid, the new one, the columns and vs_model. */
+/* `values` are the old rowid, the new one, the columns, vs_internal and vs_model. */
 static void write_change(vs_table *table, sqlite3_value **values, int64_t *rowid) {
   bool inserting = sqlite3_value_type(values[0]) == SQLITE_NULL;
-  sqlite3_value *model = values[2 + table->width];
-  if (inserting && sqlite3_value_type(model) == SQLITE_NULL) {
+  sqlite3_value *model = values[3 + table->width];
+  if (inserting && sqlite3_value_type(model) == SQLITE_NULL)
     write_insert(table, values + 1, rowid);
-  } else if (inserting && write_is_rebuild(table, values + 2)) {
-    if (write_begin_taking_back(table)) vs_current_model(table);
-    *rowid = sqlite3_last_insert_rowid(table->connection->db);
-  } else if (!inserting && write_keeps_model(table, model)) {
+  else if (inserting && write_is_rebuild(table, values + 2, model))
+    vs_models_rebuild(table);
+  else if (!inserting && write_keeps_model(model))
     write_update(table, sqlite3_value_int64(values[0]), values + 1);
-  } else {
+  else
     vs_fail(&table->connection->context,
             "vs_model follows the rows and cannot be set; change the rows, or insert 'rebuild' "
             "into it alone to learn from them again");
-  }
 }
 
 int vs_table_update(sqlite3_vtab *base, int count, sqlite3_value **values, sqlite3_int64 *rowid) {
   vs_table *table = (vs_table *)base;
-  int64_t inserted = 0;
-  if (vs_table_enter(table)) {
+  vs_table_module *module = table->module;
+  sqlite3 *db = table->connection->db;
+  int64_t last = sqlite3_last_insert_rowid(db), inserted = last;
+  if (module->writer.table != table) module->writer = (struct vs_table_writer){table};
+  module->writes++;
+  int format = vs_table_enter(table) ? vs_shadow_format(table) : 0;
+  if (format == 1 ? vs_format1_migrate(table) : format) {
     if (count > 1)
       write_change(table, values, &inserted);
-    else if (write_begin_taking_back(table))
-      vs_bundle_remove(table, sqlite3_value_int64(values[0]));
+    else
+      write_delete(table, sqlite3_value_int64(values[0]));
   }
+  /* SQLite sets it from `*rowid`, if this is an insert and succeeds. */
+  sqlite3_set_last_insert_rowid(db, last);
   *rowid = inserted;
   return vs_table_leave(table);
 }

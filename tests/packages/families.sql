@@ -66,6 +66,7 @@ FROM (SELECT vs_learn('scene=on, isa tree(block(brick, wedge))', is_house, scene
 
 CREATE VIRTUAL TABLE living USING vs(wood, length, width);
 INSERT INTO living SELECT clean, wood, length, width FROM parts;
+INSERT INTO living(vs_model) VALUES ('rebuild');
 SELECT 'table', json_extract(vs_info(model), '$.family'), hex(model),
-       hex(sha3_query('SELECT * FROM living_examples'))
-FROM living_state;
+       hex(sha3_query('SELECT * FROM living_content'))
+FROM living_learnt;
