@@ -60,7 +60,7 @@ VS_INLINE void vs_read_sql(vs_connection *connection, sqlite3_value *from, vs_va
 }
 
 /* Reads a column's canonical value and, unless `seen` is NULL, observes it. Returns whether it is
-** valid. */
+** valid. One that is not fails the context only if it was to be observed, as in learning. */
 VS_INLINE bool vs_read_sql_column(vs_connection *connection, sqlite3_value *from,
                                   const vs_column *column, vs_seen *seen, vs_value *value) {
   vs_field field = vs_field_from_sql(&connection->context, from);
@@ -75,8 +75,9 @@ VS_INLINE bool vs_read_sql_column(vs_connection *connection, sqlite3_value *from
     }
   }
   vs_read_field(&connection->context, field, value);
+  if (!seen) return vs_column_try_read(column, value, &connection->scratch);
   if (!vs_column_read(column, value, &connection->scratch)) return false;
-  if (seen) vs_observe(seen, value);
+  vs_observe(seen, value);
   return true;
 }
 

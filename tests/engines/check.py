@@ -68,12 +68,25 @@ def models(table):
         yield planted("vs_learn", chance.sample(every, min(3, len(every))))
 
 
+def fitted(table):
+    """The same, for a few concepts on each column that vs_fit reads."""
+    for c, name in enumerate(table.columns):
+        source = (f"SELECT c{c} AS {engines.quoted(name)}, {{}} AS label "
+                  f"FROM t WHERE training")
+        few = f"c{c} IN (SELECT c{c} FROM t WHERE rowid IN ({{}}))"
+        for label in few.format(2), few.format("3, 4, 5"), "NOT " + few.format(
+                "2, 4"):
+            yield one("SELECT vs_fit(?, 'label')",
+                      source.format(label)), f"c{c}"
+
+
 def cases(table):
     """Yields a model, a form, and what the extension says about each row."""
     store(table)
-    for model, arguments in models(table):
-        for form, function in ("rule", "vs_predict"), ("covers", "vs_covers"):
-            query = f"SELECT {function}(?, {arguments}) FROM t ORDER BY rowid"
+    for model, arguments in (models if table.kinds else fitted)(table):
+        for form, call in (("rule", "vs_predict(?, {}) IS 1"),
+                           ("covers", "vs_covers(?, {})")):
+            query = f"SELECT {call.format(arguments)} FROM t ORDER BY rowid"
             yield model, form, [row[0] for row in db.execute(query, [model])]
 
 
@@ -122,6 +135,7 @@ def check_recipe(session):
 
 def all_tables():
     yield tables.awkward()
+    yield tables.untidy()
     if not os.environ.get("DATA"):
         return
     folder = Path(os.environ["DATA"])

@@ -59,7 +59,10 @@ class PostgreSQL(Shell):
     copy = "\\copy t FROM '{}' WITH (FORMAT csv)"
 
     def command(self):
-        return ["psql", "-Xqt", "--csv", "-v", "ON_ERROR_STOP=1"]
+        # Neither setting may change what an expression gives.
+        return ["psql", "-Xqt", "--csv", "-v", "ON_ERROR_STOP=1", "-c",
+                "SET DateStyle = 'SQL, DMY'; SET TimeZone = 'Asia/Tokyo'",
+                "-f", "-"]
 
     def blob(self, value):
         return "\\x" + value.hex()
@@ -102,7 +105,7 @@ class Spark:
 
     def load(self, table):
         types = {"integer": "bigint", "real": "double", "blob": "binary",
-                 "text": "string"}
+                 "text": "string", "timestamp": "timestamp_ntz"}
         columns = ", ".join(
             f"`{name.replace('`', '``')}` {types.get(kind, kind)}"
             for name, kind in zip(table.columns, table.types))

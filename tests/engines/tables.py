@@ -6,7 +6,8 @@ import random
 from collections import namedtuple
 
 # `rows` are as SQLite holds them, and `copies` as the engines do, in columns
-# of `types`. Models are learnt from the rows numbered in `training`.
+# of `types`. Models are learnt from the rows numbered in `training`, by vs_fit
+# if there are no `kinds`.
 Table = namedtuple("Table", "name columns kinds types rows copies labels "
                             "training")
 
@@ -74,6 +75,63 @@ def awkward():
                     for side in (0, 1))
     return Table("awkward", columns, kinds, types, rows, copies, None,
                  range(150))
+
+
+def stamps(*forms):
+    """Moments in some strftime() forms, the first of which is learnt from."""
+    start = datetime.datetime(2023, 12, 20)
+    moments = [start + datetime.timedelta(hours=41.5 * i) for i in range(20)]
+    texts = [[moment.strftime(form) for moment in moments] for form in forms]
+    return same(texts[0]), same(sum(texts, []) + GAPS + ["soon", "#N/A"])
+
+
+def amounts(*forms):
+    """The same for numbers, in format() forms."""
+    texts = [[form.format(i) for i in range(1, 21)] for form in forms]
+    return same(texts[0]), same(sum(texts, []) + GAPS + ["many", "-"])
+
+
+MOMENTS = [datetime.datetime(2024, 1, 1 + i, i, 30) for i in range(20)]
+CASES = ["monthly", "día", "Да", "a la carte", "yearly", "it's"]
+
+# A name, the engines' type, and pairs as above: clean ones, then later ones.
+UNTIDY = [
+    ("euros", "text", *amounts("{}.250,5 €", "{}250,75", "{}.250", "€ {}0")),
+    ("dollars", "text", *amounts("(${},250.5)", "-${}250", "-{},250", "{},5")),
+    ("mass", "text", *amounts("{}\u00a0250 kg", "{}251kg", " {}250\t")),
+    ("padded", "text", *amounts("0{}.5", "{}.5", "00{}")),
+    ("infinite", "text", same(["inf", "-Infinity", "1", "2", "3", "4.5"]),
+     same(["inf", "-inf", "Infinity", "3", "NaN", "9"])),
+    ("iso", "text", *stamps("%Y-%m-%d", "%Y/%m/%d %H:%M", " %Y-%m-%dT%H:%MZ")),
+    ("zoned", "text", *stamps("%F %T+02", "%F %T-0330", "%F %T UTC", "%F")),
+    ("dmy", "text", *stamps("%d.%m.%Y", "%e/%-m/%Y %H:%M", "%F", "31.02.%Y")),
+    ("mdy", "text", *stamps("%-m/%-d/%Y %-I:%M %p", "%m/%d/%Y %k:%M", "%F")),
+    ("named", "text", *stamps("%d-%b-%y", "%d %B %y", "%d%b%y")),
+    ("worded", "text", *stamps("%b %d, %Y", "%B %dth %Y")),
+    ("month", "text", *stamps("%Y-%m", "%Y/%m", "%F")),
+    ("clock", "text", *stamps("%H:%M", "%-I:%M %p", "%k:%M:%S.5", "25:%M")),
+    ("created_at", "integer", *[same(range(17 * 10**8, 18 * 10**8, step))
+                                for step in (10**7, 2500000)]),
+    ("stamp", "timestamp", *[[(str(at), at) for at in MOMENTS]] * 2),
+    ("day", "date", *[[(str(at.date()), at.date()) for at in MOMENTS]] * 2),
+    ("word", "text", same(CASES), same(
+        [f" {word}\t".upper() for word in CASES] + CASES + GAPS)),
+    ("colour", "text", *[same(["0e12", "0e99", "ff00", "1000", "1e03"])] * 2),
+    ("bit", "boolean", *[[("1", True), ("0", False)]] * 2),
+    ("letter", "boolean", *[[("t", True), ("f", False)]] * 2),
+    ("truth", "boolean", *[[("True", True), ("False", False)]] * 2),
+]
+
+
+def untidy():
+    """vs_fit learns from clean rows, and untidy ones follow."""
+    columns, types, clean, later = zip(*UNTIDY)
+    pairs = [[pool[i % len(pool)] for pool in (clean if i < 120 else later)]
+             for i in range(240)]
+    rows, copies = ([[pair[side] for pair in row] for row in pairs]
+                    for side in (0, 1))
+    return Table("untidy", columns, None, types, rows, copies, None,
+                 range(120))
 
 
 def typed(cells):
