@@ -33,6 +33,8 @@
 ** were chosen by cross-validation on 24 public tables. */
 #define PATH_F1_SHARE 0.3
 #define PATH_F1_SLOPE 0.6
+/* From here on the threshold is a half, which is as good and easier to explain. */
+#define PATH_NEARLY_HALF 0.4
 /* The threshold stays this many standard errors below the rate within the rules. */
 #define PATH_STANDARD_ERRORS 3
 
@@ -66,7 +68,8 @@ static double path_threshold(vs_counts in, vs_counts out, double unit) {
   double even = 1 / (1 + vs_ln(inside / outside) / vs_ln((1 - outside) / (1 - inside)));
   double f1 = 2.0 * in.right / (2.0 * in.right + in.wrong + out.right);
   double clear = inside - PATH_STANDARD_ERRORS * sqrt(inside * (1 - inside) / (size + 1));
-  return VS_MIN(VS_MAX(even, VS_MIN((PATH_F1_SHARE + PATH_F1_SLOPE * f1) * f1, clear)), 0.5);
+  double threshold = VS_MAX(even, VS_MIN((PATH_F1_SHARE + PATH_F1_SLOPE * f1) * f1, clear));
+  return threshold < PATH_NEARLY_HALF ? threshold : 0.5;
 }
 
 /* Sets the classes' weights from the rows that some rules for the smaller class cover. */
@@ -233,18 +236,49 @@ static bool path_fit(path_job *path) {
   return search->set.count > 0;
 }
 
+/* "Two of these must hold" is a few short rules for no, and many long ones for yes, each with too
+* few
+** rows to show. So on a small table the class that was not asked for is searched too, and if its
+** rules are far better they are restated. */
+static void path_try_other_class(path_job *path, double positive_weight) {
+  vs_search *search = path->search;
+  const bool *may_predict = path->choice->may_predict;
+  double noise = vs_search_noise(search), support = fmax(vs_search_support(search), 0);
+  if (may_predict[false] == may_predict[true] || noise == 0 || !search->dataset->feature_count ||
+      search->dataset->work > PATH_IDLE_WORK)
+    return;
+  vs_rule_choice choice = {{may_predict[true], may_predict[false]}};
+  path_job other = {search, path->pool, &choice, .smaller = path->smaller};
+  path_weigh_classes(&other, positive_weight);
+  vs_rule_set_copy(path->pool, &path->best, &search->set);
+  if (path_fit(&other) && vs_search_noise(search) < noise / 2 &&
+      vs_search_support(search) > support && vs_search_complement(search)) {
+    path_set_objective(&other, search->set.predicts);
+    vs_search_finish(search, 0);
+    path_weigh_classes(path, positive_weight);
+  } else {
+    path_load(path, &path->best);
+  }
+}
+
+static void path_choose(path_job *path, double given) {
+  const bool searchable = path->search->dataset->feature_count > 0;
+  path->adapts = !given && path->smaller;
+  if (searchable && path_fit(path)) return;
+  /* Where yes is the usual answer, rare cases of no are sought only if there is no other to give.
+   */
+  path->adapts = !given && !path->smaller;
+  if (searchable && path->adapts && path_fit(path)) return;
+  path->adapts = false;
+  path_weigh_classes(path, given ? given : 1);
+  path_load_nothing(path);
+}
+
 void vs_choose_rules(vs_search *search, vs_rule_choice *choice) {
   const uint32_t *weight = search->dataset->sample.weight;
   const double given = choice->positive_weight;
   path_job path = {search, search->dataset->pool, choice, .smaller = weight[1] <= weight[0]};
   path_weigh_classes(&path, given ? given : 1);
-  path.adapts = !given && path.smaller;
-  if (search->dataset->feature_count && path_fit(&path)) return;
-  /* Where yes is the usual answer, rare cases of no are sought only if there is no other to give.
-   */
-  path.adapts = !given && !path.smaller;
-  if (search->dataset->feature_count && path.adapts && path_fit(&path)) return;
-  path.adapts = false;
-  path_weigh_classes(&path, given ? given : 1);
-  path_load_nothing(&path);
+  path_choose(&path, given);
+  path_try_other_class(&path, given ? given : 1);
 }

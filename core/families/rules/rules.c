@@ -5,6 +5,7 @@
 **     path.c       follows the regularisation path, and chooses the class and the threshold
 **     search.c     improves a set of rules at one penalty; prune.c finishes it
 **     distill.c    refits it to the rows of synthetic.c, which the trees of boost.c label
+**     complement.c restates it for the other class
 **     handful.c    keeps it inside what a few positives share
 */
 #include "families/rules/concept.h"

@@ -262,7 +262,9 @@ bool vs_rules_fit_scorecard(vs_search *search, const double *supports, const uin
                             vs_rules_concept *learnt) {
   vs_dataset *dataset = search->dataset;
   const double noise = vs_search_noise(search);
-  if (!learnt->rule_count || learnt->within_shared || learnt->group_count > VS_MAX_BINS ||
+  bool signal = learnt->rule_count > 0;
+  for (size_t f = 0; f < dataset->feature_count; f++) signal |= supports[f] > VS_SIGNAL_NATS;
+  if (!signal || learnt->within_shared || learnt->group_count > VS_MAX_BINS ||
       noise < SCORECARD_LEAST_NOISE || learnt->observations < SCORECARD_LEAST_OBSERVATIONS)
     return vs_ok(dataset->pool->context);
   scorecard_job job = {dataset, vs_pool_for(dataset->pool->context),

@@ -72,6 +72,10 @@ double vs_search_noise_penalty(vs_search *search);
 ** takes about three times as long. */
 void vs_search_improve(vs_search *search, bool perturb);
 
+/* Replaces the set with rules for the other class that give its examples of that class the same
+** answers. Returns false, and leaves any set, if that takes more than the limits allow. */
+bool vs_search_complement(vs_search *search);
+
 /* Drops the conditions and rules that chance could explain, and rounds the bounds. What stays has
 ** evidence for `strictness` times the nats that describe it, and none of it is redundant. */
 void vs_search_finish(vs_search *search, double strictness);
