@@ -34,7 +34,10 @@ static char header_separator(const vs_value *line, const char *name) {
     for (size_t start = 0, end = 0; end <= line->size; end++) {
       if (end < line->size && line->text[end] != *separator) continue;
       vs_value field = vs_text(line->text + start, end - start);
-      if (field.size < line->size && vs_spells_name(&field, name)) return *separator;
+      /* The importer takes the outermost quotes off a line of quoted fields. */
+      if (field.size && *field.text == '"') field.text++, field.size--;
+      if (field.size && field.text[field.size - 1] == '"') field.size--;
+      if (end - start < line->size && vs_spells_name(&field, name)) return *separator;
       start = end + 1;
     }
   return 0;
@@ -94,8 +97,7 @@ static void header_list(vs_buffer *advice, const vs_header *header) {
   } else if (header->width == 1) {
     vs_putf(advice,
             "its only column is %s. Give it that column or, if it came from a file with a title or "
-            "a blank line above its header, "
-            "import that again with --skip",
+            "a blank line above its header, import that again with --skip 1 or more",
             vs_quote(advice->pool->context, &first).text);
   } else {
     for (size_t c = 0; c < VS_MIN(header->width, HEADER_NAMES_SHOWN); c++)
