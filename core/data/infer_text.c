@@ -20,6 +20,7 @@ typedef struct {
 } look_cursor;
 
 static bool look_skip(look_cursor *cursor, const char *choices) {
+  if (cursor->at == cursor->end || !strchr(choices, *cursor->at)) return false;
   for (const char *bar; (bar = strchr(choices, '|')) != NULL; choices = bar + 1) {
     size_t size = (size_t)(bar - choices);
     if (size > (size_t)(cursor->end - cursor->at) || memcmp(cursor->at, choices, size) != 0)
@@ -40,7 +41,8 @@ static bool look_month(look_cursor *cursor) {
   const char *start = cursor->at;
   while (cursor->at < cursor->end && vs_lower(*cursor->at) >= 'a' && vs_lower(*cursor->at) <= 'z')
     cursor->at++;
-  return vs_is_among(start, (size_t)(cursor->at - start),
+  return cursor->at - start >= 3 &&
+         vs_is_among(start, (size_t)(cursor->at - start),
                      "jan feb mar apr may jun jul aug sep sept oct nov dec january february march "
                      "april june july august september october november december ");
 }
