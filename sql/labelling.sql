@@ -1,4 +1,4 @@
--- Label few rows, and let them decide the rest. The tickets are made up.
+-- Label few rows, and learn a rule for the rest. The tickets are made up.
 .load build/vs
 .mode box
 
@@ -12,34 +12,38 @@ CREATE TABLE tickets AS
          id * 37 % 97 AS hours_open
   FROM n;
 
--- Start from one ticket that is known to be urgent.
+-- Start from a few tickets that are known to be urgent.
 CREATE TABLE answers(id INTEGER PRIMARY KEY, urgent);
-INSERT INTO answers VALUES (2, 1);
+INSERT INTO answers VALUES (2, 1), (10, 1), (12, 1), (27, 1);
 
-CREATE VIEW current AS
-  SELECT vs_learn('product, plan, channel, region, hours_open', urgent,
-                  product, plan, channel, region, hours_open) AS model
-  FROM answers JOIN tickets USING (id);
+CREATE VIEW labelled AS
+  SELECT product, plan, channel, region, hours_open, urgent FROM answers JOIN tickets USING (id);
+CREATE VIEW unlabelled AS SELECT * FROM tickets WHERE id NOT IN (SELECT id FROM answers);
 
--- A view that reads a source by name has to be temporary.
+-- A view that reads a source by name has to be temporary. vs_fit keeps one conjunction while that
+-- fits, and then turns to rules. Without 'check', the questions would end as soon as one conjunction
+-- decided every ticket, right or not.
+CREATE TEMP VIEW current AS SELECT vs_fit('labelled', 'urgent') AS model;
 CREATE TEMP VIEW next_question AS
-  SELECT id, instance, vote FROM vs_ask((SELECT model FROM current), 'tickets', 'id') LIMIT 1;
+  SELECT id, instance, vote
+  FROM vs_ask((SELECT model FROM current), 'unlabelled', 'id', 'check') LIMIT 1;
 
 .print The ticket to look at next:
 SELECT * FROM next_question;
 
--- An application shows that ticket, inserts the person's answer, and repeats until there is no
--- question. Here a trigger stands in for the person.
+-- An application shows that ticket, inserts the person's answer, and repeats for as long as the
+-- person likes. Here a trigger stands in for someone with two cases in mind, and gives 80 answers.
 PRAGMA recursive_triggers = ON;
 CREATE TEMP TABLE turns(number);
-CREATE TEMP TRIGGER person AFTER INSERT ON turns WHEN EXISTS (SELECT 1 FROM next_question) BEGIN
+CREATE TEMP TRIGGER person AFTER INSERT ON turns WHEN new.number <= 80 BEGIN
   INSERT INTO answers
-    SELECT id, plan = 'enterprise' AND hours_open >= 24 FROM next_question JOIN tickets USING (id);
+    SELECT id, plan = 'enterprise' AND hours_open >= 24 OR product = 'billing' AND channel = 'phone'
+    FROM next_question JOIN tickets USING (id);
   INSERT INTO turns VALUES (new.number + 1);
 END;
 INSERT INTO turns VALUES (1);
 
-.print Once every ticket is decided:
+.print The rule after that:
 SELECT (SELECT count(*) FROM answers) AS labels, (SELECT count(*) FROM tickets) AS tickets,
-       vs_sql(model) AS rule
+       vs_sql(model, 'plain') AS rule
 FROM current;

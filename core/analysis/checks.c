@@ -4,6 +4,12 @@
 #include "data/evidence.h"
 #include "families/questions.h"
 
+/* Chosen with simulated users on concepts of one and two cases; half or twice either does about as
+** well. The share of the rows that no rule covers, where a near miss has 1; and the number of a
+** rule's positives that halves the shares of its own rows and bounds. */
+#define CHECK_UNCOVERED_SHARE 2
+#define CHECK_HALVING_POSITIVES 10
+
 typedef enum : uint16_t {
   CHECK_COVERED,
   CHECK_NEW_VALUES,
@@ -108,16 +114,24 @@ static int checks_order(const void *left, const void *right, const void *) {
   return order ? order : VS_ORDER(a->distance, b->distance);
 }
 
-/* Shares a weight of 1 among the rows of the stratum that starts at `at`, and returns its end. Of
+static double checks_share(const vs_checks *checks, const check_entry *entry) {
+  if (entry->kind == CHECK_UNCOVERED) return CHECK_UNCOVERED_SHARE;
+  if (entry->kind == CHECK_NEAR_MISS || entry->kind == CHECK_NEW_VALUES) return 1;
+  const vs_rule *rule = &checks->rules[entry->rule];
+  return 1 / (1 + VS_MAX(rule->positives, 0) / CHECK_HALVING_POSITIVES);
+}
+
+/* Divides the share of the stratum that starts at `at` among its rows, and returns its end. Of
 ** that, 1/k goes to the kth distance and those beyond it: the nearest rows get half, as bisection
 ** would have it, and a bound that is far off is still found out. */
 static size_t checks_weigh_stratum(const vs_checks *checks, size_t at, double *weights) {
   const check_entry *entries = checks->entries, *first = &entries[at];
+  double share = checks_share(checks, first);
   for (size_t rank = 1;; rank++) {
     size_t end = at + 1;
     while (end < checks->count && !checks_order(&entries[at], &entries[end], NULL)) end++;
     bool last = end == checks->count || !checks_same_stratum(first, &entries[end]);
-    double weight = 1 / (double)rank / (last ? 1 : (double)rank + 1) / (double)(end - at);
+    double weight = share / (double)rank / (last ? 1 : (double)rank + 1) / (double)(end - at);
     for (; at < end; at++) weights[entries[at].row] += weight;
     if (last) return end;
   }
