@@ -6,6 +6,14 @@
 
 static bool classify_bind_any(vs_call *call, vs_model *model, vs_purpose purpose,
                               vs_instance *instance) {
+  if (call->count == 2 && model->family->structure == VS_ROW) {
+    const vs_reading *reading = &model->readings[purpose];
+    vs_value packed = vs_field_verbatim(vs_field_from_sql(call->context, call->arguments[1]));
+    *instance = (vs_instance){call->connection->row, model->schema.width};
+    if (vs_unpack_named(call->context, &packed, reading->names, reading->checked,
+                        reading->checked_count, instance->values))
+      return vs_bind_row(model, purpose, instance, call->scratch);
+  }
   vs_instance passed;
   return vs_read_sql_values(call->connection, call->scratch, call->arguments + 1, call->count - 1,
                             &passed) &&

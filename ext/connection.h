@@ -18,6 +18,7 @@ typedef struct {
   /* For one call. Any other call resets it, so hold nothing in it across sqlite3_step(). */
   vs_pool scratch;
   vs_value row[VS_MAX_COLUMNS + VS_MAX_DERIVED]; /* likewise */
+  uint64_t distinct_names[64]; /* hashes of lists of names in which vs_row found no repeat */
   vs_cache cache;
   sqlite3_stmt *poll, *parse; /* finalised on leaving, or they would keep the connection open */
   int64_t poll_period;        /* when the last poll was, coarsely; zero before the first */

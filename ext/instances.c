@@ -1,48 +1,95 @@
 /* Functions that build arguments: vs_row, vs_objects and vs_scene make one SQL value of an
- *instance,
- ** and vs_tree makes a declaration's tree of a table. */
+** instance, and vs_tree makes a declaration's tree of a table. */
 #include "function.h"
 #include "language/hierarchy.h"
 #include "register.h"
 
-VS_INLINE void instance_pack_argument(vs_call *call, vs_buffer *packed, size_t argument) {
-  vs_value value;
-  vs_read_sql(call->connection, call->arguments[argument], &value);
-  vs_pack_value(packed, &value);
+/* A row of up to this many bytes is packed on the stack. */
+#define INSTANCE_SMALL_ROW 4096
+
+/* The names and values of a row, which stand in the connection's `row`. */
+typedef struct {
+  size_t count, room;
+  uint64_t names; /* a hash of them all */
+} instance_pairs;
+
+VS_INLINE void instance_count_pair(instance_pairs *pairs, const vs_value *pair) {
+  pairs->count += 2;
+  pairs->room += vs_packed_room(&pair[0]) + vs_packed_room(&pair[1]);
+  pairs->names = vs_mix(pairs->names + vs_value_key(pair) + pair->size);
 }
 
-/* A name, and a key that names which differ only by case share. */
-typedef struct {
-  const char *text;
-  uint64_t key;
-} instance_name;
+static bool instance_refuse_size(vs_call *call) {
+  return vs_fail(call->context, "there are more than %u names, the limit; leave some out",
+                 (unsigned)VS_COUNT(call->connection->row) / 2);
+}
 
-VS_INLINE instance_name instance_name_of(const vs_value *name) {
-  size_t tail = VS_MIN(name->size, 8);
-  uint64_t bytes = tail ? vs_load_short(name->text + name->size - tail, tail) : 0;
-  return (instance_name){name->text, bytes | 0x2020202020202020U};
+/* Takes in the pairs of another vs_row. That is how a row passes SQLite's limit on arguments. */
+static bool instance_splice(vs_call *call, const vs_value *packed, instance_pairs *pairs) {
+  vs_value *row = call->connection->row;
+  vs_instance inner;
+  size_t width;
+  if (!vs_unpack(call->scratch, packed, &width, &inner)) return false;
+  if (pairs->count + inner.count > VS_COUNT(call->connection->row))
+    return instance_refuse_size(call);
+  for (size_t i = 0; i < inner.count; i += 2) {
+    if (width != 2 || inner.values[i].type != VS_TEXT)
+      return vs_fail(call->context, "this vs_row value is damaged; make it again");
+    memcpy(&row[pairs->count], &inner.values[i], 2 * sizeof *row);
+    instance_count_pair(pairs, &row[pairs->count]);
+  }
+  return true;
+}
+
+VS_INLINE bool instance_gather(vs_call *call, instance_pairs *pairs) {
+  vs_connection *connection = call->connection;
+  for (sqlite3_value **from = call->arguments, **end = from + call->count; from < end; from++) {
+    vs_value name = vs_field_verbatim(vs_field_from_sql(call->context, *from));
+    if (VS_RARELY(vs_packed_structure(&name) == VS_ROW)) {
+      instance_pairs spliced = *pairs;
+      if (!instance_splice(call, &name, &spliced)) return false;
+      *pairs = spliced;
+      continue;
+    }
+    if (VS_RARELY(from + 1 == end))
+      return vs_fail(call->context, "a name has no value; call it as vs_row(name, value, ...)");
+    if (VS_RARELY(pairs->count == VS_COUNT(connection->row))) return instance_refuse_size(call);
+    if (VS_RARELY(name.type != VS_TEXT)) {
+      const char *text = vs_read_sql_string(connection, *from, "a name");
+      if (!text) return false;
+      name = vs_text(text, strlen(text));
+    }
+    vs_value *pair = &connection->row[pairs->count];
+    pair[0] = name;
+    vs_read_sql(connection, *++from, &pair[1]);
+    instance_count_pair(pairs, pair);
+  }
+  return vs_ok(call->context);
+}
+
+/* The names are the same in row after row, so they are compared only when their hash is new. */
+VS_INLINE bool instance_names_differ(vs_call *call, instance_pairs pairs) {
+  vs_connection *connection = call->connection;
+  uint64_t *known = &connection->distinct_names[pairs.names % VS_COUNT(connection->distinct_names)];
+  const vs_value *row = connection->row;
+  for (size_t i = 0; *known != pairs.names && i < pairs.count; i += 2)
+    for (size_t j = 0; j < i; j += 2)
+      if (vs_same_letters(row[i].text, row[i].size, row[j].text, row[j].size))
+        return vs_fail(call->context, "%.*s is named twice; give each column once",
+                       (int)VS_MIN(row[i].size, 100U), row[i].text);
+  *known = pairs.names;
+  return true;
 }
 
 static void instance_row(vs_call *call) {
-  if (call->count % 2) {
-    vs_fail(call->context, "a name has no value; call it as vs_row(name, value, ...)");
-    return;
-  }
-  vs_buffer packed = vs_buffer_in(call->scratch);
-  instance_name *names = VS_NEW(call->scratch, instance_name, call->count / 2);
-  vs_pack_begin(&packed, VS_ROW, 2);
-  for (size_t i = 0; i < call->count / 2 && vs_ok(call->context); i++) {
-    const char *name = vs_read_sql_string(call->connection, call->arguments[2 * i], "a name");
-    if (!name) return;
-    vs_value text = vs_text(name, strlen(name));
-    names[i] = instance_name_of(&text);
-    for (size_t j = 0; j < i; j++)
-      if (names[j].key == names[i].key && vs_same_name(names[j].text, name))
-        vs_fail(call->context, "%.100s is named twice; give each column once", name);
-    vs_pack_value(&packed, &text);
-    instance_pack_argument(call, &packed, 2 * i + 1);
-  }
-  vs_result_blob(call->result, &packed);
+  instance_pairs pairs = {.room = VS_PACKED_HEADER_ROOM};
+  if (!instance_gather(call, &pairs) || !instance_names_differ(call, pairs)) return;
+  char small[INSTANCE_SMALL_ROW];
+  char *start = pairs.room <= sizeof small ? small : vs_resize(call->scratch, NULL, pairs.room, 1);
+  if (!start) return;
+  char *at = vs_store_packed_header(start, VS_ROW, 2);
+  for (size_t i = 0; i < pairs.count; i++) at = vs_store_packed(at, &call->connection->row[i]);
+  sqlite3_result_blob64(call->result, start, (size_t)(at - start), SQLITE_TRANSIENT);
 }
 
 static void instance_step(vs_call *call, vs_group *group, vs_structure structure) {
@@ -53,7 +100,11 @@ static void instance_step(vs_call *call, vs_group *group, vs_structure structure
     *packed = vs_buffer_in(&group->pool);
     vs_pack_begin(packed, structure, call->count);
   }
-  for (size_t i = 0; i < call->count; i++) instance_pack_argument(call, packed, i);
+  for (size_t i = 0; i < call->count; i++) {
+    vs_value value;
+    vs_read_sql(call->connection, call->arguments[i], &value);
+    vs_pack_value(packed, &value);
+  }
   if (packed->size > VS_MAX_OUTPUT_BYTES)
     vs_fail(call->context, "one instance would pass the limit of 64 MiB; GROUP BY the column "
                            "that tells the instances apart");

@@ -191,6 +191,8 @@ bool vs_dataset_build(vs_pool *pool, const vs_schema *schema, const vs_sample *s
   vs_pool scratch = vs_pool_for(pool->context);
   for (size_t c = 0; dataset->sample.weight[0] && dataset->sample.weight[1] && c < schema->width;
        c++) {
+    vs_kind kind = schema->columns[c].kind;
+    if (kind == VS_FREE_TEXT || kind == VS_JSON) continue;
     if (!build_feature(dataset, &scratch, c, of_bit)) break;
     vs_pool_reset(&scratch);
   }

@@ -98,7 +98,10 @@ static vs_note infer_category_note(const vs_survey *survey) {
 
 static vs_inference infer_category(const vs_survey *survey) {
   size_t distinct = survey->texts.distinct + vs_survey_distinct_numbers(survey, SIZE_MAX);
-  if (!survey->hints.wanted && infer_is_nearly_unique(survey, distinct)) {
+  bool nearly_unique = infer_is_nearly_unique(survey, distinct);
+  vs_kind prose = vs_infer_prose(survey, nearly_unique);
+  if (prose != VS_UNDECLARED) return (vs_inference){prose};
+  if (!survey->hints.wanted && nearly_unique) {
     if (distinct == survey->present) return infer_left_out("all_different");
     vs_note few = VS_NOTE("few_shared", NULL, vs_integer((int64_t)distinct),
                           vs_integer((int64_t)survey->present));

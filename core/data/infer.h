@@ -13,6 +13,7 @@ typedef struct {
   bool nocase;             /* it is declared NOCASE */
   bool primary;            /* it is the table's primary key */
   bool wanted;             /* the user named it, so it is never left out */
+  bool derives;            /* features are derived, so it may be text or json */
   vs_given decimal, dates; /* those options, which settle what the values do not */
 } vs_hints;
 

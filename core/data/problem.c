@@ -1,6 +1,7 @@
 #include "data/problem.h"
 
 #include "base/limits.h"
+#include "data/derive.h"
 #include "language/literal.h"
 
 /* Fewer labels than this can add up to the next by chance. */
@@ -158,6 +159,7 @@ static void loader_keep_answered(vs_examples *table, vs_example_column *column,
 static vs_hints loader_hints(const vs_loader *loader, size_t place) {
   vs_hints hints = loader->request.hints[place];
   hints.wanted = loader->given[place] != NULL;
+  hints.derives = vs_derives(&loader->request.given);
   hints.decimal = loader->request.given.options[VS_OPTION_DECIMAL].given;
   hints.dates = loader->request.given.options[VS_OPTION_DATES].given;
   return hints;

@@ -74,6 +74,10 @@ vs_inference vs_infer_times(const vs_survey *survey);
 /* Whether the column's numbers could be seconds or milliseconds since 1970, and then as what. */
 bool vs_infer_epoch(const vs_survey *survey, vs_inference *inference);
 
+/* VS_JSON or VS_FREE_TEXT if a column that would be a category is better read as such, and else
+** VS_UNDECLARED. */
+vs_kind vs_infer_prose(const vs_survey *survey, bool nearly_unique);
+
 /* Whether every number that has a unit has the same one. */
 bool vs_survey_has_one_unit(const vs_survey *survey);
 

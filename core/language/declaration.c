@@ -27,6 +27,7 @@ const vs_option_rule *vs_option_rule_for(vs_option_name option) {
        "a number from 0.000001 to 1000000, or balanced"},
       {"rules_for", GIVEN_AS(YES) | GIVEN_AS(NO) | GIVEN_AS(AUTO), false, 0, 0, "yes, no or auto"},
       {"min_rows", GIVEN_AS(NUMBER), true, 1, 1e12, "a whole number from 1"},
+      {"derive", GIVEN_AS(ON) | GIVEN_AS(OFF), false, 0, 0, "on or off"},
   };
   return &rules[option];
 }

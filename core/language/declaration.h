@@ -18,6 +18,7 @@ typedef enum {
   VS_OPTION_POSITIVE_WEIGHT,
   VS_OPTION_RULES_FOR,
   VS_OPTION_MIN_ROWS,
+  VS_OPTION_DERIVE,
   VS_OPTION_COUNT,
 } vs_option_name;
 
@@ -40,7 +41,7 @@ typedef enum {
   VS_GIVEN_NO,
   VS_GIVEN_BALANCED,
   VS_GIVEN_ON,
-  VS_GIVEN_OFF, /* never kept: it is the same as not given */
+  VS_GIVEN_OFF, /* of these two, the default is never kept: it is the same as not given */
   VS_GIVEN_COUNT,
 } vs_given;
 

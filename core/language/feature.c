@@ -9,7 +9,7 @@
 #define FEATURE_KIND(kind) (1U << (kind))
 /* An undeclared column holds numbers or words, as its examples turn out. */
 #define FEATURE_MEASURES                                                                           \
-  (FEATURE_KIND(VS_UNDECLARED) | FEATURE_KIND(VS_RANGE) | FEATURE_KIND(VS_DATE))
+  (FEATURE_KIND(VS_UNDECLARED) | FEATURE_KIND(VS_RANGE) | FEATURE_KIND(VS_TIME))
 #define FEATURE_CATEGORIES                                                                         \
   (FEATURE_KIND(VS_UNDECLARED) | FEATURE_KIND(VS_CATEGORY) | FEATURE_KIND(VS_NOCASE) |             \
    FEATURE_KIND(VS_SET))

@@ -19,7 +19,7 @@ typedef enum {
   VS_STARTS_WITH,  /* likewise at its start */
   VS_LENGTH,       /* in characters, without the spaces around it */
   VS_DIGIT_RUN,    /* the most digits in a row, up to VS_LONGEST_DIGIT_RUN */
-  VS_COMPARISON,   /* -1, 0 or 1 as the first number or date is below, at or above the second */
+  VS_COMPARISON,   /* -1, 0 or 1 as the first number or time is below, at or above the second */
   VS_EQUALITY,     /* 1 if two categories have the same value */
   VS_JSON_PATH,    /* the scalar that the argument leads to */
   VS_PASSED,       /* computed by the host, as the argument describes, and passed in by name */

@@ -18,9 +18,8 @@ int64_t vs_read_weight(vs_context *context, const char *name, const vs_value *ra
 }
 
 void vs_pack_begin(vs_buffer *buffer, vs_structure structure, size_t width) {
-  const char magic[] = {'V', 'S', 0, (char)structure};
-  vs_put_bytes(buffer, magic, sizeof magic);
-  vs_put_varint(buffer, width);
+  char *room = vs_buffer_room(buffer, VS_PACKED_HEADER_ROOM);
+  if (room) buffer->size += (size_t)(vs_store_packed_header(room, structure, width) - room);
 }
 
 const char *vs_packer_name(vs_structure structure) {
@@ -48,30 +47,66 @@ static vs_value instance_get_value(vs_reader *reader) {
   return value;
 }
 
-/* Takes a short word, as every name and most values are, and returns whether there was one. */
-VS_INLINE bool instance_get_word(vs_reader *reader, vs_value *value) {
-  if (vs_reader_left(reader) < 2 || reader->at[0] != VS_STORED_WORD) return false;
-  size_t size = (size_t)(uint8_t)reader->at[1] - VS_TAG_SHORT_TEXT;
-  if (size >= VS_MIN(VS_TAG_SMALL - VS_TAG_SHORT_TEXT, vs_reader_left(reader) - 1)) return false;
-  *value = vs_text(reader->at + 2, size);
-  reader->at += 2 + size;
-  return true;
+static vs_reader instance_reader(vs_context *context, const char *at, const char *end,
+                                 char letter) {
+  return (vs_reader){context, at, end,
+                     .damage = letter == VS_ROW ? "this vs_row value is damaged; make it again"
+                               : letter == VS_SCENE
+                                   ? "this vs_scene value is damaged; make it again"
+                                   : "this vs_objects value is damaged; make it again"};
+}
+
+static const char *instance_load_unusual(vs_context *context, const char *at, const char *end,
+                                         char letter, vs_value *value) {
+  vs_reader reader = instance_reader(context, at, end, letter);
+  *value = instance_get_value(&reader);
+  return vs_ok(context) ? reader.at : end;
+}
+
+/* Reads and validates a value, and returns its end; on failure, that of the blob. Short words and
+** plain numbers, which most values are, need no reader. */
+VS_INLINE const char *instance_load(vs_context *context, const char *at, const char *end,
+                                    char letter, vs_value *value) {
+  const size_t left = (size_t)(end - at);
+  const unsigned stored = left ? (uint8_t)at[0] : 0, tag = left > 1 ? (uint8_t)at[1] : 0;
+  const size_t size = (size_t)tag - VS_TAG_SHORT_TEXT;
+  if (stored == VS_STORED_WORD && size < VS_MIN(VS_TAG_SMALL - VS_TAG_SHORT_TEXT, left - 1)) {
+    *value = vs_text(at + 2, size);
+    return at + 2 + size;
+  }
+  bool whole = tag >= VS_TAG_SMALL || (tag == VS_TAG_INTEGER && left >= 6) ||
+               (tag == VS_TAG_REAL && left >= 10);
+  if (whole && (stored == VS_STORED_NUMBER || stored == VS_STORED_NUMERAL)) {
+    const char *next = vs_load_value(at + 1, value);
+    value->stored = (uint16_t)stored;
+    if (tag != VS_TAG_REAL || fabs(value->number) > 0) return next;
+  }
+  return instance_load_unusual(context, at, end, letter, value);
 }
 
 bool vs_unpack(vs_pool *pool, const vs_value *packed, size_t *width, vs_instance *instance) {
   vs_context *context = pool->context;
   if (!vs_ok(context)) return false;
   char letter = packed->text[3];
-  vs_reader reader = {context, packed->text + 4, packed->text + packed->size,
-                      .damage = letter == VS_ROW ? "this vs_row value is damaged; make it again"
-                                : letter == VS_SCENE
-                                    ? "this vs_scene value is damaged; make it again"
-                                    : "this vs_objects value is damaged; make it again"};
+  vs_reader reader =
+      instance_reader(context, packed->text + 4, packed->text + packed->size, letter);
   *width = (size_t)vs_get_varint(&reader, UINT16_MAX);
   *instance = (vs_instance){vs_new(pool, vs_reader_left(&reader) / 2 + 1, sizeof(vs_value)), 0};
-  while (vs_reader_left(&reader) && vs_work(context, 10)) {
-    vs_value *value = &instance->values[instance->count++];
-    if (!instance_get_word(&reader, value)) *value = instance_get_value(&reader);
-  }
+  while (vs_reader_left(&reader) && vs_work(context, 10))
+    reader.at =
+        instance_load(context, reader.at, reader.end, letter, &instance->values[instance->count++]);
   return vs_require(&reader, *width && instance->count % *width == 0);
+}
+
+bool vs_unpack_named(vs_context *context, const vs_value *packed, const vs_value *names,
+                     const uint16_t *places, size_t count, vs_value *row) {
+  if (vs_packed_structure(packed) != VS_ROW || packed->text[4] != 2) return false;
+  size_t found = 0;
+  for (const char *at = packed->text + 5, *end = packed->text + packed->size; at < end;) {
+    vs_value name, unused;
+    at = instance_load(context, at, end, VS_ROW, &name);
+    bool wanted = found < count && vs_value_equal(&name, &names[found]);
+    at = instance_load(context, at, end, VS_ROW, wanted ? &row[places[found++]] : &unused);
+  }
+  return found == count && vs_ok(context);
 }

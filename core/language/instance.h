@@ -34,12 +34,27 @@ typedef struct {
 /* Reads the value of the weight column `name`. Returns -1 after failing. */
 int64_t vs_read_weight(vs_context *context, const char *name, const vs_value *raw);
 
+#define VS_PACKED_HEADER_ROOM 16
+
+VS_INLINE size_t vs_packed_room(const vs_value *value) {
+  return 2 + vs_value_room(value);
+}
+
+/* These two write where there is room, and return the end. */
+VS_INLINE char *vs_store_packed_header(char *at, vs_structure structure, size_t width) {
+  memcpy(at, (char[]){'V', 'S', 0, (char)structure}, 4);
+  return vs_store_varint(at + 4, width);
+}
+
+VS_INLINE char *vs_store_packed(char *at, const vs_value *value) {
+  return vs_store_value(vs_store_varint(at, value->stored), value);
+}
+
 void vs_pack_begin(vs_buffer *buffer, vs_structure structure, size_t width);
 
 VS_INLINE void vs_pack_value(vs_buffer *buffer, const vs_value *value) {
-  char *room = vs_buffer_room(buffer, 2 + vs_value_room(value));
-  if (room)
-    buffer->size += (size_t)(vs_store_value(vs_store_varint(room, value->stored), value) - room);
+  char *room = vs_buffer_room(buffer, vs_packed_room(value));
+  if (room) buffer->size += (size_t)(vs_store_packed(room, value) - room);
 }
 
 /* The structure of a packed value, or zero if it is none. */
@@ -54,5 +69,11 @@ const char *vs_packer_name(vs_structure structure);
 
 /* Unpacks a value that has a structure. The array is from `pool`, and text stays in the blob. */
 bool vs_unpack(vs_pool *pool, const vs_value *packed, size_t *width, vs_instance *instance);
+
+/* The common case of a vs_row, in one pass: it has all of `names`, in their order and case. Puts
+* the
+** value of each in `row`, at its entry in `places`. Returns false for any other case. */
+bool vs_unpack_named(vs_context *context, const vs_value *packed, const vs_value *names,
+                     const uint16_t *places, size_t count, vs_value *row);
 
 #endif

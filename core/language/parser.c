@@ -276,7 +276,8 @@ static bool parser_option(parser *p, const char *start, const vs_value *name, vs
     vs_putf(&remedy, "%s takes %s", rule->name, rule->expected);
     return parser_fail(p, "unusable value", vs_buffer_text(&remedy));
   }
-  if (option.given != VS_GIVEN_OFF) options[which] = option;
+  if (option.given != (which == VS_OPTION_DERIVE ? VS_GIVEN_ON : VS_GIVEN_OFF))
+    options[which] = option;
   return true;
 }
 

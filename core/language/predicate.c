@@ -52,6 +52,15 @@ bool vs_test_holds(const vs_test *test, const vs_value *value) {
   return (under || over) == test->negated;
 }
 
+uint32_t vs_test_accepts(const vs_test *test, int first, int last) {
+  uint32_t accepted = 0;
+  for (int integer = first; integer <= last; integer++) {
+    vs_value value = vs_integer(integer);
+    accepted |= (uint32_t)vs_test_holds(test, &value) << (integer - first);
+  }
+  return accepted;
+}
+
 bool vs_predicate_holds(const vs_predicate *predicate, const vs_value *row) {
   if (predicate->op == VS_TEST)
     return vs_test_holds(&predicate->test, &row[predicate->test.feature]);

@@ -96,6 +96,9 @@ vs_test vs_test_node(const vs_schema *schema, size_t column, uint32_t node);
 
 bool vs_test_holds(const vs_test *test, const vs_value *value);
 
+/* A bit for each of up to 32 integers that passes, the lowest for `first`. */
+uint32_t vs_test_accepts(const vs_test *test, int first, int last);
+
 /* Evaluates a predicate of AND, OR, NOT and tests on a row of canonical values. */
 bool vs_predicate_holds(const vs_predicate *predicate, const vs_value *row);
 

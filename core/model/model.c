@@ -90,7 +90,8 @@ static bool model_complete_reading(vs_model *model, vs_reading *reading) {
   reading->checked = VS_NEW(&model->pool, uint16_t, width);
   reading->computed = VS_NEW(&model->pool, uint16_t, width - vs_input_count(&model->schema));
   reading->plain_count = model->schema.plain_count;
-  if (!reading->checked || !reading->computed) return false;
+  reading->names = VS_NEW(&model->pool, vs_value, width);
+  if (!reading->checked || !reading->computed || !reading->names) return false;
   for (size_t f = vs_input_count(&model->schema); f < width; f++) {
     const vs_derivation *derivation = model->columns[f].derivation;
     if (!reading->tested[f]) continue;
@@ -103,9 +104,10 @@ static bool model_complete_reading(vs_model *model, vs_reading *reading) {
   }
   for (size_t f = 0; f < width; f++) {
     const vs_column *column = &model->columns[f];
-    if (!vs_is_computed(column) &&
-        (reading->tested[f] || (vs_column_has_domain(column) && !column->derivation)))
-      reading->checked[reading->checked_count++] = (uint16_t)f;
+    bool checked = reading->tested[f] || (vs_column_has_domain(column) && !column->derivation);
+    if (!checked || vs_is_computed(column)) continue;
+    reading->names[reading->checked_count] = vs_text(column->name, strlen(column->name));
+    reading->checked[reading->checked_count++] = (uint16_t)f;
   }
   return true;
 }

@@ -14,6 +14,7 @@ typedef struct {
   /* Those that the caller gives, with the columns that have a domain to check; and the others. */
   uint16_t *checked, *computed;
   size_t checked_count, computed_count;
+  vs_value *names; /* of those that are checked */
   /* The schema's, or SIZE_MAX if a passed feature is needed, which has no position. */
   size_t plain_count;
 } vs_reading;

@@ -8,13 +8,16 @@
 **     complement.c restates it for the other class
 **     handful.c    keeps it inside what a few positives share
 */
+#include "data/derive.h"
 #include "families/rules/concept.h"
 #include "families/rules/report.h"
 
 typedef struct {
-  const vs_schema *schema;
+  vs_schema *schema;
   vs_examples own, *examples;
-  vs_pool *search_pool; /* holds `learnt`, from rules_search() until it is encoded */
+  vs_pool *search_pool; /* holds the next three, from one search until the next */
+  vs_schema features;   /* the schema with what was derived */
+  vs_examples table;
   vs_rules_concept learnt;
   bool searched;
 } rules_learner;
@@ -43,8 +46,11 @@ static void rules_adopt(void *state, vs_examples *examples) {
 static bool rules_search(rules_learner *learner) {
   if (learner->searched) return true;
   vs_pool_clear(learner->search_pool);
+  learner->features = *learner->schema;
+  learner->table = *learner->examples;
   learner->searched =
-      vs_rules_learn(learner->search_pool, learner->schema, learner->examples, &learner->learnt);
+      vs_derive_features(learner->search_pool, NULL, &learner->features, &learner->table) &&
+      vs_rules_learn(learner->search_pool, &learner->features, &learner->table, &learner->learnt);
   return learner->searched;
 }
 
@@ -52,14 +58,17 @@ static size_t rules_length(void *state) {
   rules_learner *learner = state;
   size_t conditions = 0;
   for (size_t r = 0; rules_search(learner) && r < learner->learnt.rule_count; r++)
-    conditions += vs_predicate_conditions(learner->schema, &learner->learnt.rules[r].condition);
+    conditions += vs_predicate_conditions(&learner->features, &learner->learnt.rules[r].condition);
   return conditions;
 }
 
 static void rules_encode(void *state, vs_buffer *buffer) {
   rules_learner *learner = state;
-  if (rules_search(learner)) vs_rules_encode(&learner->learnt, buffer);
-  vs_pool_clear(learner->search_pool);
+  if (!rules_search(learner)) return;
+  vs_rules_encode(&learner->learnt, buffer);
+  /* The rows without a label may have been counted since the search. */
+  learner->features.skipped = learner->schema->skipped;
+  *learner->schema = learner->features;
   learner->searched = false;
 }
 

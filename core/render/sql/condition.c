@@ -406,11 +406,8 @@ static void condition_fit_strictly(vs_sql_operand *c, const vs_test *test) {
             c->column->name, c->dialect->name);
 }
 
-void vs_sql_test(const vs_sql_writer *writer, const vs_test *test, bool opposite) {
-  vs_sql_operand c = vs_sql_operand_for(writer, test->feature);
-  vs_test wanted = *test;
-  wanted.negated ^= opposite;
-  wanted.missing ^= opposite;
+void vs_sql_test_on(const vs_sql_operand *operand, vs_test wanted) {
+  vs_sql_operand c = *operand;
   if (vs_is_scale(c.kind)) {
     condition_intervals(&c, &wanted);
     return;
@@ -418,4 +415,12 @@ void vs_sql_test(const vs_sql_writer *writer, const vs_test *test, bool opposite
   if (c.kind == VS_ORDERED || c.kind == VS_TREE) wanted = condition_unranked(&c, &wanted);
   if (c.dialect->strict) condition_fit_strictly(&c, &wanted);
   condition_membership(&c, &wanted);
+}
+
+void vs_sql_test(const vs_sql_writer *writer, const vs_test *test, bool opposite) {
+  vs_sql_operand c = vs_sql_operand_for(writer, test->feature);
+  vs_test wanted = *test;
+  wanted.negated ^= opposite;
+  wanted.missing ^= opposite;
+  vs_sql_test_on(&c, wanted);
 }

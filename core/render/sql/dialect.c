@@ -42,6 +42,9 @@ static const vs_sql_spellings dialect_sqlite = {
     .date_text = "%p",
     .folded = "lower(%p)",
     .number = "CAST(%v AS NUMERIC)",
+    .json_valid = "json_valid(%c)",
+    .json_is_scalar = "json_type(%c, %a) NOT IN ('array', 'object')",
+    .json_scalar = "json_extract(%c, %a)",
 };
 
 static const vs_sql_spellings dialect_postgresql = {
@@ -66,6 +69,11 @@ static const vs_sql_spellings dialect_postgresql = {
     .number = DIALECT_GUARDED_CAST("[0-9]+", "double precision"),
     .lenient_number = DIALECT_GUARDED_CAST("0*[12]?[0-9]?[0-9]", "double precision"),
     .long_number = DIALECT_GUARDED_CAST("0*[0-9]{1,3}", "numeric"),
+    /* Before release 16 nothing checks JSON, so a damaged object is an error. */
+    .json_valid = "%p LIKE '{%%}'",
+    .json_is_scalar =
+        "json_typeof(json_extract_path(CAST(%c AS json), %a)) NOT IN ('array', 'object')",
+    .json_scalar = "json_extract_path_text(CAST(%c AS json), %a)",
     .matches = {"", " ~ '", "'"},
     .group = {"substring(", " FROM '", "')"},
     .days = {"(", " - DATE '2370-01-01')"},
@@ -91,6 +99,9 @@ static const vs_sql_spellings dialect_duckdb = {
     .folded = DIALECT_FOLDED,
     .number = DIALECT_DUCKDB_NUMERAL(DIALECT_TO_DOUBLE),
     .long_number = DIALECT_DUCKDB_NUMERAL(DIALECT_TO_DECIMAL),
+    .json_valid = "json_valid(%c)",
+    .json_is_scalar = "json_type(%c, %a) NOT IN ('ARRAY', 'OBJECT')",
+    .json_scalar = "json_extract_string(%c, %a)",
     .matches = {"regexp_matches(", ", '", "')"},
     .group = {"nullif(regexp_extract(", ", '", "', 1), '')"},
     .days = {"(", " - DATE '2370-01-01')"},
@@ -119,6 +130,10 @@ static const vs_sql_spellings dialect_spark = {
     .folded = DIALECT_FOLDED,
     .number = DIALECT_SPARK_NUMERAL(DIALECT_TO_DOUBLE),
     .long_number = DIALECT_SPARK_NUMERAL(DIALECT_TO_DECIMAL),
+    .json_valid = "try_parse_json(%t) IS NOT NULL",
+    .json_is_scalar =
+        "schema_of_variant(variant_get(try_parse_json(%t), %a)) NOT RLIKE '^(ARRAY|OBJECT|VOID)'",
+    .json_scalar = "get_json_object(%t, %a)",
     .matches = {"", " RLIKE '", "'"},
     .group = {"nullif(regexp_extract(", ", '", "', 1), '')"},
     .days = {"datediff(", ", DATE '2370-01-01')"},

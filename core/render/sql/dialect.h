@@ -34,6 +34,10 @@ typedef struct {
   ** every digit of a 64-bit integer. */
   const char *number, *lenient_number, *long_number;
 
+  /* Whether the column may be taken for JSON; whether the path %a leads to a scalar; and that
+  ** scalar, which in a strict dialect is text. */
+  const char *json_valid, *json_is_scalar, *json_scalar;
+
   /* Strict dialects only. `matches` and `group` stand before, between and after a text and a
   ** regular expression: whether it matches, and its first group or NULL. `days` stands around a
   ** date: the days since 2370, which is 400 years after 1970. */

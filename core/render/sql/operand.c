@@ -112,7 +112,9 @@ static const char *operand_template(const vs_sql_operand *operand, char letter) 
 void vs_sql_spell(const vs_sql_operand *operand, const char *form) {
   for (const char *sign; (sign = strchr(form, '%')) != NULL; form = sign + 2) {
     vs_put_bytes(operand->buffer, form, (size_t)(sign - form) + (sign[1] == '%'));
-    if (sign[1] == 'c')
+    if (sign[1] == 'c' && operand->expression)
+      vs_put(operand->buffer, operand->expression);
+    else if (sign[1] == 'c')
       vs_sql_name(operand->writer, operand->column->name);
     else if (sign[1] == 'v')
       operand_put_rewritten(operand, VS_REWRITE_COUNT);

@@ -13,9 +13,10 @@ typedef struct {
   vs_kind kind; /* never undeclared */
   vs_format format;
   uint16_t stored;
-  bool typed;           /* its numbers are stored as numbers, and can be compared as they are */
-  bool is_flag;         /* it holds only 1 and 0, so another engine may hold it as a boolean */
-  const char *argument; /* for %a */
+  bool typed;             /* its numbers are stored as numbers, and can be compared as they are */
+  bool is_flag;           /* it holds only 1 and 0, so another engine may hold it as a boolean */
+  const char *argument;   /* for %a */
+  const char *expression; /* for %c, if the feature is no column */
 } vs_sql_operand;
 
 vs_sql_operand vs_sql_operand_for(const vs_sql_writer *writer, size_t feature);

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "render/sql/condition.h"
+#include "render/sql/derived.h"
 #include "render/sql/dialect.h"
 #include "render/sql/literal.h"
 
@@ -65,7 +66,10 @@ static void sql_node(const vs_sql_writer *writer, const vs_predicate *predicate,
   vs_buffer *buffer = writer->buffer;
   const vs_sql_spellings *dialect = vs_sql_spellings_of(writer->dialect);
   vs_operator op = (predicate->op == VS_AND) != opposite ? VS_AND : VS_OR;
-  if (predicate->op == VS_TEST) {
+  if (predicate->op == VS_TEST &&
+      vs_is_computed(&writer->schema->columns[predicate->test.feature])) {
+    vs_sql_derived_test(writer, &predicate->test, opposite);
+  } else if (predicate->op == VS_TEST) {
     vs_sql_test(writer, &predicate->test, opposite);
   } else if (predicate->op == VS_NOT && writer->plain) {
     sql_plain_not(writer, predicate->children);

@@ -2,10 +2,13 @@
 
 #include "language/literal.h"
 #include "language/numeral.h"
+#include "render/text/features.h"
 
 void vs_say_value(vs_buffer *buffer, const vs_column *column, const vs_value *value) {
   char room[VS_DATE_SIZE];
   vs_value shown = vs_column_shown(column, value, room);
+  const char *name = vs_calendar_name(column, value);
+  if (name) shown = vs_text(name, strlen(name));
   vs_put_word(buffer, &shown);
 }
 
@@ -59,7 +62,7 @@ static void say_accepted(vs_buffer *buffer, const vs_schema *schema, const vs_te
 }
 
 static void say_subject(vs_buffer *buffer, const vs_schema *schema, const vs_test *test) {
-  vs_put_name(buffer, schema->columns[test->feature].name);
+  vs_say_feature(buffer, schema, test->feature);
   vs_put(buffer, " is ");
 }
 
@@ -120,6 +123,7 @@ void vs_say_predicate(vs_buffer *buffer, const vs_schema *schema, const vs_predi
   static const char *const emphases[] = {"", "must: ", "must not: "};
   const vs_link *link = &predicate->link;
   if (predicate->op == VS_TEST) {
+    if (vs_say_relation(buffer, schema, &predicate->test)) return;
     say_subject(buffer, schema, &predicate->test);
     say_accepted(buffer, schema, &predicate->test);
   } else if (predicate->op == VS_LINK) {
@@ -144,6 +148,8 @@ static void say_outcomes(vs_buffer *buffer, const vs_schema *schema,
     const vs_test *test = &conjunction->children[i].test;
     if (vs_test_holds(test, &row[test->feature]) != passed) continue;
     if (said++) vs_put(buffer, " and ");
+    vs_test outcome = vs_test_equal(test->feature, &row[test->feature]);
+    if (vs_say_relation(buffer, schema, &outcome)) continue;
     say_subject(buffer, schema, test);
     vs_say_value(buffer, &schema->columns[test->feature], &row[test->feature]);
     bool one_value = test->is_interval ? vs_test_is_point(test) && !test->missing
