@@ -95,7 +95,7 @@ bool vs_format1_migrate(vs_table *table) {
   vs_shadow_add_tables(table);
   vs_table_scan scan = {INT64_MIN, INT64_MAX};
   while (vs_table_scan_next(table, &scan) && vs_table_scan_row(table, &scan, table->fields))
-    vs_shadow_put(table, VS_SHADOW_INSERT, &scan.rowid, table->fields);
+    vs_shadow_put(table, VS_SHADOW_INSERT, scan.rowid, table->fields);
   vs_table_scan_end(table, &scan);
   return vs_shadow_execute(table, "UPDATE $2 SET format = 2, appends = NULL, model = NULL;"
                                   "DELETE FROM $3") &&

@@ -7,7 +7,9 @@
 **
 ** A query brings the latest model up to date in memory: an exact one takes the appended rows, and
 ** any other is learnt from all the rows again. Now and then an insert does the same for an exact
-** model and stores it, a *checkpoint*, so that a new connection has little to catch up on. */
+** model and stores it, a *checkpoint*, so that a new connection has little to catch up on. In a
+** table of one partition, later inserts of the transaction go straight to that learner, which
+** spares the next checkpoint reading them back. */
 #include "base/hash.h"
 #include "table.h"
 
@@ -57,10 +59,11 @@ static bool models_end(models_job *job) {
 
 /* Clears an error of a model's own making, where the model can be done without. Returns whether
 ** all is well. */
-static bool models_excuse(const models_job *job) {
-  if (job->context->code == VS_ERROR && !job->table->connection->error_code)
-    job->context->code = VS_OK;
-  return vs_ok(job->context);
+static bool models_excuse(const vs_table *table) {
+  vs_connection *connection = table->connection;
+  if (connection->context.code == VS_ERROR && !connection->error_code)
+    connection->context.code = VS_OK;
+  return vs_ok(&connection->context);
 }
 
 /* A statement whose first parameter is the key. */
@@ -202,9 +205,9 @@ static bool models_are_exact(const vs_table *table) {
 
 /* A learner of the first candidate that has had every row. It continues `start`, the job's exact
 ** model, unless that is NULL. NULL on failure. */
-static vs_learner *models_learn(models_job *job, vs_model *start) {
-  vs_learner *learner = start ? vs_learner_continue(&job->pool, start)
-                              : vs_learner_new(&job->pool, &job->table->candidates.first);
+static vs_learner *models_learn(models_job *job, vs_pool *pool, vs_model *start) {
+  vs_learner *learner = start ? vs_learner_continue(pool, start)
+                              : vs_learner_new(pool, &job->table->candidates.first);
   if (!start) job->last_rowid = INT64_MIN;
   if (learner && job->last_rowid < INT64_MAX)
     models_feed(job, start ? job->last_rowid + 1 : INT64_MIN, INT64_MAX, learner, NULL);
@@ -220,7 +223,7 @@ static vs_model *models_to_continue(models_job *job) {
       vs_declarations_agree(job->context, &model->schema.declaration,
                             &job->table->candidates.first))
     return model;
-  models_excuse(job);
+  models_excuse(job->table);
   return NULL;
 }
 
@@ -229,7 +232,7 @@ static void models_update(models_job *job) {
   const vs_table *table = job->table;
   vs_model *start = models_to_continue(job);
   if (start || !table->candidates.undecided) {
-    vs_learner *learner = models_learn(job, start);
+    vs_learner *learner = models_learn(job, &job->pool, start);
     if (!learner) return;
     if (!table->candidates.undecided || vs_fit_keeps_exact(&table->candidates, learner)) {
       models_encode(job, learner);
@@ -259,7 +262,7 @@ static vs_model *models_current(models_job *job) {
                            &next)))
     return NULL;
   vs_model *model = models_decode(job);
-  models_excuse(job);
+  models_excuse(job->table);
   if (!model || job->from_cache || !table->candidates.undecided) return model;
   return !model->collapse && (model->family != &vs_exact_family || model->format == 1) ? model
                                                                                        : NULL;
@@ -287,17 +290,38 @@ static bool models_has_more_rows(models_job *job, uint64_t count) {
   return vs_shadow_run(job->table, VS_SHADOW_HAS_MORE_ROWS, statement);
 }
 
-/* Makes the job's model the exact one of all the rows, of which `rowid` is new. It gives up if the
-** model to continue has more than `most_bytes`, or there is none and more than `most_rows`. */
-static bool models_checkpoint(models_job *job, int64_t rowid, uint64_t most_bytes,
-                              uint64_t most_rows) {
+/* Gives the table an exact learner of all the partition's rows, of which `rowid` is new. It gives
+** up if the model to continue has more than `most_bytes`, or there is none and more than
+** `most_rows`. */
+static bool models_catch_up(models_job *job, int64_t rowid, uint64_t most_bytes,
+                            uint64_t most_rows) {
+  vs_table *table = job->table;
   if (!models_load_latest(job, most_bytes)) return false;
   vs_model *start = models_to_continue(job);
-  if (!start && models_has_more_rows(job, most_rows)) return false;
+  if ((!start && models_has_more_rows(job, most_rows)) || !vs_ok(job->context)) return false;
   bool passed_over = start && rowid <= job->last_rowid;
-  vs_learner *learner = vs_ok(job->context) ? models_learn(job, start) : NULL;
-  if (learner && passed_over) models_feed(job, rowid, rowid, learner, NULL);
-  return models_encode(job, learner);
+  vs_pool_clear(&table->learner_pool);
+  table->learner = models_learn(job, &table->learner_pool, start);
+  if (table->learner && passed_over) models_feed(job, rowid, rowid, table->learner, NULL);
+  return vs_ok(job->context);
+}
+
+/* Stores the exact model of the partition of `fields`, within the same limits. Returns whether it
+** did. The rows matter more than the model, and a query will meet any error of its making again. */
+static bool models_checkpoint(vs_table *table, int64_t rowid, uint64_t most_bytes,
+                              uint64_t most_rows) {
+  struct vs_table_writer *writer = &table->module->writer;
+  if (writer->learning && table->checkpoint_size > most_bytes) return false;
+  models_job job;
+  models_begin(&job, table, table->fields);
+  job.last_rowid = rowid;
+  bool stored = (writer->learning || models_catch_up(&job, rowid, most_bytes, most_rows)) &&
+                models_encode(&job, table->learner) && models_store(&job);
+  writer->learning = stored && !table->partition_count;
+  table->checkpoint_size = job.blob.size;
+  models_excuse(table);
+  models_end(&job);
+  return stored;
 }
 
 void vs_models_expect_inserts(vs_table *table) {
@@ -306,36 +330,39 @@ void vs_models_expect_inserts(vs_table *table) {
 
 /* One insert in n may spend as long as n of them take, for each power of two. A hash of the rowid
 ** picks it, so nothing has to be counted, whoever inserts and into whichever partition. */
-void vs_models_after_insert(vs_table *table, const vs_field *row, int64_t rowid, bool appended) {
+void vs_models_after_insert(vs_table *table, const vs_example *example, int64_t rowid,
+                            bool appended) {
+  struct vs_table_writer *writer = &table->module->writer;
+  writer->learning &= appended;
+  if (writer->learning && !example) {
+    table->learner->schema.skipped++;
+  } else if (writer->learning && !vs_learner_add(table->learner, example)) {
+    writer->learning = false;
+    if (!models_excuse(table)) return;
+  }
   uint64_t share = (uint64_t)1 << __builtin_ctzll(vs_mix((uint64_t)rowid) | (uint64_t)1 << 40);
   bool eager = table->eager_inserts > 0;
   table->eager_inserts -= eager;
   bool due = models_are_exact(table) && (appended ? share >= MODELS_CHECKPOINT_ROWS : eager);
-  if (due) {
-    models_job job;
-    models_begin(&job, table, row);
-    /* An insert with a transaction to itself has more time to spare than one of many. */
-    due =
-        models_checkpoint(&job, rowid, appended ? share * MODELS_BYTES_PER_ROW : MODELS_EAGER_BYTES,
-                          share * (eager ? MODELS_CHECKPOINT_ROWS : MODELS_BYTES_PER_ROW)) &&
-        models_store(&job);
-    /* The rows matter more than the model, and a query will meet its error again. */
-    models_excuse(&job);
-    models_end(&job);
-  }
-  if (!due && !appended) vs_models_invalidate(table, row);
+  /* An insert with a transaction to itself has more time to spare than one of many. */
+  bool stored =
+      due &&
+      models_checkpoint(table, rowid, appended ? share * MODELS_BYTES_PER_ROW : MODELS_EAGER_BYTES,
+                        share * (eager ? MODELS_CHECKPOINT_ROWS : MODELS_BYTES_PER_ROW));
+  if (!stored && !appended) vs_models_invalidate(table, table->fields);
 }
 
 bool vs_models_after_migration(vs_table *table) {
   models_job job;
   models_begin(&job, table, NULL);
-  if (models_are_exact(table)) models_encode(&job, models_learn(&job, NULL));
-  if (models_excuse(&job)) models_store(&job);
+  if (models_are_exact(table)) models_encode(&job, models_learn(&job, &job.pool, NULL));
+  if (models_excuse(table)) models_store(&job);
   return models_end(&job);
 }
 
 bool vs_models_invalidate(vs_table *table, const vs_field *partition) {
   table->eager_inserts = 0;
+  table->module->writer.learning = false;
   if (table->module->writer.invalidated) return vs_ok(&table->connection->context);
   models_job job;
   models_begin(&job, table, partition);
@@ -420,7 +447,7 @@ static void models_check_one(models_job *job) {
   if (fresh) models_feed(job, INT64_MIN, last, fresh, NULL);
   if (!job->blob.type || !vs_ok(job->context)) return;
   const vs_model *stored = models_decode(job);
-  if (models_excuse(job) && !(stored && models_agree(job, stored, fresh)))
+  if (models_excuse(job->table) && !(stored && models_agree(job, stored, fresh)))
     vs_fail(job->context,
             "the stored model is not that of the rows; insert 'rebuild' into the column vs_model");
   if (last < INT64_MAX) models_feed(job, last + 1, INT64_MAX, fresh, NULL);

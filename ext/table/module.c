@@ -18,6 +18,7 @@ static int module_disconnect(sqlite3_vtab *base) {
   table->module->writer.table = NULL;
   vs_shadow_finalize(table);
   vs_pool_clear(&table->cache.pool);
+  vs_pool_clear(&table->learner_pool);
   vs_pool_clear(&table->row_pool);
   vs_pool_clear(&table->pool);
   sqlite3_free(base->zErrMsg);
@@ -35,7 +36,8 @@ static int module_open(vs_table_module *module, int count, const char *const *ar
                       .module = module,
                       .pool = empty,
                       .row_pool = empty,
-                      .cache = {empty}};
+                      .cache = {empty},
+                      .learner_pool = empty};
   table->database = vs_copy(&table->pool, arguments[1], strlen(arguments[1]));
   table->name = vs_copy(&table->pool, arguments[2], strlen(arguments[2]));
   if (vs_ok(&connection->context) && vs_table_lay_out(table, arguments + 3, (size_t)count - 3)) {
@@ -95,6 +97,13 @@ static int module_sync(sqlite3_vtab *base) {
   if (vs_table_enter(table))
     table->migrated = !vs_shadow_execute(table, "SELECT 1 FROM $S LIMIT 1");
   return vs_table_leave(table);
+}
+
+static int module_commit(sqlite3_vtab *base) {
+  vs_table *table = (vs_table *)base;
+  table->module->writer.learning = false;
+  vs_pool_clear(&table->learner_pool);
+  return SQLITE_OK;
 }
 
 /* Without this method, SQLite would not tell of rollbacks to savepoints. */
@@ -159,6 +168,7 @@ int vs_register_example_table(vs_connection *connection) {
           .xUpdate = vs_table_update,
           .xBegin = module_begin,
           .xSync = module_sync,
+          .xCommit = module_commit,
           .xRollback = module_rollback,
           .xRename = module_rename,
           .xSavepoint = module_savepoint,

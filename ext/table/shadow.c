@@ -33,6 +33,7 @@ static const struct {
 #define SHADOW_DEFINE_LEARNT "$1(key PRIMARY KEY, stamp, last_rowid, model)"
 #define SHADOW_SCAN "SELECT $R, $N FROM $0 WHERE $R BETWEEN ?1 AND ?2"
 static const char *const shadow_queries[VS_SHADOW_COUNT] = {
+    [VS_SHADOW_APPEND] = "INSERT INTO $0 VALUES (NULL$V)",
     [VS_SHADOW_INSERT] = "INSERT OR IGNORE INTO $0 VALUES (?1$V)",
     [VS_SHADOW_REPLACE] = "INSERT OR REPLACE INTO $0 VALUES (?1$V)",
     [VS_SHADOW_DELETE] = "DELETE FROM $0 WHERE $R = ?1",
@@ -281,13 +282,13 @@ bool vs_shadow_run(vs_table *table, vs_shadow_query query, sqlite3_stmt *stateme
   return had_row;
 }
 
-bool vs_shadow_put(vs_table *table, vs_shadow_query query, const int64_t *rowid,
-                   const vs_field *fields) {
+bool vs_shadow_put(vs_table *table, vs_shadow_query query, int64_t rowid, const vs_field *fields) {
   sqlite3_stmt *statement = vs_shadow_take(table, query);
   if (!statement) return false;
-  if (rowid) sqlite3_bind_int64(statement, 1, *rowid);
+  if (query != VS_SHADOW_APPEND) sqlite3_bind_int64(statement, 1, rowid);
   for (size_t c = 0; c < table->width; c++)
     shadow_bind(table, statement, c, &fields[c], SQLITE_STATIC);
   vs_shadow_run(table, query, statement);
-  return vs_ok(&table->connection->context) && sqlite3_changes(table->connection->db);
+  return vs_ok(&table->connection->context) &&
+         (query != VS_SHADOW_INSERT || sqlite3_changes(table->connection->db));
 }

@@ -22,6 +22,7 @@
 
 /* Statements on the shadow tables; shadow.c has their text. */
 typedef enum {
+  VS_SHADOW_APPEND,
   VS_SHADOW_INSERT,
   VS_SHADOW_REPLACE,
   VS_SHADOW_DELETE,
@@ -57,6 +58,7 @@ typedef struct {
     bool knows_largest;
     int64_t largest;  /* no rowid is above it */
     bool invalidated; /* it has one partition, whose model is neither stored nor cached */
+    bool learning;    /* it has one partition, and its `learner` has had every row */
   } writer;
 } vs_table_module;
 
@@ -93,6 +95,10 @@ struct vs_table {
   uint64_t format_rollbacks; /* the module's count at that time */
   bool migrated;             /* within this transaction */
   vs_table_cache cache;
+  /* That of the last checkpoint, with the size of the model that it stored. */
+  vs_pool learner_pool;
+  vs_learner *learner;
+  size_t checkpoint_size;
   unsigned eager_inserts; /* how many more may each spend some time on storing a model */
 };
 
@@ -156,10 +162,9 @@ void vs_shadow_finalize(vs_table *table);
 bool vs_shadow_step(vs_table *table, sqlite3_stmt *statement);
 /* Steps a statement once and gives it back. Returns whether it had a row. */
 bool vs_shadow_run(vs_table *table, vs_shadow_query query, sqlite3_stmt *statement);
-/* Stores a row, under a new rowid if `rowid` is NULL. Returns whether it did: VS_SHADOW_INSERT
-** does nothing if the rowid is taken. */
-bool vs_shadow_put(vs_table *table, vs_shadow_query query, const int64_t *rowid,
-                   const vs_field *fields);
+/* Stores a row, and returns whether it did. VS_SHADOW_APPEND chooses its own rowid, and
+** VS_SHADOW_INSERT does nothing if the rowid is taken. */
+bool vs_shadow_put(vs_table *table, vs_shadow_query query, int64_t rowid, const vs_field *fields);
 
 /* format1.c */
 /* Loads the scan's next bundle, and takes its rowids out of the scan's range. */
@@ -177,8 +182,10 @@ bool vs_table_scan_first(vs_table *table, vs_table_scan scan, int64_t *rowid);
 /* models.c */
 /* The model of a partition's rows as they are, retained. NULL on failure. */
 vs_model *vs_models_get(vs_table *table, const vs_field *partition);
-/* Comes after each insert. It has `appended` if its rowid is above all others. */
-void vs_models_after_insert(vs_table *table, const vs_field *row, int64_t rowid, bool appended);
+/* Comes after the insert of `fields`, whose example is NULL if it has no label. It has `appended`
+** if its rowid is above all others. */
+void vs_models_after_insert(vs_table *table, const vs_example *example, int64_t rowid,
+                            bool appended);
 /* Stores the model of a table that has just been migrated, if it is one that inserts can continue.
  */
 bool vs_models_after_migration(vs_table *table);

@@ -9,17 +9,17 @@ static bool write_refused(vs_table *table, int code) {
   return false;
 }
 
-/* Puts a row in `fields`, unless it is refused. */
-static bool write_check_row(vs_table *table, sqlite3_value **values) {
+/* Puts a row in `fields`, unless it is refused. The example has no values if it has no label. */
+static bool write_check_row(vs_table *table, sqlite3_value **values, vs_example *example) {
   vs_context *context = &table->connection->context;
   for (size_t c = 0; c < table->width; c++)
     table->fields[c] = vs_field_from_sql(context, values[c]);
-  vs_example example;
-  if (vs_table_read_example(table, table->fields, &example) &&
-      table->blank->family->structure != VS_ROW) {
+  if (!vs_table_read_example(table, table->fields, example)) {
+    *example = (vs_example){0};
+  } else if (table->blank->family->structure != VS_ROW) {
     /* Only the family knows its limits on objects and parts. */
     vs_learner *trial = vs_learner_new(&table->row_pool, &table->candidates.first);
-    if (trial) vs_learner_add(trial, &example);
+    if (trial) vs_learner_add(trial, example);
   }
   return vs_ok(context) || write_refused(table, SQLITE_CONSTRAINT_CHECK);
 }
@@ -45,7 +45,7 @@ static bool write_may_replace(vs_table *table) {
 static bool write_replace(vs_table *table, int64_t rowid) {
   table->module->writer.knows_largest = false;
   return vs_models_invalidate_row(table, rowid) && vs_models_invalidate(table, table->fields) &&
-         vs_shadow_put(table, VS_SHADOW_REPLACE, &rowid, table->fields);
+         vs_shadow_put(table, VS_SHADOW_REPLACE, rowid, table->fields);
 }
 
 static void write_delete(vs_table *table, int64_t rowid) {
@@ -59,7 +59,9 @@ static void write_delete(vs_table *table, int64_t rowid) {
 static void write_insert(vs_table *table, sqlite3_value **row, int64_t *rowid) {
   struct vs_table_writer *writer = &table->module->writer;
   bool given = sqlite3_value_type(row[0]) != SQLITE_NULL;
-  if (!write_check_row(table, row + 1) || (given && !write_read_rowid(table, row[0], rowid)))
+  vs_example example;
+  if (!write_check_row(table, row + 1, &example) ||
+      (given && !write_read_rowid(table, row[0], rowid)))
     return;
   if (!writer->knows_largest) {
     writer->largest = INT64_MIN;
@@ -67,7 +69,7 @@ static void write_insert(vs_table *table, sqlite3_value **row, int64_t *rowid) {
                         &writer->largest);
     writer->knows_largest = vs_ok(&table->connection->context);
   }
-  if (!vs_shadow_put(table, VS_SHADOW_INSERT, given ? rowid : NULL, table->fields)) {
+  if (!vs_shadow_put(table, given ? VS_SHADOW_INSERT : VS_SHADOW_APPEND, *rowid, table->fields)) {
     if (given && vs_ok(&table->connection->context) && write_may_replace(table))
       write_replace(table, *rowid);
     return;
@@ -75,12 +77,14 @@ static void write_insert(vs_table *table, sqlite3_value **row, int64_t *rowid) {
   *rowid = sqlite3_last_insert_rowid(table->connection->db);
   bool appended = *rowid > writer->largest;
   if (appended) writer->largest = *rowid;
-  vs_models_after_insert(table, table->fields, *rowid, appended);
+  vs_models_after_insert(table, example.instance.values ? &example : NULL, *rowid, appended);
 }
 
 static void write_update(vs_table *table, int64_t old_rowid, sqlite3_value **row) {
   int64_t rowid;
-  if (!write_read_rowid(table, row[0], &rowid) || !write_check_row(table, row + 1)) return;
+  vs_example example;
+  if (!write_read_rowid(table, row[0], &rowid) || !write_check_row(table, row + 1, &example))
+    return;
   bool moves = rowid != old_rowid;
   if (moves && vs_table_scan_first(table, (vs_table_scan){rowid, rowid}, &rowid) &&
       !write_may_replace(table))
