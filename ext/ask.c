@@ -65,7 +65,9 @@ static void ask_scan_pick_rows(vs_cursor *cursor, ask_scan *scan) {
     return;
   while (vs_source_next(&reader->source)) {
     if (check) ask_bind_untested(reader, &cursor->row_pool);
+    /* A row with a value that cannot be read could not be learnt from, whatever its label. */
     if (vs_model_source_bind(reader, VS_FOR_VERDICT, &cursor->row_pool) &&
+        !reader->instance.unreadable &&
         vs_picker_offer(&scan->picker, &reader->instance, &reader->source.id))
       vs_rows_keep(&scan->rows);
     if (cursor->row_pool.used) vs_pool_reset(&cursor->row_pool);

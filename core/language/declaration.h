@@ -91,6 +91,11 @@ typedef enum {
 bool vs_declaration_parse(vs_pool *pool, const char *text, size_t size, vs_spelling spelling,
                           vs_declaration *declaration);
 
+/* Parses a function's own options, name=word, by the same syntax. Sets the one of `values` that
+** goes with each name that is given; they start NULL. `remedy` is for a name that is not known. */
+bool vs_parse_settings(vs_pool *pool, const char *text, size_t size, const char *const *names,
+                       size_t count, const char **values, const char *remedy);
+
 /* Checks the entries and options against each other, and derives the columns. */
 bool vs_declaration_complete(vs_pool *pool, vs_declaration *declaration);
 

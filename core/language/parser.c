@@ -20,6 +20,7 @@ typedef struct {
   const char *token; /* where the last word or sign starts */
   bool quoted;       /* whether the last word was */
   size_t parent_capacity, last_capacity;
+  const char *subject;    /* what messages call the text */
   unsigned options_given; /* a bit for each */
 } parser;
 
@@ -28,10 +29,10 @@ static bool parser_fail(parser *p, const char *problem, const char *remedy) {
   size_t place = 1;
   for (const char *at = p->text; at < p->token; at++) place += (*at & 0xc0) != 0x80;
   if (p->token == p->end)
-    return vs_fail(p->context, "%s at the end of the declaration; %s", problem, remedy);
+    return vs_fail(p->context, "%s at the end of %s; %s", problem, p->subject, remedy);
   vs_value rest = vs_text(p->token, (size_t)(p->end - p->token));
-  return vs_fail(p->context, "%s at character %u of the declaration, near %s; %s", problem,
-                 (unsigned)place, vs_quote(p->context, &rest).text, remedy);
+  return vs_fail(p->context, "%s at character %u of %s, near %s; %s", problem, (unsigned)place,
+                 p->subject, vs_quote(p->context, &rest).text, remedy);
 }
 
 /* Moves to the next token, and returns its first character, or -1 at the end. */
@@ -287,7 +288,8 @@ bool vs_declaration_parse(vs_pool *pool, const char *text, size_t size, vs_spell
   if (size > VS_MAX_DECLARATION_BYTES)
     return vs_fail(pool->context, "the declaration is longer than the limit of 16 MiB; shorten "
                                   "its lists, or leave them out");
-  parser p = {pool, pool->context, spelling, text, text, text + size, text};
+  parser p = {pool, pool->context, spelling, text,
+              text, text + size,   text,     .subject = "the declaration"};
   size_t capacity = 0;
   while (parser_peek(&p) >= 0 && declaration->entry_count <= VS_MAX_COLUMNS) {
     vs_value name;
@@ -307,4 +309,24 @@ bool vs_declaration_parse(vs_pool *pool, const char *text, size_t size, vs_spell
   }
   if (spelling != VS_AS_STORED) parser_apply_options(declaration);
   return vs_ok(pool->context) && vs_declaration_complete(pool, declaration);
+}
+
+bool vs_parse_settings(vs_pool *pool, const char *text, size_t size, const char *const *names,
+                       size_t count, const char **values, const char *remedy) {
+  parser p = {pool, pool->context, VS_AS_TYPED, text,
+              text, text + size,   text,        .subject = "the options"};
+  while (parser_peek(&p) >= 0) {
+    vs_value word;
+    size_t i = 0;
+    if (!parser_word(&p, "a name is missing", &word)) return false;
+    while (i < count && !parser_is(&word, names[i])) i++;
+    if (i == count) return parser_fail(&p, "unknown option", remedy);
+    if (values[i]) return parser_fail(&p, "an option is given twice", "remove one");
+    if (!parser_accept(&p, '=')) return parser_fail(&p, "= is missing", "write name=value");
+    if (!parser_word(&p, "a value is missing", &word)) return false;
+    values[i] = vs_copy(pool, word.text, word.size);
+    if (!parser_accept(&p, ',') && parser_peek(&p) >= 0)
+      return parser_fail(&p, "a comma is missing", "put one between options");
+  }
+  return vs_ok(pool->context);
 }

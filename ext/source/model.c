@@ -1,6 +1,7 @@
 #include "source/model.h"
 
 #include "data/label.h"
+#include "model/bind.h"
 
 bool vs_model_source_open(vs_cursor *cursor, sqlite3_value *key, vs_model_source *reader) {
   vs_model *model = reader->model = cursor->model;
@@ -22,16 +23,9 @@ bool vs_model_source_open(vs_cursor *cursor, sqlite3_value *key, vs_model_source
                         &reader->source);
 }
 
-static size_t model_source_place(vs_source *source, const char *name, const char *role) {
-  size_t place =
-      role ? vs_source_require(source, name, role) : vs_header_find(&source->header, name);
-  if (place != SIZE_MAX) source->needed[place] = true;
-  return place;
-}
-
 bool vs_model_source_need(vs_model_source *reader, size_t column, const char *role) {
   reader->places[column] =
-      model_source_place(&reader->source, reader->model->columns[column].name, role);
+      vs_source_need(&reader->source, reader->model->columns[column].name, role);
   return vs_ok(reader->source.pool->context);
 }
 
@@ -50,7 +44,7 @@ bool vs_model_source_need_label(vs_model_source *reader, bool required) {
   const char *name = model->provenance.label.column ? model->provenance.label.column : "label";
   if (!required && vs_declaration_find(&model->schema.declaration, name) != SIZE_MAX) return true;
   reader->label =
-      model_source_place(&reader->source, name, required ? "which holds the right answers" : NULL);
+      vs_source_need(&reader->source, name, required ? "which holds the right answers" : NULL);
   /* One more column tells a repeated header from a label that equals its column's name. */
   size_t last = reader->source.header.width - 1;
   if (reader->label != SIZE_MAX && last)
@@ -61,14 +55,11 @@ bool vs_model_source_need_label(vs_model_source *reader, bool required) {
 bool vs_model_source_bind(vs_model_source *reader, vs_purpose purpose, vs_pool *scratch) {
   const vs_reading *reading = &reader->model->readings[purpose];
   for (size_t i = 0; i < reading->checked_count; i++) {
-    size_t c = reading->checked[i];
-    if (reader->places[c] == SIZE_MAX) continue;
-    vs_value *value = &reader->instance.values[c];
-    *value = reader->source.row[reader->places[c]];
-    if (!vs_column_read(&reader->model->columns[c], value, scratch))
-      return vs_source_blame_row(&reader->source);
+    size_t c = reading->checked[i], place = reader->places[c];
+    reader->instance.values[c] = place == SIZE_MAX ? vs_missing() : reader->source.row[place];
   }
-  return true;
+  return vs_bind_row(reader->model, purpose, &reader->instance, scratch) ||
+         vs_source_blame_row(&reader->source);
 }
 
 int vs_model_source_label(vs_model_source *reader) {

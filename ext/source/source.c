@@ -218,6 +218,13 @@ size_t vs_source_require(vs_source *source, const char *name, const char *role) 
   return SIZE_MAX;
 }
 
+size_t vs_source_need(vs_source *source, const char *name, const char *role) {
+  size_t place =
+      role ? vs_source_require(source, name, role) : vs_header_find(&source->header, name);
+  if (place != SIZE_MAX) source->needed[place] = true;
+  return place;
+}
+
 /* A compound takes its collations from its first part, even if that has no rows. So this finds
 ** them through views and queries too. */
 static sqlite3_stmt *source_prepare_collations(vs_source *source) {

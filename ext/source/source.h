@@ -45,6 +45,9 @@ void vs_source_close(vs_source *source);
 ** `role` is a clause such as "which the model tests", and returns SIZE_MAX. */
 size_t vs_source_require(vs_source *source, const char *name, const char *role);
 
+/* The same, and has the column read. With no `role`, a column that is not there is no failure. */
+size_t vs_source_need(vs_source *source, const char *name, const char *role);
+
 /* What the database declares about each column, in an array from the pool. NULL on failure. */
 vs_hints *vs_source_hints(vs_source *source);
 

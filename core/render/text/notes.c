@@ -1,19 +1,10 @@
-/* The words for each code. In them these stand for parts of the note, where 0 is any digit:
-**
-**     {column}       its column's name
-**     {0}            that value as a literal: 'oak', 12
-**     {0 text}       a text as it stands
-**     {0 name}       a text as the name of a column
-**     {0 list}       the literals from there on; the first ten, if there are more
-**     {0 percent}    a share: 12.5%
-**     {0 row|rows}   a count, and the words that agree with it: 1,200 rows */
+/* The words for the notes that models store; see template.h. */
 #include "render/text/notes.h"
 
 #include "language/literal.h"
-#include "language/numeral.h"
+#include "render/text/template.h"
 #include "render/text/wording.h"
 
-#define NOTES_LISTED 10
 #define NOTES_BY_VALUE ", so its values are matched one by one and not compared by size."
 
 typedef struct {
@@ -85,58 +76,12 @@ vs_note_role vs_role_of_note(const vs_note *note) {
   return entry ? entry->role : VS_REMARK;
 }
 
-static void notes_say_list(vs_buffer *buffer, const vs_value *values, size_t count) {
-  for (size_t i = 0; i < VS_MIN(count, NOTES_LISTED); i++)
-    vs_putf(buffer, "%s%s", i ? ", " : "", vs_quote(buffer->pool->context, &values[i]).text);
-  if (count > NOTES_LISTED) vs_put(buffer, ", ...");
-}
-
-static void notes_say_count(vs_buffer *buffer, double count, const char *forms, const char *end) {
-  const char *bar = memchr(forms, '|', (size_t)(end - forms));
-  vs_say_amount(buffer, count);
-  if (count != 1) forms = bar + 1;
-  if (count == 1) end = bar;
-  if (forms < end) vs_putf(buffer, " %.*s", (int)(end - forms), forms);
-}
-
-/* Writes what the braces from `at` to `end` stand for. A stored note may have any values. */
-static void notes_say_part(vs_buffer *buffer, const vs_note *note, const char *at,
-                           const char *end) {
-  size_t place = (size_t)(at[1] - '0');
-  const vs_value *value = place < note->count ? &note->values[place] : NULL;
-  const char *style = at + 2;
-  if (!strncmp(at, "{column}", 8)) {
-    vs_put_name(buffer, note->column ? note->column : "");
-  } else if (!value) {
-    return;
-  } else if (!strncmp(style, " list}", 6)) {
-    notes_say_list(buffer, value, note->count - place);
-  } else if (value->type == VS_TEXT && !strncmp(style, " text}", 6)) {
-    vs_put_bytes(buffer, value->text, value->size);
-  } else if (value->type == VS_TEXT && !strncmp(style, " name}", 6)) {
-    const char *name = vs_copy(buffer->pool, value->text, value->size);
-    if (name) vs_put_name(buffer, name);
-  } else if (value->type == VS_NUMBER && !strncmp(style, " percent}", 9)) {
-    vs_say_percent(buffer, value->number);
-  } else if (value->type == VS_NUMBER && memchr(style, '|', (size_t)(end - style))) {
-    notes_say_count(buffer, value->number, style + 1, end);
-  } else {
-    notes_say_list(buffer, value, 1);
-  }
-}
-
 void vs_say_note(vs_buffer *buffer, const vs_note *note) {
   const notes_entry *entry = notes_find(note);
-  if (!entry) {
-    if (note->code) vs_putf(buffer, "A later release of sqlite-vs noted: %s.", note->code);
-    return;
-  }
-  const char *words = entry->words;
-  for (const char *at; (at = strchr(words, '{')) != NULL; words = strchr(at, '}') + 1) {
-    vs_put_bytes(buffer, words, (size_t)(at - words));
-    notes_say_part(buffer, note, at, strchr(at, '}'));
-  }
-  vs_put(buffer, words);
+  if (entry)
+    vs_fill_template(buffer, entry->words, note, (vs_note_subject){0});
+  else if (note->code)
+    vs_putf(buffer, "A later release of sqlite-vs noted: %s.", note->code);
 }
 
 void vs_say_label(vs_buffer *buffer, const vs_label *label) {
