@@ -117,6 +117,7 @@ void *vs_scene_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reader,
     model->unexcluded += model->verdicts[i] != VS_NO;
     model->lets_in |= model->verdicts[i] == VS_YES;
   }
+  model->doubts_matches = model->lets_in && reader->format != 1;
   for (size_t i = 0; i < model->description.condition_count; i++) {
     const vs_column *column = model->description.conditions[i].column;
     size_t c = column ? vs_declaration_find(&schema->declaration, column->name) : SIZE_MAX;

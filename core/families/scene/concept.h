@@ -21,6 +21,8 @@ typedef struct {
   const char *verdicts; /* by negative scene: the description's vs_verdict */
   size_t unexcluded;    /* how many of them are not VS_NO */
   bool lets_in;         /* whether one is VS_YES */
+  /* Then a full match is no proof, and is undecided. Format 1 took it for a yes all the same. */
+  bool doubts_matches;
 } vs_scene_concept;
 
 /* What a description says about the scene that it is compared with, given their alignment for

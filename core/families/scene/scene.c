@@ -9,6 +9,7 @@ typedef struct {
   vs_scene scene;
   vs_scene_pair *pair; /* NULL before the first positive, and on failure */
   vs_alignment whole;
+  bool matches;  /* the whole description */
   bool recalled; /* it is an example that the description leaves undecided */
 } scene_case;
 
@@ -37,7 +38,9 @@ static bool scene_open_case(const vs_scene_concept *model, const vs_instance *in
 
 static vs_verdict scene_classify(const vs_scene_concept *model, const vs_instance *instance,
                                  scene_case *trial) {
-  if (scene_open_case(model, instance, trial)) return VS_YES;
+  bool matches = scene_open_case(model, instance, trial);
+  trial->matches = matches;
+  if (matches) return model->doubts_matches ? VS_UNDECIDED : VS_YES;
   vs_verdict verdict = vs_description_verdict(trial->pair, trial->whole);
   bool recalled = verdict == VS_UNDECIDED && model->unexcluded && scene_recall(model, trial, false);
   return recalled ? VS_NO : verdict;
@@ -87,16 +90,17 @@ static void scene_explain(void *learnt, const vs_instance *instance, vs_statemen
   vs_verdict verdict = scene_classify(model, instance, &trial);
   VS_CLAUSE(reason, "verdict", NULL, verdict);
   if (trial.recalled) {
-    VS_CLAUSE(reason, "recalled", NULL, verdict);
+    VS_CLAUSE(reason, "recalled", NULL, trial.matches);
   } else if (trial.pair) {
     /* The reason points to the names of the parts, so they must outlast the trial. */
     vs_scene named;
     if (vs_scene_read(reason->pool, &model->language, instance, &named))
-      vs_state_alignment(reason, &model->description, &named, trial.pair, verdict);
+      vs_state_alignment(reason, &model->description, &named, trial.pair,
+                         trial.matches ? VS_YES : verdict);
   } else {
     vs_clause(reason, "no_positive", NULL);
   }
-  if (verdict == VS_YES && model->lets_in) vs_clause(reason, "lets_in", NULL);
+  if (trial.matches && model->lets_in) vs_clause(reason, "lets_in", NULL);
   vs_pool_clear(&trial.pool);
 }
 
