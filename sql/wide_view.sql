@@ -1,5 +1,5 @@
 -- A stored view over a wide table. vs_classify cannot stand in a stored view, and listing every
--- column in order is tedious, so pass by name just the few that the model tests.
+-- column in order is tedious, so let the model write a vs_row that passes them by name.
 -- Run from the checkout: sqlite3 :memory: < sql/wide_view.sql
 .load build/vs
 .mode box
@@ -18,14 +18,17 @@ UPDATE readings SET rejected = oven_c > 200 OR (humidity > 65 AND shift = 'night
 CREATE TABLE models(name TEXT PRIMARY KEY, model BLOB);
 INSERT INTO models VALUES ('reject', vs_fit('readings', 'rejected'));
 
--- The columns that the view has to pass.
-SELECT value ->> 'name' AS tested
-FROM models, json_each(vs_info(model), '$.columns') WHERE value ->> 'tested';
+-- Paste this into the view.
+SELECT vs_sql(model, 'row') AS row FROM models;
 
--- The view follows the model in the table. If a new model tests another column, it says which.
+-- The view follows the model in the table. A new model may test any of these columns.
 CREATE VIEW checked AS
   SELECT *, vs_predict((SELECT model FROM models WHERE name = 'reject'),
-                       vs_row('shift', shift, 'oven_c', oven_c, 'humidity', humidity)) AS at_risk
+    vs_row('reading_id', reading_id, 'line', line, 'shift', shift,
+           'oven_c', oven_c, 'room_c', room_c, 'humidity', humidity,
+           'belt_speed', belt_speed, 'pressure', pressure, 'volts', volts,
+           'vibration', vibration, 'noise_db', noise_db, 'tool_hours', tool_hours,
+           'batch_grams', batch_grams, 'flour', flour)) AS at_risk
   FROM readings;
 SELECT at_risk, rejected, count(*) AS readings FROM checked GROUP BY 1, 2;
 
