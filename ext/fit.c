@@ -33,7 +33,8 @@ static void fit_run(vs_call *call) {
   vs_buffer blob = vs_buffer_in(&pool);
   if (vs_source_explore(call->connection, &pool, &exploration, &problem) &&
       vs_fit_examples(&problem.declaration, &problem.examples, problem.provenance, problem.skipped,
-                      &blob)) {
+                      &blob) &&
+      vs_model_fits(call->context, blob.size, vs_longest_model(call->connection))) {
     vs_result_blob(call->result, &blob);
     fit_remember(call, &blob);
   }

@@ -70,6 +70,7 @@ static learning *learn_begin(vs_call *call, vs_pool *pool, const vs_value *space
   state->learner = space->type == VS_TEXT ? learn_from_declaration(call, pool, space, rules)
                                           : learn_from_model(call, pool, rules);
   if (!vs_ok(call->context)) return NULL;
+  vs_learner_limit(state->learner, vs_longest_model(call->connection));
   const vs_schema *schema = &state->learner->schema;
   state->plain_count =
       schema->width == schema->declaration.entry_count ? schema->plain_count : SIZE_MAX;
@@ -85,9 +86,9 @@ VS_INLINE void learn_plain_row(vs_call *call, vs_learner *learner, bool positive
   const vs_seen *end = schema->seen + schema->width;
   for (vs_value *value = instance.values; value < instance.values + instance.count;) {
     const vs_column *column = schema->columns;
-    for (vs_seen *seen = schema->seen; seen < end; seen++, column++, from++, value++)
-      if ((!seen->settled || positive) &&
-          !vs_read_sql_column(connection, *from, column, seen, value))
+    const bool *settled = learner->settled;
+    for (vs_seen *seen = schema->seen; seen < end; seen++, column++, settled++, from++, value++)
+      if ((!*settled || positive) && !vs_read_sql_column(connection, *from, column, seen, value))
         return;
   }
   if (vs_ok(call->context))
@@ -160,8 +161,10 @@ static void learn_space(vs_call *call) {
 static vs_learner *merge_into(vs_call *call, vs_pool *pool, vs_learner *learner,
                               sqlite3_value *from) {
   vs_model *model = vs_ok(call->context) ? vs_read_model(call->connection, from, NULL) : NULL;
-  if (model && !learner) return vs_learner_continue(pool, model);
-  return !model || vs_learner_absorb(learner, model) ? learner : NULL;
+  if (!model || learner) return !model || vs_learner_absorb(learner, model) ? learner : NULL;
+  learner = vs_learner_continue(pool, model);
+  if (learner) vs_learner_limit(learner, vs_longest_model(call->connection));
+  return learner;
 }
 
 static void merge_step(vs_call *call, vs_group *group) {

@@ -41,6 +41,11 @@ vs_model *vs_read_big_model(vs_connection *connection, const void *bytes, size_t
   return model;
 }
 
+size_t vs_longest_model(vs_connection *connection) {
+  int longest = sqlite3_limit(connection->db, SQLITE_LIMIT_LENGTH, -1);
+  return (size_t)VS_MIN(longest, VS_MAX_MODEL_BYTES);
+}
+
 bool vs_bind_value(vs_connection *connection, sqlite3_stmt *statement, int parameter,
                    const vs_value *value) {
   int64_t integer;

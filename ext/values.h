@@ -112,6 +112,9 @@ VS_INLINE vs_model *vs_read_model(vs_connection *connection, sqlite3_value *from
   return vs_cache_get(&connection->cache, &connection->context, bytes, size);
 }
 
+/* The most bytes that a model may have, if it is to be a function's result. */
+size_t vs_longest_model(vs_connection *connection);
+
 /* Binds a copy of the value to a parameter. */
 bool vs_bind_value(vs_connection *connection, sqlite3_stmt *statement, int parameter,
                    const vs_value *value);

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/limits.h"
+
 /* The size of the well-formed UTF-8 character that starts a C string, or zero. */
 static int context_character_size(const unsigned char *at) {
   if (*at < 0x80) return 1;
@@ -53,4 +55,14 @@ bool vs_stop(vs_context *context, vs_code code) {
 
 bool vs_fail_damaged(vs_context *context) {
   return vs_fail(context, "this model is damaged; restore it from a backup or learn it again");
+}
+
+bool vs_model_fits(vs_context *context, uint64_t size, size_t most) {
+  const char *remedy = "learn from fewer rows or columns, or with vs_learn_rules";
+  if (size <= most) return vs_ok(context);
+  if (most == VS_MAX_MODEL_BYTES)
+    return vs_fail(context, "the model would pass the limit of 900 MB; %s", remedy);
+  return vs_fail(context,
+                 "the model would pass SQLITE_LIMIT_LENGTH, which is %zu bytes; raise that, or %s",
+                 most, remedy);
 }

@@ -68,6 +68,10 @@ bool vs_stop(vs_context *context, vs_code code);
 /* Records that a stored model does not hold together. Returns false. */
 bool vs_fail_damaged(vs_context *context);
 
+/* Returns whether all is well so far, having failed if a model's size is above `most`, which is
+** VS_MAX_MODEL_BYTES or the host's lower limit. */
+bool vs_model_fits(vs_context *context, uint64_t size, size_t most);
+
 /* The fuzzers set it lower, to be interrupted in more places. */
 #ifndef VS_WORK_PER_POLL
 #define VS_WORK_PER_POLL 100000

@@ -3,7 +3,6 @@
 #include "base/radix.h"
 #include "data/copies.h"
 
-#define SAMPLE_MAX_ROWS 1000000000
 #define SAMPLE_MAX_WEIGHT 0x1p30
 
 /* A divisor that brings the weights within 32 bits, exactly where that is possible. */
@@ -79,8 +78,6 @@ static bool sample_share_evidence(vs_pool *pool, const uint64_t *keys, vs_weight
 bool vs_weigh_examples(vs_pool *pool, const vs_schema *schema, const vs_examples *examples,
                        const bool *labels, vs_weighting *weighting) {
   *weighting = (vs_weighting){examples, .unit = 1, .scale = 1, .row_weight = 1};
-  if (examples->count > SAMPLE_MAX_ROWS)
-    return vs_fail(pool->context, "at most 1,000,000,000 rows can be searched; take a sample");
   weighting->counts_rows = examples->weighted && schema->declaration.weight->counts_rows;
   if (examples->weighted && !sample_read_weights(pool, weighting)) return false;
   const uint64_t *keys =

@@ -89,6 +89,12 @@ typedef struct {
   void (*adopt)(void *learner, vs_examples *examples);
   /* Optional. Adds the examples of a concept with the same declaration, keeping no pointers. */
   void (*absorb)(void *learner, void *learnt);
+  /* Optional. Flags by column, which the learner keeps up to date: whether no negative's value
+  ** there can change the model any more. add() does not look at such a value, so it need not be
+  ** read, and the model keeps no statistics of the column. */
+  const bool *(*settled)(void *learner);
+  /* Optional. A number of bytes that encode() will write at least, whatever examples follow. */
+  uint64_t (*least_size)(void *learner);
   /* Optional, for the families that family=auto chooses between. Whether no hypothesis fits the
   ** examples so far, and how many conditions the best rule has. */
   bool (*collapsed)(void *learner);

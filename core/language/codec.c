@@ -43,6 +43,15 @@ void vs_put_values(vs_buffer *buffer, const vs_value *values, size_t count) {
     vs_put_value(buffer, &values[i]);
 }
 
+uint64_t vs_values_size(const vs_value *values, size_t count) {
+  uint64_t size = 0;
+  char room[16];
+  for (const vs_value *value = values; count--; value++)
+    size += vs_has_bytes(value) ? 1 + (uint64_t)value->size
+                                : (uint64_t)(vs_store_value(room, value) - room);
+  return size;
+}
+
 vs_value *vs_get_sorted_values(vs_reader *reader, vs_pool *pool, size_t *count) {
   *count = (size_t)vs_get_varint(reader, vs_reader_left(reader));
   vs_value *values = VS_NEW(pool, vs_value, *count);

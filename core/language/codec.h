@@ -106,6 +106,9 @@ vs_value vs_get_value(vs_reader *reader);
 /* A count, then the values. */
 void vs_put_values(vs_buffer *buffer, const vs_value *values, size_t count);
 
+/* The bytes that it writes for them, but for the count and the lengths of long texts. */
+uint64_t vs_values_size(const vs_value *values, size_t count);
+
 /* Reads what vs_put_values() wrote, and requires the values to ascend. NULL on failure. */
 vs_value *vs_get_sorted_values(vs_reader *reader, vs_pool *pool, size_t *count);
 

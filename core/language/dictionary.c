@@ -1,5 +1,7 @@
 #include "language/dictionary.h"
 
+#include "base/limits.h"
+
 static void dictionary_place(vs_dictionary *dictionary, size_t code) {
   const vs_value *value = &dictionary->values[code];
   *vs_dictionary_probe(dictionary, value) =
@@ -29,6 +31,11 @@ static bool dictionary_spread(vs_pool *pool, vs_dictionary *dictionary) {
 }
 
 uint32_t vs_dictionary_append(vs_pool *pool, vs_dictionary *dictionary, const vs_value *value) {
+  if (dictionary->count == VS_MAX_DISTINCT_VALUES) {
+    vs_fail(pool->context, "a column has more than 30,000,000 different values, the limit; take a "
+                           "sample, or leave it out");
+    return VS_ABSENT;
+  }
   if (dictionary_is_crowded(dictionary) && !dictionary_spread(pool, dictionary)) return VS_ABSENT;
   if (!VS_RESERVE(pool, dictionary->values, dictionary->capacity, dictionary->count + 1))
     return VS_ABSENT;

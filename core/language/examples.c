@@ -1,5 +1,7 @@
 #include "language/examples.h"
 
+#include "base/limits.h"
+
 bool vs_examples_begin(vs_pool *pool, size_t width, bool weighted, vs_examples *examples) {
   *examples = (vs_examples){.pool = pool,
                             .width = width,
@@ -13,6 +15,10 @@ static bool examples_grow(vs_examples *examples) {
   size_t old = examples->capacity;
   /* The odd extra keeps the columns' write positions out of each other's cache sets. */
   size_t capacity = old + (old < 65536 ? old : old / 4) + 24;
+  capacity = VS_MIN(capacity, VS_MIN(VS_MAX_ROWS, VS_MAX_VALUES / VS_MAX(examples->width, 1)));
+  if (capacity <= old)
+    return vs_fail(pool->context, "there are more than 60,000,000 rows or 2,000,000,000 values to "
+                                  "hold, the limits; take a sample, or leave some columns out");
   for (size_t c = 0; c < examples->width; c++) {
     vs_cell *cells = vs_resize(pool, examples->columns[c].cells, capacity, sizeof *cells);
     if (!cells) return false;
@@ -105,8 +111,7 @@ static bool examples_read_column(vs_examples *examples, vs_example_column *cells
     raw.cells[row] = vs_load_u64(&value.number);
   }
   cells->stored = own.stored;
-  seen->stored |= own.stored;
-  vs_span_merge(&seen->span, &own.span);
+  vs_seen_merge(seen, &own);
   return vs_ok(context);
 }
 

@@ -6,42 +6,6 @@
 /* Far above any table, and low enough that sums of counts cannot overflow. */
 #define SCHEMA_MAX_ROWS ((uint64_t)1 << 60)
 
-void vs_span_widen(vs_span *span, const vs_value *number) {
-  /* Member by member, as it was written: copying it whole would stall on every sorted row. */
-  vs_value end = vs_real(number->number);
-  end.residue = number->residue;
-  bool empty = vs_span_is_empty(span);
-  if (empty || vs_below(&end, &span->low)) span->low = end;
-  if (empty || vs_below(&span->high, &end)) span->high = end;
-  span->quick_low = VS_MAX(span->low.number, 1 - VS_EXACT_BELOW);
-  span->quick_high = VS_MIN(span->high.number, VS_EXACT_BELOW - 1);
-}
-
-void vs_span_merge(vs_span *span, const vs_span *other) {
-  if (vs_span_is_empty(other)) return;
-  vs_span_widen(span, &other->low);
-  vs_span_widen(span, &other->high);
-}
-
-void vs_put_span(vs_buffer *buffer, const vs_span *span) {
-  vs_put_value(buffer, &span->low);
-  if (!vs_span_is_empty(span)) vs_put_value(buffer, &span->high);
-}
-
-vs_span vs_get_span(vs_reader *reader, const vs_column *column) {
-  vs_span span = vs_empty_span();
-  vs_value low = vs_get_value(reader);
-  if (low.type == VS_MISSING) return span;
-  vs_value high = vs_get_value(reader);
-  bool numbers = low.type == VS_NUMBER && high.type == VS_NUMBER && !vs_below(&high, &low);
-  if (vs_require(reader,
-                 numbers && vs_column_admits(column, &low) && vs_column_admits(column, &high))) {
-    vs_span_widen(&span, &low);
-    vs_span_widen(&span, &high);
-  }
-  return span;
-}
-
 bool vs_schema_begin(vs_pool *pool, const vs_declaration *declaration, vs_schema *schema) {
   *schema = (vs_schema){.declaration = *declaration,
                         .width = declaration->column_count,
@@ -134,10 +98,7 @@ void vs_schema_merge(vs_schema *schema, const vs_schema *other) {
   schema->positives = VS_MIN(schema->positives + other->positives, SCHEMA_MAX_ROWS);
   schema->negatives = VS_MIN(schema->negatives + other->negatives, SCHEMA_MAX_ROWS);
   schema->skipped = VS_MIN(schema->skipped + other->skipped, SCHEMA_MAX_ROWS);
-  for (size_t c = 0; c < schema->width; c++) {
-    schema->seen[c].stored |= other->seen[c].stored;
-    vs_span_merge(&schema->seen[c].span, &other->seen[c].span);
-  }
+  for (size_t c = 0; c < schema->width; c++) vs_seen_merge(&schema->seen[c], &other->seen[c]);
 }
 
 void vs_put_schema(vs_buffer *buffer, const vs_schema *schema) {
@@ -158,13 +119,7 @@ void vs_put_schema(vs_buffer *buffer, const vs_schema *schema) {
     vs_put_varint(buffer, schema->numbers ? schema->numbers[f] : f);
     vs_put_feature(buffer, &schema->columns[f]);
   }
-  /* What was seen of a settled column depends on when it settled, so it is not kept. */
-  const vs_seen nothing = {.stored = VS_STORED_WORD, .span = vs_empty_span()};
-  for (size_t c = 0; c < schema->width; c++) {
-    const vs_seen *seen = schema->seen[c].settled ? &nothing : &schema->seen[c];
-    vs_put_varint(buffer, seen->stored);
-    vs_put_span(buffer, &seen->span);
-  }
+  for (size_t c = 0; c < schema->width; c++) vs_put_seen(buffer, &schema->seen[c]);
 }
 
 static bool schema_get_derived(vs_reader *reader, vs_pool *pool, vs_schema *schema) {
@@ -199,9 +154,7 @@ bool vs_get_schema(vs_reader *reader, vs_pool *pool, vs_schema *schema) {
   schema->negatives = vs_get_varint(reader, 2 * SCHEMA_MAX_ROWS);
   schema->skipped = vs_get_varint(reader, 2 * SCHEMA_MAX_ROWS);
   if (reader->format != 1 && !schema_get_derived(reader, pool, schema)) return false;
-  for (size_t c = 0; c < schema->width; c++) {
-    schema->seen[c].stored = (uint16_t)vs_get_varint(reader, VS_STORED_ANY);
-    schema->seen[c].span = vs_get_span(reader, &schema->columns[c]);
-  }
+  for (size_t c = 0; c < schema->width; c++)
+    schema->seen[c] = vs_get_seen(reader, &schema->columns[c]);
   return vs_ok(reader->context);
 }

@@ -5,44 +5,7 @@
 
 #include "language/declaration.h"
 #include "language/feature.h"
-
-/* The least and greatest of some numbers. */
-typedef struct {
-  /* The same bounds, drawn in to where numbers have no residue, so that doubles alone decide. */
-  double quick_low, quick_high;
-  vs_value low, high; /* missing while there are no numbers */
-} vs_span;
-
-VS_INLINE vs_span vs_empty_span(void) {
-  return (vs_span){.quick_low = 1, .quick_high = 0};
-}
-VS_INLINE bool vs_span_is_empty(const vs_span *span) {
-  return span->low.type == VS_MISSING;
-}
-
-void vs_span_widen(vs_span *span, const vs_value *number);
-
-/* If so, the number has no residue. */
-VS_INLINE bool vs_span_surely_has(const vs_span *span, double number) {
-  return number >= span->quick_low && number <= span->quick_high;
-}
-
-VS_INLINE void vs_span_add(vs_span *span, const vs_value *number) {
-  if (VS_RARELY(!vs_span_surely_has(span, number->number))) vs_span_widen(span, number);
-}
-
-void vs_span_merge(vs_span *span, const vs_span *other);
-void vs_put_span(vs_buffer *buffer, const vs_span *span);
-/* Reads a span of the column's canonical values. */
-vs_span vs_get_span(vs_reader *reader, const vs_column *column);
-
-typedef struct {
-  uint16_t stored; /* the VS_STORED_ flags of all values */
-  /* Set by a family whose model no negative's value in this column can change any more. Such
-  ** values are then neither read nor passed on, and the model keeps nothing about the column. */
-  bool settled;
-  vs_span span; /* of the canonical values that are numbers */
-} vs_seen;
+#include "language/statistics.h"
 
 /* What conditions on a column look like. */
 typedef enum {
@@ -84,15 +47,6 @@ bool vs_schema_keep_tested(vs_pool *pool, vs_schema *schema, const bool *tested)
 
 /* The feature that a stored test names, or the schema's width if there is none. */
 size_t vs_schema_feature_numbered(const vs_schema *schema, uint64_t number);
-
-VS_INLINE void vs_observe(vs_seen *seen, const vs_value *canonical) {
-  seen->stored |= canonical->stored;
-  if (canonical->type == VS_NUMBER) vs_span_add(&seen->span, canonical);
-}
-
-VS_INLINE bool vs_saw_missing(const vs_seen *seen) {
-  return seen->stored & (VS_STORED_NULL | VS_STORED_BLANK | VS_STORED_MARKER);
-}
 
 /* A column's kind, with an undeclared one resolved by what has been seen so far: a range if it
 ** has had numbers and nothing else but missing values, else a category. In objects it is always a

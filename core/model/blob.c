@@ -21,9 +21,6 @@ void vs_blob_begin(vs_buffer *buffer, unsigned tag) {
 }
 
 bool vs_blob_seal(vs_buffer *buffer) {
-  if (buffer->size > VS_MAX_MODEL_BYTES)
-    vs_fail(buffer->pool->context, "the model would pass the limit of 900 MB; learn from fewer "
-                                   "rows or columns, or with vs_learn_rules");
   if (!vs_ok(buffer->pool->context)) return false;
   uint64_t checksum = blob_digest(buffer->bytes, buffer->size);
   memcpy(buffer->bytes + offsetof(blob_header, checksum), &checksum, sizeof checksum);

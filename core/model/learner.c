@@ -1,5 +1,6 @@
 #include "model/learner.h"
 
+#include "base/limits.h"
 #include "language/literal.h"
 #include "model/blob.h"
 #include "model/families.h"
@@ -17,7 +18,25 @@ vs_learner *vs_learner_new(vs_pool *pool, const vs_declaration *declaration) {
   *learner = (vs_learner){.pool = pool, .family = family, .provenance = vs_buffer_in(pool)};
   if (!vs_schema_begin(pool, declaration, &learner->schema)) return NULL;
   learner->state = family->learner.begin(pool, &learner->schema);
-  return vs_ok(pool->context) ? learner : NULL;
+  if (!vs_ok(pool->context)) return NULL;
+  learner->settled = family->learner.settled ? family->learner.settled(learner->state)
+                                             : VS_NEW(pool, bool, learner->schema.width);
+  vs_learner_limit(learner, VS_MAX_MODEL_BYTES);
+  return learner->settled ? learner : NULL;
+}
+
+void vs_learner_limit(vs_learner *learner, size_t most_bytes) {
+  learner->most_bytes = most_bytes;
+  learner->weigh_at = learner->family->learner.least_size ? most_bytes : SIZE_MAX;
+}
+
+void vs_learner_weigh(vs_learner *learner) {
+  vs_pool *pool = learner->pool;
+  /* Each look is a pass over all that is held, so they come ever further apart. */
+  learner->weigh_at = pool->held + pool->held / 4;
+  if (vs_ok(pool->context))
+    vs_model_fits(pool->context, learner->family->learner.least_size(learner->state),
+                  learner->most_bytes);
 }
 
 static bool learner_can_absorb(vs_model *model) {
@@ -68,6 +87,7 @@ static bool learner_take(vs_learner *learner, vs_model *model) {
   if (!vs_ok(scratch.context)) return false;
   vs_schema_merge(&learner->schema, &model->schema);
   learner->family->learner.absorb(learner->state, model->learnt);
+  if (learner->pool->held >= learner->weigh_at) vs_learner_weigh(learner);
   return vs_ok(scratch.context);
 }
 
@@ -142,9 +162,13 @@ bool vs_learner_encode(vs_learner *learner, vs_buffer *blob) {
   const vs_schema unextended = learner->schema;
   vs_buffer body = vs_buffer_in(blob->pool);
   learner->family->learner.encode(learner->state, &body);
+  /* What was seen of a settled column depends on when it settled, so it is not kept. */
+  for (size_t c = 0; c < unextended.width; c++)
+    if (learner->settled[c]) learner->schema.seen[c] = (vs_seen){VS_STORED_WORD, vs_empty_span()};
   vs_schema schema = learner->schema;
   learner->schema = unextended;
-  if (!learner_drop_untested(learner->family, &body, &schema) ||
+  if (!vs_model_fits(blob->pool->context, body.size, learner->most_bytes) ||
+      !learner_drop_untested(learner->family, &body, &schema) ||
       !vs_buffer_room(blob, body.size + 32 * schema.width))
     return false;
   vs_blob_begin(blob, learner->family->tag);
@@ -155,5 +179,5 @@ bool vs_learner_encode(vs_learner *learner, vs_buffer *blob) {
     vs_put_provenance(blob, &(vs_provenance){0});
   vs_put_bytes(blob, body.bytes, body.size);
   vs_drop(blob->pool, body.bytes);
-  return vs_blob_seal(blob);
+  return vs_model_fits(blob->pool->context, blob->size, learner->most_bytes) && vs_blob_seal(blob);
 }

@@ -10,7 +10,10 @@ typedef struct {
   const vs_family *family;
   vs_schema schema; /* count a row without a label in its `skipped` */
   void *state;
+  const bool *settled;  /* by column; see vs_learner_interface */
   vs_buffer provenance; /* encoded */
+  size_t most_bytes;    /* of the model */
+  size_t weigh_at;      /* the memory in the pool at which its size is next looked at */
 } vs_learner;
 
 /* Starts with no examples. The declaration's pool must outlive the learner. NULL on failure. */
@@ -22,11 +25,17 @@ vs_learner *vs_learner_continue(vs_pool *pool, vs_model *model);
 /* Adds a model's examples. Refuses another declaration, and a family that cannot. */
 bool vs_learner_absorb(vs_learner *learner, vs_model *model);
 
+/* Lowers the limit on the model's size. A model that is sure to pass it is refused while examples
+** are still being added, at about that much memory. */
+void vs_learner_limit(vs_learner *learner, size_t most_bytes);
+void vs_learner_weigh(vs_learner *learner);
+
 /* Adds an example whose values are canonical and have been through vs_observe(). */
 VS_INLINE void vs_learner_add_observed(vs_learner *learner, const vs_example *example) {
   learner->schema.positives += example->positive;
   learner->schema.negatives += !example->positive;
   learner->family->learner.add(learner->state, example);
+  if (VS_RARELY(learner->pool->held >= learner->weigh_at)) vs_learner_weigh(learner);
 }
 
 /* Adds an example whose values are canonical, as vs_bind_example() gives them. */

@@ -135,6 +135,8 @@ const vs_family vs_exact_family = {
     .learner = {.begin = vs_exact_begin,
                 .add = vs_exact_add,
                 .absorb = vs_exact_absorb,
+                .settled = vs_exact_settled,
+                .least_size = vs_exact_least_size,
                 .collapsed = vs_exact_collapsed,
                 .rule_length = vs_exact_rule_length,
                 .encode = vs_exact_encode},

@@ -13,8 +13,9 @@
 
 typedef struct {
   vs_pool *pool;
-  vs_schema *schema;
+  const vs_schema *schema;
   vs_specific specific;
+  bool *settled; /* by column: whether S has given it up */
   /* Against one positive nearly every negative is a nearest miss. So those from before it wait
   ** until as many more have come, or the end, by when S has usually grown. */
   vs_pending early;
@@ -52,11 +53,13 @@ static void exact_choose_watched(exact_learner *learner) {
 
 void *vs_exact_begin(vs_pool *pool, vs_schema *schema) {
   exact_learner *learner = VS_NEW(pool, exact_learner, 1);
+  bool *settled = VS_NEW(pool, bool, schema->width);
   if (!learner) return NULL;
   *learner = (exact_learner){.pool = pool,
                              .schema = schema,
-                             .early = {pool, schema},
-                             .pending = {pool, schema},
+                             .settled = settled,
+                             .early = {pool, schema, settled},
+                             .pending = {pool, schema, settled},
                              .pending_limit = FEWEST_PENDING,
                              .eager_limit = FEWEST_PENDING,
                              .pruned = vs_subpool(pool),
@@ -79,12 +82,12 @@ static void exact_queue_misses(exact_learner *learner, const vs_misses *misses) 
 
 /* Marks the columns on which S has given up, unless their values still have to be checked. */
 static void exact_settle(exact_learner *learner) {
-  vs_schema *schema = learner->schema;
+  const vs_schema *schema = learner->schema;
   const vs_predicate *specific = &learner->misses.axes.specific;
   for (size_t c = 0; c < schema->width; c++)
-    schema->seen[c].settled = !vs_column_has_domain(&schema->columns[c]);
+    learner->settled[c] = !vs_column_has_domain(&schema->columns[c]);
   for (size_t i = 0; i < specific->count; i++)
-    schema->seen[specific->children[i].test.feature].settled = false;
+    learner->settled[specific->children[i].test.feature] = false;
 }
 
 static void exact_prune(exact_learner *learner) {
@@ -208,6 +211,22 @@ static void exact_note_early_sets(exact_learner *learner) {
            vs_pending_next(&cursor, learner->row))
       vs_specific_note(&learner->specific, c, &learner->row[c]);
   }
+}
+
+const bool *vs_exact_settled(void *state) {
+  return ((exact_learner *)state)->settled;
+}
+
+/* Only the values of sets are sure to stay: a positive may yet dominate any negative. */
+uint64_t vs_exact_least_size(void *state) {
+  const exact_learner *learner = state;
+  uint64_t size = 0;
+  for (size_t c = 0; c < learner->schema->width; c++) {
+    const vs_shared *shared = &learner->specific.columns[c];
+    size += vs_values_size(shared->members.values, shared->members.count) +
+            vs_values_size(shared->known.values, shared->known.count);
+  }
+  return size;
 }
 
 bool vs_exact_collapsed(void *state) {

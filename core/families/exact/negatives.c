@@ -1,5 +1,6 @@
 #include "families/exact/negatives.h"
 
+#include "base/limits.h"
 #include "base/sort.h"
 
 static int negatives_order(const void *left, const void *right, const void *unused) {
@@ -20,6 +21,9 @@ void vs_put_negatives(vs_buffer *buffer, const vs_pending *pending) {
   }
   size_t count =
       vs_sort_distinct(context, rows, pending->count, sizeof *rows, negatives_order, NULL);
+  uint64_t size = 0;
+  for (size_t i = 0; i < count; i++) size += rows[i].size;
+  if (!vs_model_fits(context, size, VS_MAX_MODEL_BYTES)) return;
   vs_put_varint(buffer, count);
   for (size_t i = 0; i < count && vs_work(context, 50); i++)
     vs_put_bytes(buffer, rows[i].bytes, rows[i].size);

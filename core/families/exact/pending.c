@@ -16,9 +16,9 @@ static bool pending_extend(vs_pending *pending, size_t room) {
 
 void vs_pending_add(vs_pending *pending, const vs_value *row) {
   const size_t width = pending->schema->width;
-  const vs_seen *seen = pending->schema->seen;
+  const bool *settled = pending->settled;
   size_t room = 0;
-  for (size_t c = 0; c < width; c++) room += seen[c].settled ? 1 : vs_value_room(&row[c]);
+  for (size_t c = 0; c < width; c++) room += settled[c] ? 1 : vs_value_room(&row[c]);
   if (VS_RARELY(!pending->last || pending->last->size + room > pending->last->capacity) &&
       !pending_extend(pending, room))
     return;
@@ -26,7 +26,7 @@ void vs_pending_add(vs_pending *pending, const vs_value *row) {
   char *at = chunk->bytes + chunk->size;
   pending->latest = at;
   for (size_t c = 0; c < width; c++) {
-    unsigned type = seen[c].settled ? VS_INSIDE : row[c].type;
+    unsigned type = settled[c] ? VS_INSIDE : row[c].type;
     if (type >= VS_INSIDE)
       *at++ = (char)type;
     else
@@ -41,7 +41,7 @@ void vs_pending_clear(vs_pending *pending) {
     next = chunk->next;
     vs_drop(pending->pool, chunk);
   }
-  *pending = (vs_pending){pending->pool, pending->schema};
+  *pending = (vs_pending){pending->pool, pending->schema, pending->settled};
 }
 
 const char *vs_pending_next(vs_pending_cursor *cursor, vs_value *row) {

@@ -16,10 +16,11 @@ typedef struct vs_pending_chunk {
   char bytes[];
 } vs_pending_chunk;
 
-/* Starts zeroed but for the first two members. The pool owns the chunks. */
+/* Starts zeroed but for the first three members. The pool owns the chunks. */
 typedef struct {
   vs_pool *pool;
   const vs_schema *schema;
+  const bool *settled; /* by column, as the learner has it */
   vs_pending_chunk *first, *last;
   size_t count;
   const char *latest; /* the last row */

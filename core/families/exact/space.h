@@ -45,6 +45,8 @@ VS_INLINE vs_verdict vs_space_covers(vs_space *space, const vs_value *row) {
 void *vs_exact_begin(vs_pool *pool, vs_schema *schema);
 void vs_exact_add(void *learner, const vs_example *example);
 void vs_exact_absorb(void *learner, void *learnt);
+const bool *vs_exact_settled(void *learner);
+uint64_t vs_exact_least_size(void *learner);
 bool vs_exact_collapsed(void *learner);
 size_t vs_exact_rule_length(void *learner);
 void vs_exact_encode(void *learner, vs_buffer *buffer);

@@ -13,11 +13,6 @@ int64_t vs_weights_unit(const int64_t *weights, size_t count) {
   return unit ? unit : 1;
 }
 
-/* At least one, so that a model's size bounds the memory that its rows take. */
-static unsigned distinct_bits_for(uint64_t largest) {
-  return 64 - (unsigned)__builtin_clzll(largest | 1);
-}
-
 /* The largest code that a row can have on an axis. */
 static uint32_t distinct_last_code(const vs_code_axis *axis) {
   return axis->has_missing || !axis->count ? axis->count : axis->count - 1;
@@ -40,7 +35,7 @@ static void distinct_pack(vs_buffer *buffer, const uint32_t *numbers, size_t cou
 }
 
 static bool distinct_unpack(vs_reader *reader, uint32_t *numbers, size_t count, uint32_t largest) {
-  unsigned bits = distinct_bits_for(largest);
+  unsigned bits = vs_bits_for(largest);
   const unsigned char *at = (const unsigned char *)vs_get_bytes(reader, (count * bits + 7) / 8);
   if (!at || !vs_work(reader->context, 2 * count)) return false;
   uint64_t pending = 0;
@@ -63,7 +58,7 @@ static void distinct_put_weights(vs_buffer *buffer, const int64_t *weights, size
   uint32_t *digits = vs_resize(buffer->pool, NULL, count, sizeof *digits);
   for (unsigned shift = 0; digits && shift <= (largest >> 32 ? 32 : 0); shift += 32) {
     for (size_t i = 0; i < count; i++) digits[i] = (uint32_t)(weights[i] / unit >> shift);
-    distinct_pack(buffer, digits, count, distinct_bits_for(VS_MIN(largest >> shift, UINT32_MAX)));
+    distinct_pack(buffer, digits, count, vs_bits_for(VS_MIN(largest >> shift, UINT32_MAX)));
   }
   vs_drop(buffer->pool, digits);
 }
@@ -96,7 +91,7 @@ void vs_put_distinct_rows(vs_buffer *buffer, const vs_distinct_rows *distinct) {
   vs_put_varint(buffer, distinct->count);
   for (size_t c = 0; c < lattice->width; c++)
     distinct_pack(buffer, vs_distinct_column(distinct, c), distinct->count,
-                  distinct_bits_for(distinct_last_code(&lattice->axes[c])));
+                  vs_bits_for(distinct_last_code(&lattice->axes[c])));
   for (int label = 0; label < 2; label++)
     distinct_put_weights(buffer, distinct->weights[label], distinct->count);
 }

@@ -29,6 +29,12 @@ VS_INLINE vs_value vs_distinct_value(const vs_distinct_rows *distinct, size_t ro
   return vs_axis_value(&distinct->lattice.axes[column], vs_distinct_column(distinct, column)[row]);
 }
 
+/* The bits that numbers up to `largest` are packed in. At least one, so that a model's size bounds
+** the memory that its rows take. */
+VS_INLINE unsigned vs_bits_for(uint64_t largest) {
+  return 64 - (unsigned)__builtin_clzll(largest | 1);
+}
+
 /* The greatest common divisor of some weights, or 1 if they are all zero. */
 int64_t vs_weights_unit(const int64_t *weights, size_t count);
 
@@ -59,6 +65,8 @@ typedef struct {
 bool vs_row_builder_begin(vs_pool *pool, const vs_schema *schema, vs_row_builder *builder);
 void vs_row_builder_add(vs_row_builder *builder, const vs_example *example);
 void vs_row_builder_absorb(vs_row_builder *builder, const vs_distinct_rows *distinct);
+/* A number of bytes that the stored form of its rows has at least. */
+uint64_t vs_row_builder_least_size(const vs_row_builder *builder);
 /* The result borrows the builder's text. */
 bool vs_row_builder_finish(const vs_row_builder *builder, vs_pool *pool,
                            vs_distinct_rows *distinct);

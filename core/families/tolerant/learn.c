@@ -63,17 +63,15 @@ static bool tolerant_learn_exactly(const vs_tolerant *model, const bool *covered
   const vs_distinct_rows *distinct = &model->distinct;
   vs_pool pool = vs_pool_for(model->pool->context);
   vs_schema schema = *model->lattice->schema;
-  /* The learner marks columns as settled, which they never are for this family. */
-  schema.seen = vs_copy(&pool, schema.seen, schema.width * sizeof *schema.seen);
   schema.positives = schema.negatives = 0;
   vs_example example = {{VS_NEW(&pool, vs_value, schema.width), schema.width}, 0, VS_WEIGHT_ONE};
   void *learner = vs_ok(pool.context) ? vs_exact_family.learner.begin(&pool, &schema) : NULL;
+  const bool *settled = learner ? vs_exact_family.learner.settled(learner) : NULL;
   for (int label = 1; label >= 0; label--)
     for (size_t row = 0; row < distinct->count && vs_work(pool.context, 3 * schema.width); row++) {
       if (!model->weights[label][row] || (covered && covered[row] != label)) continue;
       for (size_t c = 0; c < schema.width; c++)
-        if (label || !schema.seen[c].settled)
-          example.instance.values[c] = vs_distinct_value(distinct, row, c);
+        if (label || !settled[c]) example.instance.values[c] = vs_distinct_value(distinct, row, c);
       example.positive = label;
       ++*(label ? &schema.positives : &schema.negatives);
       vs_exact_family.learner.add(learner, &example);

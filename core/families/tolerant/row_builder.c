@@ -1,7 +1,10 @@
 #include "families/tolerant/distinct_rows.h"
 
+#include "base/bitset.h"
+#include "base/limits.h"
 #include "base/radix.h"
 #include "base/sort.h"
+#include "language/codec.h"
 
 bool vs_row_builder_begin(vs_pool *pool, const vs_schema *schema, vs_row_builder *builder) {
   *builder = (vs_row_builder){.schema = schema};
@@ -10,7 +13,7 @@ bool vs_row_builder_begin(vs_pool *pool, const vs_schema *schema, vs_row_builder
 
 static bool builder_spread(vs_row_builder *builder) {
   vs_pool *pool = builder->examples.pool;
-  size_t count = VS_MAX(4 * builder->slot_count, 256);
+  size_t count = VS_MAX(4 * builder->slot_count, 128);
   vs_row_builder_slot *slots = vs_resize(pool, NULL, count, sizeof *slots);
   if (!slots) return false;
   memset(slots, 0, count * sizeof *slots);
@@ -58,6 +61,9 @@ void vs_row_builder_add(vs_row_builder *builder, const vs_example *example) {
   builder->total += example->weight;
   if (examples->count) builder_fold_last(builder);
   size_t row = examples->count;
+  if (VS_RARELY(row * examples->width >= VS_MAX_TOLERANT_VALUES))
+    vs_fail(examples->pool->context, "the distinct rows have more than 500,000,000 values, the "
+                                     "limit; take a sample, or learn with vs_learn_rules");
   if ((2 * row >= builder->slot_count && !builder_spread(builder)) ||
       !vs_examples_add(examples, example))
     return;
@@ -83,6 +89,42 @@ void vs_row_builder_absorb(vs_row_builder *builder, const vs_distinct_rows *dist
     if (no || !yes) vs_row_builder_add(builder, &(vs_example){instance, false, no});
   }
   vs_drop(pool, instance.values);
+}
+
+/* At most the bytes of a column's distinct values, and `*count` at most their number. Numbers are
+** told apart by a bit for each hash, which takes no sorting and misses few. */
+static uint64_t builder_least_values(const vs_examples *examples, const vs_example_column *column,
+                                     vs_pool *scratch, size_t *count) {
+  const vs_dictionary *dictionary = &column->dictionary;
+  uint64_t size = vs_values_size(dictionary->values, dictionary->count);
+  size -= vs_dictionary_find(dictionary, (vs_value[]){vs_missing()}) != VS_ABSENT;
+  *count = dictionary->count;
+  size_t bits = 8 * examples->count;
+  uint64_t *hashes = VS_NEW(scratch, uint64_t, vs_words(bits));
+  for (size_t row = 0; row < examples->count && vs_work(scratch->context, 10); row++) {
+    size_t bit = (size_t)((vs_mix(column->cells[row]) >> 32) * bits >> 32);
+    if (vs_cell_is_coded(column->cells[row]) || vs_bit(hashes, bit)) continue;
+    vs_set_bit(hashes, bit);
+    size += vs_values_size((vs_value[]){vs_cell_value(column, column->cells[row])}, 1);
+    ++*count;
+  }
+  return size;
+}
+
+uint64_t vs_row_builder_least_size(const vs_row_builder *builder) {
+  const vs_examples *examples = &builder->examples;
+  vs_pool scratch = vs_pool_for(examples->pool->context);
+  size_t positives = 0;
+  for (size_t row = 0; row + 1 < examples->count; row++) positives += examples->positive[row];
+  /* A row that has both labels is stored once, and the last may be a repeat. */
+  uint64_t rows = VS_MAX(positives, examples->count - positives - (examples->count > 0)), size = 0;
+  for (size_t c = 0, count; c < examples->width; c++) {
+    uint64_t values = builder_least_values(examples, &examples->columns[c], &scratch, &count);
+    size += (vs_axis_is_declared(builder->schema, c) ? 0 : values) +
+            rows * vs_bits_for(count - (count > 0)) / 8;
+    vs_pool_clear(&scratch);
+  }
+  return size;
 }
 
 typedef struct {

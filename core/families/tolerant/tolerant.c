@@ -17,6 +17,10 @@ static void tolerant_absorb(void *learner, void *learnt) {
   vs_row_builder_absorb(learner, &((vs_tolerant *)learnt)->distinct);
 }
 
+static uint64_t tolerant_least_size(void *learner) {
+  return vs_row_builder_least_size(learner);
+}
+
 static vs_status tolerant_status(void *learnt) {
   vs_tolerant *model = learnt;
   return model->exact ? vs_exact_family.predictor.status(model->exact) : vs_tolerant_status(model);
@@ -130,6 +134,7 @@ const vs_family vs_tolerant_family = {
     .learner = {.begin = tolerant_begin,
                 .add = tolerant_add,
                 .absorb = tolerant_absorb,
+                .least_size = tolerant_least_size,
                 .collapsed = vs_tolerant_collapsed,
                 .encode = vs_tolerant_encode},
     .predictor = {.decode = vs_tolerant_decode,
