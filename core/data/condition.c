@@ -79,6 +79,13 @@ bool vs_condition_absorb(vs_condition *condition, const vs_condition *other) {
   return true;
 }
 
+double vs_conjunction_nats(const vs_dataset *dataset, const vs_conjunction *conjunction) {
+  double nats = 0;
+  for (size_t i = 0; i < conjunction->count; i++)
+    nats += vs_condition_nats(dataset, &conjunction->conditions[i]) - vs_ln((double)i + 1);
+  return VS_MAX(nats, VS_LN_2);
+}
+
 /* A test that lists the values of the bins that are accepted or, if `negated`, refused. */
 static vs_test condition_list(const vs_dataset *dataset, const vs_condition *condition,
                               bool negated) {

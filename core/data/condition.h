@@ -37,14 +37,17 @@ void vs_condition_rows(vs_dataset *dataset, const vs_condition *condition, uint6
                        uint64_t *spare);
 
 /* Makes one value set of two on the same feature, and returns whether it could. Its cost is
-* infinite if
-** it has too many values to name. */
+ * infinite if
+ ** it has too many values to name. */
 bool vs_condition_absorb(vs_condition *condition, const vs_condition *other);
 
 /* The nats that it takes to single a condition out among all that could have been tried. */
 VS_INLINE double vs_condition_nats(const vs_dataset *dataset, const vs_condition *condition) {
   return condition->cost * dataset->typical_nats - VS_READING_NATS;
 }
+
+/* The same for a conjunction, whose conditions could have come in any order. */
+double vs_conjunction_nats(const vs_dataset *dataset, const vs_conjunction *conjunction);
 
 /* The conditions as an AND of tests, in column order and with the two bounds of a range as one.
 ** It is built in the dataset's pool. The tests of the conjunction `within` are added. To `affirm`

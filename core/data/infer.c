@@ -21,7 +21,9 @@
 ** allows it, make up a few runs from `low` of different lengths. */
 static bool infer_runs_up(const vs_survey *survey, double low, size_t size) {
   uint8_t *counts = VS_NEW(survey->scratch, uint8_t, size), greatest = 0;
-  bool restarts = survey->naming == VS_NAMED_AS_COUNTER && size >= INFER_FEWEST_NEARLY_UNIQUE;
+  bool restarts = (survey->naming == VS_NAMED_AS_COUNTER ||
+                   (survey->naming == VS_NAMED_AS_IDENTIFIER && survey->hints.two_sources)) &&
+                  size >= INFER_FEWEST_NEARLY_UNIQUE;
   for (size_t row = 0; counts && row < survey->rows; row++) {
     vs_value value = vs_survey_value(survey, row);
     if (value.type != VS_NUMBER) continue;

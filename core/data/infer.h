@@ -14,6 +14,7 @@ typedef struct {
   bool primary;            /* it is the table's primary key */
   bool wanted;             /* the user named it, so it is never left out */
   bool derives;            /* features are derived, so it may be text or json */
+  bool two_sources;        /* its rows are those of two sources, so a counter may start again */
   vs_given decimal, dates; /* those options, which settle what the values do not */
 } vs_hints;
 

@@ -29,7 +29,7 @@ static vs_label_comparison label_sign_at(const char *at, vs_value *rest) {
   static const struct {
     const char *sign;
     vs_label_comparison comparison;
-  } signs[] = {{"<=", VS_AT_MOST},       {">=", VS_AT_LEAST},
+  } signs[] = {{"<=", VS_NOT_GREATER},   {">=", VS_NOT_LESS},
                {"<>", VS_UNEQUAL},       {"!=", VS_UNEQUAL},
                {"==", VS_EQUAL},         {"=", VS_EQUAL},
                {"<", VS_LESS},           {">", VS_GREATER},
@@ -71,6 +71,11 @@ static void label_read_value(vs_pool *pool, vs_value text, vs_label *label) {
 size_t vs_label_parse(vs_pool *pool, const vs_header *header, const char *text, vs_label *label) {
   *label = (vs_label){text, .value = vs_missing()};
   size_t place = vs_header_find(header, text);
+  if (place == SIZE_MAX) {
+    vs_value bare = label_unquote(pool, vs_text(text, strlen(text)), "\"`[");
+    const char *name = vs_copy(pool, bare.text, bare.size);
+    if (name) place = vs_header_find(header, name);
+  }
   /* A name may hold a sign itself, so each sign is tried. */
   for (const char *at = text; place == SIZE_MAX && *at; at++) {
     vs_value rest;
@@ -119,10 +124,10 @@ static int label_compare(const vs_label *label, vs_value value, vs_pool *scratch
     return same == (comparison == VS_EQUAL);
   }
   int order = vs_value_compare(&value, &label->value);
-  return comparison == VS_LESS      ? order < 0
-         : comparison == VS_AT_MOST ? order <= 0
-         : comparison == VS_GREATER ? order > 0
-                                    : order >= 0;
+  return comparison == VS_LESS          ? order < 0
+         : comparison == VS_NOT_GREATER ? order <= 0
+         : comparison == VS_GREATER     ? order > 0
+                                        : order >= 0;
 }
 
 int vs_label_read(const vs_label *label, vs_value value, vs_pool *scratch) {

@@ -11,9 +11,9 @@ typedef enum {
   VS_EQUAL,
   VS_UNEQUAL,
   VS_LESS,
-  VS_AT_MOST,
+  VS_NOT_GREATER,
   VS_GREATER,
-  VS_AT_LEAST,
+  VS_NOT_LESS,
   VS_IS_NULL,
   VS_IS_NOT_NULL,
 } vs_label_comparison;

@@ -22,7 +22,8 @@ struct vs_loader {
   size_t conditions;       /* how many of those may be conditions */
   vs_value *row;
   vs_examples table;
-  double label_sum; /* of those that are numbers */
+  size_t first_count; /* rows of the table that are the first of two sources */
+  double label_sum;   /* of those that are numbers */
   uint64_t skipped, headers;
   vs_inference *unsettled; /* of the columns that their values do not settle */
   size_t unsettled_count;
@@ -124,6 +125,11 @@ bool vs_loader_add(vs_loader *loader, const vs_value *row, const vs_value *id) {
   return vs_examples_add(table, &(vs_example){{loader->row, table->width}});
 }
 
+void vs_loader_next_source(vs_loader *loader) {
+  loader->first_count = loader->table.count;
+  loader->label_sum = 0;
+}
+
 static vs_value loader_value(const vs_loader *loader, size_t extra, size_t row) {
   const vs_example_column *column = &loader->table.columns[loader->conditions + extra];
   return vs_cell_value(column, column->cells[row]);
@@ -158,6 +164,7 @@ static void loader_keep_answered(vs_examples *table, vs_example_column *column,
 
 static vs_hints loader_hints(const vs_loader *loader, size_t place) {
   vs_hints hints = loader->request.hints[place];
+  hints.two_sources = loader->first_count > 0;
   hints.wanted = loader->given[place] != NULL;
   hints.derives = vs_derives(&loader->request.given);
   hints.decimal = loader->request.given.options[VS_OPTION_DECIMAL].given;
@@ -179,6 +186,7 @@ static bool loader_read_target(vs_loader *loader, vs_problem *problem) {
   double *answers = problem->target.answers;
   size_t kept = 0;
   for (size_t row = 0; row < table->count; row++) kept += !isnan(answers[row]);
+  for (size_t row = loader->first_count; row--;) loader->first_count -= isnan(answers[row]) != 0;
   for (size_t c = 0; kept < table->count && c < table->width; c++)
     loader_keep_answered(table, &table->columns[c], answers);
   for (size_t row = 0, to = 0; row < table->count; row++) {
@@ -306,5 +314,6 @@ bool vs_loader_finish(vs_loader *loader, vs_problem *problem) {
   problem->examples = loader->table;
   problem->ids = loader->table.columns[loader->conditions + LOADER_ID];
   problem->skipped = loader->skipped;
+  problem->first_count = loader->first_count;
   return vs_ok(context);
 }

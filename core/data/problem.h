@@ -19,6 +19,7 @@ typedef struct {
   vs_provenance provenance;
   vs_example_column ids; /* by example; see `with_ids` */
   uint64_t skipped;      /* rows without a label */
+  size_t first_count; /* if there were two sources: the examples of the first, which come first */
 } vs_problem;
 
 /* All is borrowed, and must outlive the problem. */
@@ -41,6 +42,9 @@ vs_loader *vs_loader_new(vs_pool *pool, const vs_request *request, bool *needed)
 
 /* Takes a raw value for each of the source's columns; those not needed must be missing. */
 bool vs_loader_add(vs_loader *loader, const vs_value *row, const vs_value *id);
+
+/* Notes that the rows from here on are those of a second source. */
+void vs_loader_next_source(vs_loader *loader);
 
 /* There is at least one example, but there may be no column. */
 bool vs_loader_finish(vs_loader *loader, vs_problem *problem);

@@ -85,7 +85,7 @@ static bool target_prepare_comparison(target_reader *reader) {
   vs_inference inference = target_declare(reader);
   if (!vs_ok(context)) return false;
   const vs_column *column = label->reading.columns;
-  bool by_size = label->comparison >= VS_LESS && label->comparison <= VS_AT_LEAST;
+  bool by_size = label->comparison >= VS_LESS && label->comparison <= VS_NOT_LESS;
   bool ordered = vs_is_scale(column->kind) || column->kind == VS_ORDERED;
   if (by_size && inference.remedy) return target_refuse_ambiguous(reader, &inference);
   if (by_size && !ordered && column->kind != VS_UNDECLARED)
@@ -126,6 +126,11 @@ static bool target_refuse_label(target_reader *reader, const vs_value *example, 
   vs_excerpt quoted = vs_quote(context, example);
   vs_buffer compared = vs_buffer_in(reader->pool);
   vs_put_name(&compared, name);
+  if (reader->labels->kinds & VS_TARGET_IN_MEASURE)
+    return vs_fail(
+        context,
+        "%.100s holds %s, which is no number; measure a comparison, such as avg(%.100s = %s)", name,
+        quoted.text, vs_buffer_text(&compared), quoted.text);
   vs_put(&compared, " > ");
   vs_put_word(&compared, &reader->distinct[(reader->distinct_count - 1) / 2]);
   vs_fail(context,

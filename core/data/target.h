@@ -9,10 +9,11 @@
 
 /* These are bits, so that a function can name all that it takes. */
 typedef enum {
-  VS_TARGET_NONE = 1,    /* there is no label */
-  VS_TARGET_BINARY = 2,  /* yes or no */
-  VS_TARGET_CLASSES = 4, /* words, or a few whole numbers */
-  VS_TARGET_NUMBER = 8,  /* a measurement */
+  VS_TARGET_NONE = 1,        /* there is no label */
+  VS_TARGET_BINARY = 2,      /* yes or no */
+  VS_TARGET_CLASSES = 4,     /* words, or a few whole numbers */
+  VS_TARGET_NUMBER = 8,      /* a measurement */
+  VS_TARGET_IN_MEASURE = 16, /* no kind: the label is in a measure, with no value that means yes */
 } vs_target_kind;
 
 /* The pool that it was read in owns the arrays. */

@@ -20,6 +20,9 @@ const vs_option_rule *vs_option_rule_for(vs_option_name option) {
       {"scene", GIVEN_AS(ON) | GIVEN_AS(OFF), false, 0, 0, "on or off"},
       {"decimal", GIVEN_AS(COMMA) | GIVEN_AS(POINT), false, 0, 0, "comma or point"},
       {"dates", GIVEN_AS(DMY) | GIVEN_AS(MDY) | GIVEN_AS(YMD), false, 0, 0, "dmy, mdy or ymd"},
+      {"max_segments", GIVEN_AS(NUMBER), true, 1, 100, "a whole number from 1 to 100"},
+      {"direction", GIVEN_AS(HIGH) | GIVEN_AS(LOW) | GIVEN_AS(BOTH), false, 0, 0,
+       "high, low or both"},
       {"max_rules", GIVEN_AS(NUMBER), true, 1, 1e6, "a whole number from 1 to 1000000"},
       {"max_conditions", GIVEN_AS(NUMBER), true, 1, 1e6, "a whole number from 1 to 1000000"},
       {"confidence", GIVEN_AS(NUMBER), false, 0.5, 1, "a number from 0.5 to 1"},
@@ -33,9 +36,9 @@ const vs_option_rule *vs_option_rule_for(vs_option_name option) {
 }
 
 const char *vs_given_word(vs_given given) {
-  static const char *const words[] = {"auto",  "exact", "rules",    "lower", "upper",
-                                      "comma", "point", "ymd",      "dmy",   "mdy",
-                                      "yes",   "no",    "balanced", "on",    "off"};
+  static const char *const words[] = {"auto",     "exact", "rules", "lower", "upper", "comma",
+                                      "point",    "ymd",   "dmy",   "mdy",   "yes",   "no",
+                                      "balanced", "high",  "low",   "both",  "on",    "off"};
   return words[given - VS_GIVEN_AUTO];
 }
 

@@ -12,6 +12,8 @@ typedef enum {
   VS_OPTION_SCENE,
   VS_OPTION_DECIMAL,
   VS_OPTION_DATES,
+  VS_OPTION_MAX_SEGMENTS, /* this and the next are for segments and changes alone */
+  VS_OPTION_DIRECTION,
   VS_OPTION_MAX_RULES, /* from here on, the options of the rules family */
   VS_OPTION_MAX_CONDITIONS,
   VS_OPTION_CONFIDENCE,
@@ -40,6 +42,9 @@ typedef enum {
   VS_GIVEN_YES,
   VS_GIVEN_NO,
   VS_GIVEN_BALANCED,
+  VS_GIVEN_HIGH,
+  VS_GIVEN_LOW,
+  VS_GIVEN_BOTH,
   VS_GIVEN_ON,
   VS_GIVEN_OFF, /* of these two, the default is never kept: it is the same as not given */
   VS_GIVEN_COUNT,

@@ -13,11 +13,15 @@ static bool explore_read_request(vs_source *source, const vs_exploration *explor
   *request = (vs_request){exploration->targets, exploration->with_ids, source->header,
                           .label_place = SIZE_MAX, .positive = vs_missing()};
   if (explore_is_given(exploration->label) || !(exploration->targets & VS_TARGET_NONE)) {
-    const char *label = vs_read_sql_string(connection, exploration->label, "the label column");
+    const char *label = exploration->measured ? exploration->measured
+                                              : vs_read_sql_string(connection, exploration->label,
+                                                                   "the label column");
     if (!label) return false;
     request->label_place = vs_label_parse(source->pool, &source->header, label, &request->label);
     if (request->label_place == SIZE_MAX && vs_ok(&connection->context))
-      vs_source_require(source, request->label.column, "which is given as the label");
+      vs_source_require(source, request->label.column,
+                        exploration->measured ? "which the measure names"
+                                              : "which is given as the label");
   }
   if (exploration->positive) vs_read_sql(connection, exploration->positive, &request->positive);
   if (explore_is_given(exploration->declaration) && vs_ok(&connection->context)) {
@@ -29,6 +33,32 @@ static bool explore_read_request(vs_source *source, const vs_exploration *explor
   return request->hints != NULL;
 }
 
+/* Adds the rows of a second source, whose columns are matched with the first's by name. */
+static bool explore_append(const vs_source *first, vs_source *second, vs_loader *loader) {
+  const size_t width = first->header.width;
+  size_t *places = VS_NEW(first->pool, size_t, width);
+  vs_value *row = VS_NEW(first->pool, vs_value, width);
+  for (size_t c = 0; c < width && vs_work(first->pool->context, 10 * width); c++) {
+    row[c] = vs_missing();
+    if (!first->needed[c]) continue;
+    places[c] = vs_header_find(&second->header, first->header.names[c]);
+    if (places[c] == SIZE_MAX)
+      return vs_fail(first->pool->context,
+                     "the second source has no column %.100s, which the first has; select the same "
+                     "columns from both",
+                     first->header.names[c]);
+    second->needed[places[c]] = true;
+  }
+  if (!vs_ok(first->pool->context) || !vs_source_seek(second, NULL)) return false;
+  vs_loader_next_source(loader);
+  while (vs_source_next(second)) {
+    for (size_t c = 0; c < width; c++)
+      if (first->needed[c]) row[c] = second->row[places[c]];
+    if (!vs_loader_add(loader, row, &second->id)) vs_source_blame_row(second);
+  }
+  return vs_ok(first->pool->context);
+}
+
 static bool explore_load(vs_source *source, const vs_exploration *exploration,
                          vs_problem *problem) {
   vs_request request;
@@ -37,6 +67,12 @@ static bool explore_load(vs_source *source, const vs_exploration *exploration,
   if (!loader || !vs_source_seek(source, NULL)) return false;
   while (vs_source_next(source))
     if (!vs_loader_add(loader, source->row, &source->id)) vs_source_blame_row(source);
+  if (exploration->second_source && vs_ok(source->pool->context)) {
+    vs_source second;
+    if (vs_source_open(source->connection, source->pool, exploration->second_source, NULL, &second))
+      explore_append(source, &second, loader);
+    vs_source_close(&second);
+  }
   return vs_ok(source->pool->context) && vs_loader_finish(loader, problem);
 }
 

@@ -11,6 +11,10 @@ typedef struct {
   unsigned targets;       /* the vs_target_kind bits that the function takes */
   bool with_ids;          /* whether it needs the rows' ids */
   bool allows_no_columns; /* whether it goes on when every column is left out */
+  /* For comparing two sources: the one whose rows follow, with columns of the same names, and the
+  ** label, if there is one, as text. */
+  sqlite3_value *second_source;
+  const char *measured;
 } vs_exploration;
 
 /* Reads the whole source into a problem that `pool` owns, and closes it again. The problem may

@@ -8,14 +8,6 @@
 /* A gain has to exceed this many of its standard deviations, for each root of its cost. */
 #define PRUNE_DEVIATIONS 1.1
 
-/* The conditions of a rule could have come in any order. */
-static double prune_rule_nats(const vs_dataset *dataset, const vs_conjunction *rule) {
-  double nats = 0;
-  for (size_t i = 0; i < rule->count; i++)
-    nats += vs_condition_nats(dataset, &rule->conditions[i]) - vs_ln((double)i + 1);
-  return VS_MAX(nats, VS_LN_2);
-}
-
 /* A part of a rule set, which gains by telling the rows that pass the grower's rule from the others
 ** in `among`. */
 typedef struct {
@@ -68,7 +60,7 @@ static bool prune_rule_is_needed(vs_search *search, double strictness) {
   prune_part part = {vs_net_reward(&grower->objective, grower->counts),
                      grower->objective.loss * grower->counts.wrong, grower->open,
                      vs_conjunction_cost(&grower->rule),
-                     prune_rule_nats(search->dataset, &grower->rule)};
+                     vs_conjunction_nats(search->dataset, &grower->rule)};
   return prune_merit(search, part, strictness) >= 1;
 }
 
@@ -127,7 +119,7 @@ double vs_search_support(vs_search *search) {
   double support =
       vs_dataset_significance(dataset, search->once, dataset->all, search->set.predicts);
   for (size_t r = 0; r < search->set.count; r++)
-    support -= prune_rule_nats(dataset, &search->set.rules[r]);
+    support -= vs_conjunction_nats(dataset, &search->set.rules[r]);
   return support;
 }
 
@@ -135,7 +127,7 @@ bool vs_search_has_signal(vs_search *search) {
   vs_dataset *dataset = search->dataset;
   for (size_t r = 0; r < search->set.count; r++)
     if (vs_dataset_significance(dataset, search->rows[r], dataset->all, search->set.predicts) >
-        prune_rule_nats(dataset, &search->set.rules[r]) + VS_SIGNAL_NATS)
+        vs_conjunction_nats(dataset, &search->set.rules[r]) + VS_SIGNAL_NATS)
       return true;
   return vs_search_support(search) > VS_SIGNAL_NATS;
 }

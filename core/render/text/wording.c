@@ -141,6 +141,13 @@ void vs_say_predicate(vs_buffer *buffer, const vs_schema *schema, const vs_predi
   }
 }
 
+void vs_say_selection(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *conjunction) {
+  if (conjunction->count)
+    vs_say_predicate(buffer, schema, conjunction);
+  else
+    vs_put(buffer, "all rows");
+}
+
 static void say_outcomes(vs_buffer *buffer, const vs_schema *schema,
                          const vs_predicate *conjunction, const vs_value *row, bool passed) {
   size_t said = 0;

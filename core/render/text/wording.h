@@ -10,6 +10,9 @@ void vs_say_value(vs_buffer *buffer, const vs_column *column, const vs_value *va
 /* A whole predicate: wood is oak and age is at most 30. */
 void vs_say_predicate(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *predicate);
 
+/* The rows that a conjunction selects: the same, or all rows. */
+void vs_say_selection(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *conjunction);
+
 /* The three parts of a link, which reads "part1 supports part3" or "part1 is standing". */
 typedef struct {
   const char *subject, *relation, *object;

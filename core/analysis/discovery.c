@@ -1,0 +1,255 @@
+#include "analysis/discovery.h"
+
+#include "data/grower.h"
+
+#define DISCOVERY_CONDITIONS 3
+#define DISCOVERY_SEGMENTS 10
+/* The beam is as wide as this much work for each of its levels allows, within these limits. */
+#define DISCOVERY_BEAM_WORK 1e6
+#define DISCOVERY_LEAST_WIDTH 2
+#define DISCOVERY_MOST_WIDTH 8
+/* The share of a condition's nats that the search charges. The test of the condition, which counts
+** the rows that it leaves out too, charges them all. */
+#define DISCOVERY_PENALTY 0.5
+/* Conjunctions of one search that are refitted and tested before it is given up. */
+#define DISCOVERY_ATTEMPTS 4
+/* With more of their union in common (Jaccard's index), two segments are one finding. */
+#define DISCOVERY_SAME_ROWS (2.0 / 3)
+
+typedef struct {
+  vs_discovery found; /* its rule is empty if there is none */
+  double value;
+  bool listed;
+} discovery_outcome;
+
+typedef struct {
+  vs_study *study;
+  const vs_question *question;
+  vs_grower grower;
+  size_t max_conditions, width;
+  double min_rows;
+  vs_candidate *candidates;
+  vs_discovery *list;
+  size_t count;
+  uint64_t *rows[2]; /* for the best outcome of a round, and for its rival */
+} discovery_job;
+
+static double discovery_option(const vs_study *study, vs_option_name name, double otherwise) {
+  const vs_option *option = &study->schema.declaration.options[name];
+  return option->given ? option->number : otherwise;
+}
+
+static double discovery_z(double nats) {
+  return sqrt(2 * VS_MAX(nats, 0));
+}
+
+/* The rows of the grower's rule, as min_rows counts them. */
+static double discovery_rows(const discovery_job *job) {
+  vs_dataset *dataset = job->grower.dataset;
+  const uint64_t *rows = job->grower.passing;
+  if (!dataset->sample.of_examples.counts_rows) return (double)vs_bits_count(rows, dataset->words);
+  vs_observed counted = vs_dataset_observe(dataset, rows, rows, true);
+  return floor(counted.right + counted.wrong + 0.5);
+}
+
+/* Tests the grower's rule given the strata, and starts its margin. */
+static bool discovery_is_surprising(discovery_job *job, vs_discovery *found) {
+  const vs_grower *grower = &job->grower;
+  double evidence =
+      vs_strata_evidence(&job->study->strata, &job->question->responses[found->response],
+                         grower->passing, found->sign);
+  found->reach = discovery_z(vs_conjunction_nats(grower->dataset, &grower->rule) + VS_SIGNAL_NATS);
+  found->margin = discovery_z(evidence) - found->reach;
+  return found->margin > 0;
+}
+
+/* Tests each condition on the rows that the others leave, without strata, so that it is seen to
+** earn its place by anyone who takes it out. Returns the least margin, and sets whose it is. */
+static double discovery_weakest(discovery_job *job, const vs_discovery *found, size_t *weakest) {
+  vs_grower *grower = &job->grower;
+  double least = INFINITY;
+  for (size_t i = 0; i < grower->rule.count; i++) {
+    vs_grower_without(grower, i);
+    double evidence =
+        vs_contrast_evidence(&job->study->strata, &job->question->plain[found->response],
+                             grower->passing, grower->rest, found->sign);
+    double margin = discovery_z(evidence) -
+                    discovery_z(vs_condition_nats(grower->dataset, &grower->rule.conditions[i]));
+    if (margin < least) least = margin, *weakest = i;
+  }
+  return least;
+}
+
+/* Drops the conditions of a surprising rule that do not earn their place. Returns whether what is
+** left is still surprising. */
+static bool discovery_prune(discovery_job *job, vs_discovery *found) {
+  vs_grower *grower = &job->grower;
+  size_t weakest = 0;
+  double margin;
+  bool changed = false;
+  while ((margin = discovery_weakest(job, found, &weakest)) < 0) {
+    if (grower->rule.count == 1) return false;
+    vs_grower_drop(grower, weakest);
+    grower->max_conditions = grower->rule.count;
+    vs_refit_rule(grower, true);
+    changed = true;
+  }
+  if (changed && !discovery_is_surprising(job, found)) return false;
+  found->margin = VS_MIN(found->margin, margin);
+  return discovery_rows(job) >= job->min_rows;
+}
+
+static void discovery_round_bounds(discovery_job *job) {
+  vs_grower *grower = &job->grower;
+  for (size_t i = 0; i < grower->rule.count; i++) {
+    const vs_condition exact = grower->rule.conditions[i];
+    vs_round_threshold(grower, i, false);
+    if (discovery_rows(job) < job->min_rows) vs_grower_put(grower, i, &exact);
+  }
+}
+
+static void discovery_take(const discovery_job *job, discovery_outcome *outcome) {
+  outcome->found.rule = job->grower.rule;
+  outcome->value = vs_grower_value(&job->grower);
+  memcpy(outcome->found.rows, job->grower.passing, job->grower.dataset->words * sizeof(uint64_t));
+}
+
+static bool discovery_is_worth_listing(discovery_job *job, const vs_discovery *found) {
+  const vs_question *question = job->question;
+  const vs_dataset *dataset = job->grower.dataset;
+  const size_t size = vs_bits_count(found->rows, dataset->words);
+  for (const vs_discovery *earlier = job->list; earlier < job->list + job->count; earlier++) {
+    size_t both = vs_bits_count_both(found->rows, earlier->rows, dataset->words);
+    if ((double)both >
+        DISCOVERY_SAME_ROWS * (double)(size + vs_bits_count(earlier->rows, dataset->words) - both))
+      return false;
+  }
+  return vs_contrast_evidence(&job->study->strata, &question->plain[found->response], found->rows,
+                              dataset->all, found->sign) > VS_SIGNAL_NATS &&
+         (!question->matters || question->matters(question->detail, found));
+}
+
+/* Runs the beam search. That knows the variance of a set but not its rows, so the least variance is
+** raised until the best conjunction has enough of them. */
+static size_t discovery_candidates(discovery_job *job) {
+  vs_grower *grower = &job->grower;
+  const vs_weighting *weighting = &grower->dataset->sample.of_examples;
+  double least = job->min_rows * job->study->strata.least_variance * (weighting->evidence ? 0 : 1);
+  size_t count = 0;
+  for (int attempt = 0; attempt < DISCOVERY_ATTEMPTS; attempt++) {
+    grower->dataset->least_weight = (uint32_t)VS_MIN(least, INT32_MAX);
+    grower->max_conditions = job->max_conditions;
+    count = vs_beam_search(grower, job->count ? job->width : 2 * job->width, job->candidates);
+    if (!count || job->min_rows <= 1) break;
+    vs_grower_load(grower, &job->candidates->rule);
+    double rows = discovery_rows(job);
+    if (rows >= job->min_rows) break;
+    least = grower->counts.wrong * job->min_rows / VS_MAX(rows, 1);
+  }
+  return count;
+}
+
+/* The best surprising conjunction under the grower's objective, unless none has a chance to reach
+** the value `floor`. `outcome` comes with its response, sign and room for its rows. */
+static void discovery_search(discovery_job *job, double floor, discovery_outcome *outcome) {
+  vs_grower *grower = &job->grower;
+  const size_t count = discovery_candidates(job);
+  for (size_t i = 0, attempts = 0; i < count && job->candidates[i].value >= floor; i++) {
+    /* The score knows less than the test, so the shortest are tried in any case. */
+    const vs_conjunction *rule = &job->candidates[i].rule;
+    if (attempts++ >= DISCOVERY_ATTEMPTS && rule->count > 1) continue;
+    vs_grower_load(grower, rule);
+    grower->max_conditions = job->max_conditions;
+    if (attempts <= DISCOVERY_ATTEMPTS) vs_refit_rule(grower, true);
+    if (!discovery_is_surprising(job, &outcome->found)) continue;
+    if (!outcome->found.rule.count) discovery_take(job, outcome);
+    if (!discovery_prune(job, &outcome->found)) continue;
+    discovery_round_bounds(job);
+    discovery_take(job, outcome);
+    outcome->listed = discovery_is_worth_listing(job, &outcome->found);
+    return;
+  }
+}
+
+static bool discovery_prefers(const discovery_job *job, const discovery_outcome *rival,
+                              const discovery_outcome *best) {
+  if (!rival->found.rule.count || !best->found.rule.count) return rival->found.rule.count;
+  const vs_question *question = job->question;
+  const size_t words = job->grower.dataset->words;
+  bool halves = !vs_bits_count_both(rival->found.rows, best->found.rows, words) &&
+                vs_bits_count(rival->found.rows, words) + vs_bits_count(best->found.rows, words) ==
+                    job->grower.dataset->sample.count;
+  if (halves && rival->listed != best->listed) return rival->listed;
+  if (halves && question->movement)
+    return question->movement(question->detail, &rival->found) >
+           question->movement(question->detail, &best->found);
+  return rival->value > best->value;
+}
+
+/* Searches one response in one direction, and keeps the outcome if it is the round's best. */
+static void discovery_try(discovery_job *job, vs_objective objective, size_t response, int sign,
+                          discovery_outcome *best) {
+  discovery_outcome rival = {
+      {.rows = job->rows[best->found.rows == job->rows[0]], .response = response, .sign = sign}};
+  const double skew = VS_MAX(sign * objective.skew, 0);
+  objective.reward *= sign;
+  objective.penalty = DISCOVERY_PENALTY * job->grower.dataset->typical_nats;
+  objective.skew = 0;
+  job->grower.objective = objective;
+  /* Without skew the score is the square of that quality. */
+  bool by_quality = job->question->largest_first && job->study->strata.count == 1 && skew > 0;
+  if (by_quality) discovery_search(job, -INFINITY, &rival);
+  job->grower.objective.skew = skew;
+  if (!rival.listed) discovery_search(job, -INFINITY, &rival);
+  if (discovery_prefers(job, &rival, best)) *best = rival;
+}
+
+static discovery_outcome discovery_round(discovery_job *job) {
+  const vs_question *question = job->question;
+  discovery_outcome best = {0};
+  for (size_t r = 0; r < question->response_count && vs_ok(job->study->pool->context); r++) {
+    vs_objective objective = vs_strata_measure(&job->study->strata, &question->responses[r]);
+    if (!vs_ok(job->study->pool->context)) break;
+    vs_histogram_cache_clear(job->grower.cache);
+    if (question->high) discovery_try(job, objective, r, 1, &best);
+    if (question->low) discovery_try(job, objective, r, -1, &best);
+  }
+  return best;
+}
+
+static bool discovery_begin(discovery_job *job, size_t max_segments) {
+  vs_study *study = job->study;
+  vs_dataset *dataset = &study->dataset;
+  double work = (double)(dataset->sample.count * dataset->feature_count + 10 * dataset->bin_count);
+  job->width = (size_t)VS_MAX(VS_MIN(DISCOVERY_BEAM_WORK / work, DISCOVERY_MOST_WIDTH),
+                              DISCOVERY_LEAST_WIDTH);
+  job->max_conditions =
+      (size_t)VS_MIN(discovery_option(study, VS_OPTION_MAX_CONDITIONS, DISCOVERY_CONDITIONS),
+                     VS_MAX_RULE_CONDITIONS);
+  job->min_rows = discovery_option(study, VS_OPTION_MIN_ROWS, job->question->min_rows);
+  job->candidates = VS_NEW(study->pool, vs_candidate, 2 * job->width * job->max_conditions);
+  job->list = VS_NEW(study->pool, vs_discovery, max_segments);
+  for (size_t i = 0; i < VS_COUNT(job->rows); i++) job->rows[i] = vs_dataset_row_set(dataset);
+  if (!vs_grower_begin(dataset, &job->grower)) return false;
+  memcpy(job->grower.open, dataset->all, dataset->words * sizeof *dataset->all);
+  return true;
+}
+
+vs_discovery *vs_discover(vs_study *study, const vs_question *question, size_t *count) {
+  const size_t most = (size_t)discovery_option(study, VS_OPTION_MAX_SEGMENTS, DISCOVERY_SEGMENTS);
+  discovery_job job = {study, question};
+  if (!discovery_begin(&job, most)) return NULL;
+  /* The limit on rounds is the same for a shorter list, which is thus the start of a longer one. */
+  for (size_t unlisted = 0; job.count < most && unlisted < job.count + DISCOVERY_SEGMENTS / 2;) {
+    discovery_outcome best = discovery_round(&job);
+    if (!best.found.rule.count || !vs_strata_split(&study->strata, best.found.rows)) break;
+    if (question->update) question->update(question->detail);
+    unlisted += !best.listed;
+    if (!best.listed) continue;
+    best.found.rows =
+        vs_copy(study->pool, best.found.rows, study->dataset.words * sizeof(uint64_t));
+    job.list[job.count++] = best.found;
+  }
+  *count = job.count;
+  return vs_ok(study->pool->context) ? job.list : NULL;
+}
