@@ -1,9 +1,12 @@
-/* vs_boundary, vs_hypotheses and vs_rules: what a model holds, as tables. */
+/* vs_boundary, vs_hypotheses, vs_neighbours and vs_rules: what a model holds, as tables. */
+#include "listings.h"
+
+#include "analysis/neighbours.h"
+#include "model/hypothesis.h"
 #include "register.h"
 #include "render/sql/sql.h"
 #include "render/text/json.h"
 #include "render/text/pattern.h"
-#include "table_function.h"
 
 typedef struct {
   vs_listing *listing;
@@ -15,15 +18,22 @@ typedef struct {
   size_t count;
 } rule_scan;
 
-/* NULL for a family whose instances are not rows. */
-static void listing_result_sql(vs_cursor *cursor, sqlite3_context *result,
-                               const vs_predicate *predicate) {
-  if (cursor->model->family->structure != VS_ROW) return;
-  vs_buffer text = vs_buffer_in(&cursor->row_pool);
-  vs_sql_writer writer = {
-      .buffer = &text, .schema = &cursor->model->schema, .is_keyword = sqlite3_keyword_check};
-  vs_sql_predicate(&writer, predicate);
-  vs_result_text(result, &text);
+void vs_result_hypothesis(sqlite3_context *result, vs_pool *scratch, const vs_schema *schema,
+                          const vs_predicate *hypothesis, vs_notation notation) {
+  vs_buffer text = vs_buffer_in(scratch);
+  vs_sql_writer writer = {.buffer = &text, .schema = schema, .is_keyword = sqlite3_keyword_check};
+  if (notation == VS_AS_SQL)
+    vs_sql_predicate(&writer, hypothesis);
+  else
+    (notation == VS_AS_PATTERN ? vs_put_pattern : vs_json_hypothesis)(&text, schema, hypothesis);
+  (notation == VS_AS_JSON ? vs_result_json : vs_result_text)(result, &text);
+}
+
+/* The SQL is NULL for a family whose instances are not rows. */
+static void listing_result(vs_cursor *cursor, sqlite3_context *result,
+                           const vs_predicate *predicate, vs_notation notation) {
+  if (notation != VS_AS_SQL || cursor->model->family->structure == VS_ROW)
+    vs_result_hypothesis(result, &cursor->row_pool, &cursor->model->schema, predicate, notation);
 }
 
 static void members_open(vs_cursor *cursor, bool whole) {
@@ -50,16 +60,8 @@ static bool members_next(vs_cursor *cursor) {
 }
 
 static void hypotheses_column(vs_cursor *cursor, sqlite3_context *result, int column) {
-  enum { PATTERN, HYPOTHESIS, SQL };
-  const vs_predicate *hypothesis = &((member_scan *)cursor->state)->member.hypothesis;
-  if (column == SQL) {
-    listing_result_sql(cursor, result, hypothesis);
-    return;
-  }
-  vs_buffer text = vs_buffer_in(&cursor->row_pool);
-  (column == PATTERN ? vs_put_pattern : vs_json_hypothesis)(&text, &cursor->model->schema,
-                                                            hypothesis);
-  (column == PATTERN ? vs_result_text : vs_result_json)(result, &text);
+  listing_result(cursor, result, &((member_scan *)cursor->state)->member.hypothesis,
+                 (vs_notation)column);
 }
 
 static void boundary_column(vs_cursor *cursor, sqlite3_context *result, int column) {
@@ -68,6 +70,24 @@ static void boundary_column(vs_cursor *cursor, sqlite3_context *result, int colu
   else
     sqlite3_result_text(result, ((member_scan *)cursor->state)->member.side == 'S' ? "S" : "G", 1,
                         SQLITE_STATIC);
+}
+
+static void neighbours_open(vs_cursor *cursor) {
+  member_scan *scan = cursor->state = VS_NEW(&cursor->pool, member_scan, 1);
+  vs_predicate rule = vs_model_hypothesis(cursor->model, &cursor->pool);
+  if (rule.op != VS_AND)
+    vs_fail(cursor->pool.context, "this model's rule %s; write a hypothesis with vs_hypothesis",
+            rule.op == VS_OR ? "covers nothing" : "describes objects, and not one row");
+  else if (scan)
+    scan->listing = vs_neighbours(&cursor->pool, &cursor->model->schema, &rule);
+}
+
+static void neighbours_column(vs_cursor *cursor, sqlite3_context *result, int column) {
+  bool general = ((member_scan *)cursor->state)->member.side == 'G';
+  if (column)
+    hypotheses_column(cursor, result, column - 1);
+  else
+    sqlite3_result_text(result, general ? "general" : "specific", -1, SQLITE_STATIC);
 }
 
 static void rule_scan_open(vs_cursor *cursor) {
@@ -89,7 +109,7 @@ static void rule_scan_column(vs_cursor *cursor, sqlite3_context *result, int col
   switch (column) {
   case RULE: sqlite3_result_int64(result, cursor->position); break;
   case PREDICTS: sqlite3_result_int(result, rule->predicts); break;
-  case SQL: listing_result_sql(cursor, result, &rule->condition); break;
+  case SQL: listing_result(cursor, result, &rule->condition, VS_AS_SQL); break;
   case CONDITIONS:
     sqlite3_result_int64(
         result, (int64_t)vs_predicate_conditions(&cursor->model->schema, &rule->condition));
@@ -119,6 +139,13 @@ int vs_register_listings(vs_connection *connection) {
        .open = hypotheses_open,
        .next = members_next,
        .column = hypotheses_column},
+      {"vs_neighbours",
+       "direction, pattern, hypothesis, sql",
+       {"model"},
+       1,
+       .open = neighbours_open,
+       .next = members_next,
+       .column = neighbours_column},
       {"vs_rules",
        "rule, predicts, sql, conditions, positives, negatives, precision",
        {"model"},

@@ -9,6 +9,8 @@ int vs_register_classifying(vs_connection *connection);
 int vs_register_instances(vs_connection *connection);
 int vs_register_inspecting(vs_connection *connection);
 int vs_register_listings(vs_connection *connection);
+int vs_register_elimination(vs_connection *connection);
+int vs_register_hypotheses(vs_connection *connection);
 int vs_register_fit(vs_connection *connection);
 int vs_register_classify_table(vs_connection *connection);
 int vs_register_evaluate(vs_connection *connection);

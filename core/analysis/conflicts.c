@@ -1,7 +1,6 @@
-/* Finding the fewest witnesses is set cover, so they are chosen greedily, and then those that can
- *be
- ** spared are dropped. A small table has all its positives tried at each step, and each in turn as
- ** the first. A large one has a sample tried, and a few positives that are sure to help. */
+/* Finding the fewest witnesses is set cover, so they are chosen greedily, and then any that can be
+** spared are dropped. A small table has all its positives tried at each step, and each in turn as
+** the first. A large one has a sample tried, and a few positives that are sure to help. */
 #include "analysis/conflicts.h"
 
 #include "base/sort.h"

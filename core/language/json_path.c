@@ -100,6 +100,16 @@ bool vs_json_next_member(vs_value *rest, vs_json_member *member) {
   return true;
 }
 
+bool vs_json_next_element(vs_value *rest, vs_value *element) {
+  const char *end = rest->text + rest->size, *at = json_skip_space(rest->text, end);
+  if (at == end || (*at != '[' && *at != ',')) return false;
+  const char *json = json_skip_space(at + 1, end), *after = json_check_value(json, end, 0);
+  if (!after) return false;
+  *element = vs_text(json, (size_t)(after - json));
+  *rest = vs_text(after, (size_t)(end - after));
+  return true;
+}
+
 static char *json_store_utf8(char *to, uint32_t point) {
   int more = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
   *to++ = (char)(more ? (0xff80U >> more) | point >> 6 * more : point);
@@ -107,8 +117,9 @@ static char *json_store_utf8(char *to, uint32_t point) {
   return to;
 }
 
-/* The text of a string, given without its quotes. No escape is shorter than what it stands for. */
-static vs_value json_unescape(const char *at, const char *end, vs_pool *scratch) {
+/* No escape is shorter than what it stands for. */
+vs_value vs_json_unescape(const vs_value *string, vs_pool *scratch) {
+  const char *at = string->text, *end = at + string->size;
   static const char letters[] = "bfnrt", controls[] = "\b\f\n\r\t";
   char *start = vs_new(scratch, (size_t)(end - at), 1), *to = start;
   if (!start) return vs_text("", 0);
@@ -136,8 +147,7 @@ vs_value vs_json_scalar(const vs_value *json, vs_pool *scratch) {
   if (first == 't' || first == 'f') return vs_integer(first == 't');
   if (first == 'n' || first == '{' || first == '[') return vs_missing();
   vs_value text = first == '"' ? vs_text(json->text + 1, json->size - 2) : *json, value;
-  if (first == '"' && memchr(text.text, '\\', text.size))
-    text = json_unescape(text.text, text.text + text.size, scratch);
+  if (first == '"' && memchr(text.text, '\\', text.size)) text = vs_json_unescape(&text, scratch);
   vs_read_text(scratch->context, text.text, text.size, NULL, &value);
   value = vs_plainly(scratch->context, value);
   if (first != '"' && value.type == VS_NUMBER) value.stored = VS_STORED_NUMBER;

@@ -22,6 +22,12 @@ bool vs_is_json_object(const vs_value *value);
 /* Steps through a well-formed object: `rest` starts as its text. Returns false at the end. */
 bool vs_json_next_member(vs_value *rest, vs_json_member *member);
 
+/* The same for an array, whose elements are given as their JSON. */
+bool vs_json_next_element(vs_value *rest, vs_value *element);
+
+/* The text of a well-formed string that is given without its quotes, in `scratch`. */
+vs_value vs_json_unescape(const vs_value *string, vs_pool *scratch);
+
 /* The raw value of a member's JSON. Missing for null, an array or an object. Text with escapes is
 ** copied to `scratch`. */
 vs_value vs_json_scalar(const vs_value *json, vs_pool *scratch);

@@ -24,7 +24,7 @@ bool vs_notes_add(vs_pool *pool, vs_notes *notes, vs_note note) {
 }
 
 void vs_put_note(vs_buffer *buffer, const vs_note *note) {
-  vs_put_string(buffer, note->code);
+  vs_put_string(buffer, note->code ? note->code : "");
   vs_put_varint(buffer, note->column != NULL);
   if (note->column) vs_put_string(buffer, note->column);
   vs_put_values(buffer, note->values, note->count);
@@ -32,6 +32,7 @@ void vs_put_note(vs_buffer *buffer, const vs_note *note) {
 
 vs_note vs_get_note(vs_reader *reader, vs_pool *pool) {
   vs_note note = {vs_get_string(reader, pool)};
+  if (note.code && !*note.code) note.code = NULL;
   if (vs_get_varint(reader, 1)) note.column = vs_get_string(reader, pool);
   size_t count = (size_t)vs_get_varint(reader, vs_reader_left(reader));
   vs_value *values = VS_NEW(pool, vs_value, count);

@@ -1,5 +1,7 @@
 #include "model/families.h"
 
+#include "families/hypothesis.h"
+
 #define OPTION_BIT(name) (1U << VS_OPTION_##name)
 
 static const struct {
@@ -39,4 +41,12 @@ const vs_family *vs_family_for(vs_context *context, const vs_declaration *declar
     vs_fail(context, "the %s family takes no weight; remove %.100s from the declaration",
             family->name, declaration->weight->name);
   return vs_ok(context) ? family : NULL;
+}
+
+const vs_family *vs_family_stored(vs_context *context, const vs_declaration *declaration,
+                                  unsigned tag) {
+  const vs_family *family = vs_family_for(context, declaration);
+  return family && family->structure == VS_ROW && tag == vs_hypothesis_family.tag
+             ? &vs_hypothesis_family
+             : family;
 }

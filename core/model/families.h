@@ -8,4 +8,8 @@
 ** contradict each other or leave the choice open with family=auto. */
 const vs_family *vs_family_for(vs_context *context, const vs_declaration *declaration);
 
+/* The family of a stored model, which has that tag. */
+const vs_family *vs_family_stored(vs_context *context, const vs_declaration *declaration,
+                                  unsigned tag);
+
 #endif

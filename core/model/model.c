@@ -149,7 +149,7 @@ bool vs_model_open(vs_context *context, const void *bytes, size_t size, vs_model
   if (!vs_get_schema(&reader, &model->pool, &model->schema) ||
       !vs_get_provenance(&reader, &model->pool, &model->provenance))
     return false;
-  model->family = vs_family_for(context, &model->schema.declaration);
+  model->family = vs_family_stored(context, &model->schema.declaration, tag);
   if (!model->family) return false;
   bool has_columns = model->schema.width || model->family->structure == VS_SCENE;
   return vs_require(&reader, model->family->tag == tag && has_columns) &&

@@ -19,12 +19,26 @@ static void learn_from(const uint8_t *bytes, size_t size) {
   sqlite3_value_free(model);
 }
 
+/* The same text as the description of a hypothesis, which must give a sound model or none. */
+static void read_hypothesis(const uint8_t *bytes, size_t size) {
+  sqlite3_value *model =
+      host_value("SELECT vs_hypothesis('wood, length range(0, 9, 1), shape set', ?1)", SQLITE_TEXT,
+                 bytes, size);
+  if (!model) return;
+  sqlite3_value *status = host_value("SELECT vs_status(?1)", SQLITE_BLOB, sqlite3_value_blob(model),
+                                     (size_t)sqlite3_value_bytes(model));
+  host_expect(status || host_was_stopped(), "a hypothesis opens");
+  sqlite3_value_free(status);
+  sqlite3_value_free(model);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   /* SQLite's JSON functions cut text at a NUL. */
   static const char check[] =
       "SELECT iif(instr(info, '\\u0000'), 1, vs_space(info ->> 'declaration') = "
       "model) FROM (SELECT model, vs_info(model) AS info FROM (SELECT vs_space(?1) AS model))";
   host_begin(bytes, size);
+  read_hypothesis(bytes, size);
   sqlite3_value *space = host_value("SELECT vs_space(?1)", SQLITE_TEXT, bytes, size);
   if (!space) return 0;
   sqlite3_value *same = host_value(check, SQLITE_TEXT, bytes, size);

@@ -93,7 +93,7 @@ void host_read_model(const void *model, size_t size) {
   sqlite3_value_free(valid);
   if (!valid || !size) return;
   unsigned tag = ((const uint8_t *)model)[6];
-  const char *structure = tag > 3 ? structures[tag] : "row";
+  const char *structure = tag == 4 || tag == 5 ? structures[tag] : "row";
   for (size_t i = 0; i < reader_count; i++)
     if (!*readers[i].structure || !strcmp(readers[i].structure, structure))
       sqlite3_value_free(host_value(readers[i].sql, SQLITE_BLOB, model, size));

@@ -160,9 +160,12 @@ vs_canvas vs_svg_begin(vs_pool *pool, const vs_model *model, const char *title) 
   const vs_schema *schema = &model->schema;
   vs_canvas canvas = {pool, schema, vs_buffer_in(pool), title};
   vs_buffer counts = vs_buffer_in(pool);
-  vs_put(&counts, "Learnt from ");
-  vs_say_count(&counts, schema->positives, "positive and ", "positive and ");
-  vs_say_count(&counts, schema->negatives, "negative example", "negative examples");
+  bool learnt = model->family->learner.begin;
+  vs_put(&counts, learnt ? "Learnt from " : "A given hypothesis");
+  if (learnt) {
+    vs_say_count(&counts, schema->positives, "positive and ", "positive and ");
+    vs_say_count(&counts, schema->negatives, "negative example", "negative examples");
+  }
   const vs_label *label = &model->provenance.label;
   if (label->column) vs_put(&counts, " of ");
   if (label->comparison) {

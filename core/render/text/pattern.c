@@ -1,19 +1,37 @@
 #include "render/text/pattern.h"
 
 #include "language/generality.h"
+#include "language/literal.h"
 #include "render/text/wording.h"
+
+static bool pattern_has(const vs_value *text, const char *word, bool at_end) {
+  size_t size = strlen(word);
+  return text->size >= size &&
+         vs_same_letters(text->text + (at_end ? text->size - size : 0), size, word, size);
+}
+
+/* A text that could be taken for the notation's own words is quoted. */
+static void pattern_value(vs_buffer *buffer, const vs_column *column, const vs_value *value) {
+  char room[VS_DATE_SIZE];
+  vs_value shown = vs_column_shown(column, value, room);
+  bool misleads = shown.type == VS_TEXT &&
+                  (pattern_has(&shown, "not ", false) || pattern_has(&shown, " or missing", true) ||
+                   vs_same_letters(shown.text, shown.size, "inf", 3) ||
+                   vs_same_letters(shown.text, shown.size, "-inf", 4));
+  (misleads ? vs_put_literal : vs_put_word)(buffer, &shown);
+}
 
 static void pattern_bound(vs_buffer *buffer, const vs_column *column, const vs_bound *bound,
                           const char *unbounded) {
   if (bound->value.type)
-    vs_say_value(buffer, column, &bound->value);
+    pattern_value(buffer, column, &bound->value);
   else
     vs_put(buffer, unbounded);
 }
 
 static void pattern_interval(vs_buffer *buffer, const vs_column *column, const vs_test *test) {
   if (column->kind == VS_TREE || vs_test_is_point(test)) {
-    vs_say_value(buffer, column, &test->low.value);
+    pattern_value(buffer, column, &test->low.value);
   } else {
     vs_put(buffer, test->low.open || !test->low.value.type ? "(" : "[");
     pattern_bound(buffer, column, &test->low, "-inf");
@@ -31,7 +49,7 @@ static void pattern_members(vs_buffer *buffer, const vs_column *column, const vs
   for (size_t i = 0; i < count && vs_work(buffer->pool->context, 30); i++) {
     vs_value value = i < test->count ? test->values[i] : vs_missing();
     if (i) vs_put(buffer, ", ");
-    vs_say_value(buffer, column, &value);
+    pattern_value(buffer, column, &value);
   }
   if (count != 1) vs_put(buffer, "}");
 }

@@ -34,6 +34,10 @@ static const struct {
   {"untested", "{failures}, and no example shows whether this matters; the best rule says "
     "{0?no|yes}"},
 
+  /* The reason and the remark of the hypothesis family. */
+  {"covers_everything", "the hypothesis covers everything"},
+  {"given", "The rule was given rather than learnt, and no example stands behind it."},
+
   /* Reasons of the tolerant family. */
   {"takes_all", "the best rule takes {0?no|every} row"},
   {"all_agree", ", and {0?no|every} rule"},
