@@ -77,8 +77,8 @@ vs_loader *vs_loader_new(vs_pool *pool, const vs_request *request, bool *needed)
   if (!request->label.comparison) loader->request.label.value = request->positive;
   for (size_t c = 0; c < width; c++) {
     vs_kind kind = loader->given[c] ? loader->given[c]->kind : VS_UNDECLARED;
-    needed[c] = c == request->label_place || kind != VS_IGNORE;
-    if (c != request->label_place && kind < VS_WEIGHT) loader->places[kept++] = c;
+    needed[c] = c == request->label_place || kind != VS_IGNORE || request->keeps_all;
+    if (c != request->label_place && kind != VS_WEIGHT && needed[c]) loader->places[kept++] = c;
   }
   loader->conditions = kept;
   if (request->label.column) loader->places[kept + LOADER_LABEL] = request->label_place;
@@ -109,7 +109,7 @@ bool vs_loader_add(vs_loader *loader, const vs_value *row, const vs_value *id) {
       loader->skipped++;
       return true;
     }
-    if (loader_is_total(loader, row, &row[place]))
+    if (!request->keeps_all && loader_is_total(loader, row, &row[place]))
       return vs_fail(context,
                      "a row starts with %s and its %.100s is the sum of those above, so it is no "
                      "example; delete it, or leave it out with a SELECT",
@@ -262,6 +262,20 @@ static vs_note loader_infer(vs_loader *loader, size_t column, vs_column *entry) 
                                             vs_text(inference.remedy, strlen(inference.remedy))));
 }
 
+static void loader_drop(vs_loader *loader, size_t column) {
+  if (!loader->request.keeps_all) vs_drop(loader->pool, loader->table.columns[column].cells);
+}
+
+static vs_example_column *loader_all_columns(const vs_loader *loader) {
+  vs_example_column *all = VS_NEW(loader->pool, vs_example_column, loader->request.header.width);
+  for (size_t c = 0; all && c < loader->table.width; c++) {
+    bool labels = c == loader->conditions + LOADER_LABEL;
+    if (labels ? loader->request.label.column != NULL : c != loader->conditions + LOADER_ID)
+      all[loader->places[c]] = loader->table.columns[c];
+  }
+  return all;
+}
+
 /* Declares every column but the label, in the source's order, and leaves only the conditions in the
 ** table. */
 static bool loader_declare(vs_loader *loader, vs_declaration *declaration, vs_notes *notes) {
@@ -278,17 +292,17 @@ static bool loader_declare(vs_loader *loader, vs_declaration *declaration, vs_no
     entry->name = header->names[c];
     if (entry->kind == VS_IGNORE)
       vs_notes_add(loader->pool, notes, (vs_note){"ignored", entry->name});
-    if (entry->kind >= VS_WEIGHT) continue;
-    vs_notes_add(loader->pool, notes, loader_infer(loader, column, entry));
+    if (column == loader->conditions || loader->places[column] != c) continue;
+    if (entry->kind != VS_IGNORE)
+      vs_notes_add(loader->pool, notes, loader_infer(loader, column, entry));
     if (entry->kind == VS_IGNORE)
-      vs_drop(loader->pool, table->columns[column++].cells);
+      loader_drop(loader, column++);
     else
       table->columns[kept++] = table->columns[column++];
   }
-  for (size_t c = loader->conditions + LOADER_LABEL; c < table->width; c++)
-    vs_drop(loader->pool, table->columns[c].cells);
+  for (size_t c = loader->conditions + LOADER_LABEL; c < table->width; c++) loader_drop(loader, c);
   table->width = kept;
-  if (loader->unsettled_count) return loader_refuse_unsettled(loader);
+  if (loader->unsettled_count && !loader->request.keeps_all) return loader_refuse_unsettled(loader);
   return vs_ok(loader->pool->context) && vs_declaration_complete(loader->pool, declaration);
 }
 
@@ -305,6 +319,8 @@ bool vs_loader_finish(vs_loader *loader, vs_problem *problem) {
                ? vs_fail(context, "the label %.100s is missing in every row; label some rows",
                          request->label.column)
                : vs_fail(context, "the source has no rows; there is nothing to learn from");
+  problem->label_place = request->label_place;
+  if (request->keeps_all) problem->all_columns = loader_all_columns(loader);
   if ((loader->weight && !loader_read_weights(loader)) ||
       !loader_declare(loader, &problem->declaration, notes))
     return false;

@@ -130,7 +130,7 @@ static void declaration_put_format(vs_buffer *buffer, const vs_format *format) {
   vs_put(buffer, ")");
 }
 
-static void declaration_put_kind(vs_buffer *buffer, const vs_column *entry, vs_spelling spelling) {
+void vs_put_kind(vs_buffer *buffer, const vs_column *entry, vs_spelling spelling) {
   vs_put(buffer, entry->counts_rows ? "count" : vs_kind_name(entry->kind));
   if (entry->listed.count) {
     declaration_put_list(buffer, entry, spelling);
@@ -150,7 +150,7 @@ static void declaration_put_entry(vs_buffer *buffer, const vs_column *entry, vs_
   vs_put_name(buffer, entry->name);
   if (entry->kind == VS_UNDECLARED) return;
   vs_put(buffer, " ");
-  declaration_put_kind(buffer, entry, spelling);
+  vs_put_kind(buffer, entry, spelling);
 }
 
 static void declaration_put_option(vs_buffer *buffer, const vs_declaration *declaration,

@@ -119,6 +119,9 @@ size_t vs_declaration_find(const vs_declaration *declaration, const char *name);
 /* The canonical text of a declaration. */
 void vs_put_declaration(vs_buffer *buffer, const vs_declaration *declaration, vs_spelling spelling);
 
+/* An entry's kind, with any list or bounds. */
+void vs_put_kind(vs_buffer *buffer, const vs_column *entry, vs_spelling spelling);
+
 /* A value as it stands in a declaration's list. */
 void vs_put_declared_value(vs_buffer *buffer, const vs_value *value, vs_spelling spelling);
 

@@ -10,8 +10,9 @@ static bool explore_is_given(sqlite3_value *argument) {
 static bool explore_read_request(vs_source *source, const vs_exploration *exploration,
                                  vs_request *request) {
   vs_connection *connection = source->connection;
-  *request = (vs_request){exploration->targets, exploration->with_ids, source->header,
-                          .label_place = SIZE_MAX, .positive = vs_missing()};
+  *request = (vs_request){exploration->targets,     exploration->with_ids,
+                          source->header,           .label_place = SIZE_MAX,
+                          .positive = vs_missing(), .keeps_all = exploration->keeps_all};
   if (explore_is_given(exploration->label) || !(exploration->targets & VS_TARGET_NONE)) {
     const char *label = exploration->measured ? exploration->measured
                                               : vs_read_sql_string(connection, exploration->label,

@@ -11,6 +11,7 @@ typedef struct {
   unsigned targets;       /* the vs_target_kind bits that the function takes */
   bool with_ids;          /* whether it needs the rows' ids */
   bool allows_no_columns; /* whether it goes on when every column is left out */
+  bool keeps_all;         /* as in a vs_request */
   /* For comparing two sources: the one whose rows follow, with columns of the same names, and the
   ** label, if there is one, as text. */
   sqlite3_value *second_source;

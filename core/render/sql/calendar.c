@@ -71,7 +71,7 @@ static const calendar_field *calendar_field_for(char letter) {
       {'y', 0, "CASE WHEN @ < '69' THEN '20' ELSE '19' END || substr(@, 1, 2)", "substr(@, 3)",
        "[0-9]{2}", "mod(CAST(@ AS int) + 31, 100) + 1969"},
       {'m', 1, "@", "ltrim(@, '" CALENDAR_DIGITS "')", "(?:1[0-2]|0?[1-9])", "CAST(@ AS int)"},
-      {'n', 1, "instr('   " VS_MONTH_NAMES "', upper(substr(@, 1, 3))) / 4",
+      {'n', 1, "instr('    " VS_MONTH_NAMES "', ' ' || upper(substr(@, 1, 3))) / 4",
        "ltrim(upper(@), 'ABCDEFGHIJKLMNOPQRSTUVWXYZ')",
        "(?:JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC)[A-Z]*",
        "CAST(position(substr(@, 1, 3) IN '   " VS_MONTH_NAMES "') / 4 AS int)"},
@@ -96,10 +96,13 @@ static const char *calendar_sqlite_fields(const vs_sql_operand *operand, const c
   vs_buffer day = vs_buffer_in(pool), whole = vs_buffer_in(pool);
   vs_putf(&day, "printf('%%%%s-%%%%02d-%%%%02d', %s, %s, %s)", parts[0], parts[1], parts[2]);
   const char *iso_day = vs_buffer_text(&day);
+  /* A plain number, such as a spreadsheet's serial date, must not be cut into fields. */
+  const char *start = *fields == 'Y' ? "GLOB '????[^0-9]*'" : "NOT GLOB '[0-9][0-9][0-9]*'";
   vs_putf(&whole,
-          "CASE WHEN strftime('%%%%d', %s, '+0 days') + 0 = CAST(%s AS INTEGER) THEN "
+          "CASE WHEN %%p %s AND strftime('%%%%d', %s, '+0 days') + 0 = CAST(%s AS INTEGER) THEN "
           "julianday(%s || %s) END",
-          iso_day, parts[2], iso_day, calendar_iso_clock(operand, operand->format.clock, rest));
+          start, iso_day, parts[2], iso_day,
+          calendar_iso_clock(operand, operand->format.clock, rest));
   return vs_buffer_text(&whole);
 }
 

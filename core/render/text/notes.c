@@ -32,6 +32,10 @@ static const notes_entry notes_catalogue[] = {
   /* Why a column is left out. */
   {"ignored", VS_LEFT_OUT, "the declaration says to ignore it"},
   {"unsettled", VS_LEFT_OUT, "it {0 text}; {1 text}"},
+  {"is_label", VS_LEFT_OUT, "it is the label"},
+  {"refused", VS_LEFT_OUT, "it holds {0}, which its declaration does not allow"},
+  {"long_list", VS_LEFT_OUT, "it decides the label only through a long list of its values; "
+    "declare it set to allow that"},
   {"no_values", VS_LEFT_OUT, "it has no values"},
   {"primary_key", VS_LEFT_OUT, "it is the table's primary key, so it says nothing about new rows"},
   {"row_counter", VS_LEFT_OUT, "it only numbers the rows, so it says nothing about new ones"},
