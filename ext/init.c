@@ -8,11 +8,11 @@ SQLITE_EXTENSION_INIT1
 
 int sqlite3_vs_init(sqlite3 *db, char **message, const sqlite3_api_routines *routines) {
   static int (*const groups[])(vs_connection *) = {
-      vs_register_learning,   vs_register_classifying,   vs_register_instances,
-      vs_register_inspecting, vs_register_listings,      vs_register_fit,
-      vs_register_evaluate,   vs_register_ask,           vs_register_classify_table,
-      vs_register_svg,        vs_register_example_table, vs_register_elimination,
-      vs_register_hypotheses, vs_register_segments,
+      vs_register_learning,    vs_register_classifying,   vs_register_instances,
+      vs_register_inspecting,  vs_register_listings,      vs_register_fit,
+      vs_register_evaluate,    vs_register_ask,           vs_register_classify_table,
+      vs_register_svg,         vs_register_example_table, vs_register_profile,
+      vs_register_elimination, vs_register_hypotheses,    vs_register_segments,
   };
 #ifndef SQLITE_CORE
   if (!routines) return SQLITE_MISUSE;

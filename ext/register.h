@@ -15,6 +15,7 @@ int vs_register_fit(vs_connection *connection);
 int vs_register_classify_table(vs_connection *connection);
 int vs_register_evaluate(vs_connection *connection);
 int vs_register_segments(vs_connection *connection);
+int vs_register_profile(vs_connection *connection);
 int vs_register_ask(vs_connection *connection);
 int vs_register_svg(vs_connection *connection);
 int vs_register_example_table(vs_connection *connection);
