@@ -34,6 +34,7 @@ typedef struct {
   /* What conditions cost, a typical one being 1. The cost of a form that the column does not have
   ** is zero or NULL. Value sets go by how many values they list. */
   double bound_cost, point_cost, branch_cost, missing_cost, *set_costs;
+  bool barred; /* no split is sought on it; for the user of the dataset to set */
 } vs_binned_feature;
 
 /* A vs_counts in one word, so that one addition serves both halves. */
@@ -117,8 +118,8 @@ VS_INLINE uint64_t *vs_dataset_row_set(const vs_dataset *dataset) {
 }
 
 /* The weight of the rows in both sets, of which those of the class `sought` are right; or the sum
-* of
-** their residuals. */
+ * of
+ ** their residuals. */
 vs_counts vs_dataset_weigh(vs_dataset *dataset, const uint64_t *a, const uint64_t *b, bool sought);
 
 /* The rows in both sets, by class, in observations. */

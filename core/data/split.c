@@ -232,7 +232,7 @@ VS_INLINE bool split_feature(vs_dataset *dataset, const vs_binned_feature *featu
                       dataset->least_weight,
                       by_deviation};
   unsigned count = feature->bins.count;
-  if (!vs_dataset_work(dataset, 2 * count + 4)) return false;
+  if (feature->barred || !vs_dataset_work(dataset, 2 * count + 4)) return false;
   if (feature->bound_cost > 0 && (!split_is_linear(&job) || split_bounds_may_pay(&job))) {
     split_bounds(&job, false, best);
     if (job.right[0]) split_bounds(&job, true, best);
