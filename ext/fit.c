@@ -1,5 +1,6 @@
 /* vs_fit. */
 #include "model/fit.h"
+#include "data/leaks.h"
 #include "function.h"
 #include "register.h"
 #include "source/explore.h"
@@ -32,6 +33,7 @@ static void fit_run(vs_call *call) {
   vs_problem problem;
   vs_buffer blob = vs_buffer_in(&pool);
   if (vs_source_explore(call->connection, &pool, &exploration, &problem) &&
+      vs_find_leaks(&problem.declaration, &problem.examples, &problem.provenance.notes) &&
       vs_fit_examples(&problem.declaration, &problem.examples, problem.provenance, problem.skipped,
                       &blob) &&
       vs_model_fits(call->context, blob.size, vs_longest_model(call->connection))) {

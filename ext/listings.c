@@ -2,11 +2,13 @@
 #include "listings.h"
 
 #include "analysis/neighbours.h"
+#include "base/utf8.h"
 #include "model/hypothesis.h"
 #include "register.h"
 #include "render/sql/sql.h"
 #include "render/text/json.h"
 #include "render/text/pattern.h"
+#include "render/text/wording.h"
 
 typedef struct {
   vs_listing *listing;
@@ -16,6 +18,7 @@ typedef struct {
 typedef struct {
   vs_rule *rules;
   size_t count;
+  vs_summary summary;
 } rule_scan;
 
 void vs_result_hypothesis(sqlite3_context *result, vs_pool *scratch, const vs_schema *schema,
@@ -92,20 +95,37 @@ static void neighbours_column(vs_cursor *cursor, sqlite3_context *result, int co
 
 static void rule_scan_open(vs_cursor *cursor) {
   rule_scan *scan = cursor->state = VS_NEW(&cursor->pool, rule_scan, 1);
-  if (scan && !cursor->model->collapse)
-    scan->rules =
-        cursor->model->family->predictor.rules(cursor->model->learnt, &cursor->pool, &scan->count);
+  if (!scan || cursor->model->collapse) return;
+  scan->rules =
+      cursor->model->family->predictor.rules(cursor->model->learnt, &cursor->pool, &scan->count);
+  scan->summary = vs_model_summary(cursor->model);
 }
 
 static bool rule_scan_next(vs_cursor *cursor) {
   return (size_t)cursor->position <= ((rule_scan *)cursor->state)->count;
 }
 
+/* NULL if it is not known. */
+static void rule_scan_result_count(sqlite3_context *result, double count) {
+  vs_value value = vs_real(count);
+  if (count >= 0) vs_result_value(result, &value);
+}
+
+static void rule_scan_result_words(vs_cursor *cursor, sqlite3_context *result,
+                                   const vs_rule *rule) {
+  vs_buffer words = vs_buffer_in(&cursor->row_pool);
+  vs_say_rule(&words, &cursor->model->schema, &rule->condition);
+  vs_make_printable(&words);
+  vs_result_text(result, &words);
+}
+
 static void rule_scan_column(vs_cursor *cursor, sqlite3_context *result, int column) {
-  enum { RULE, PREDICTS, SQL, CONDITIONS, POSITIVES, NEGATIVES, PRECISION };
-  const vs_rule *rule = &((rule_scan *)cursor->state)->rules[cursor->position - 1];
-  vs_value count = vs_real(column == POSITIVES ? rule->positives : rule->negatives);
-  double total = rule->positives + rule->negatives;
+  enum { RULE, PREDICTS, SQL, CONDITIONS, POSITIVES, NEGATIVES, PRECISION, DESCRIPTION, LIFT };
+  const rule_scan *scan = cursor->state;
+  const vs_rule *rule = &scan->rules[cursor->position - 1];
+  const double *weights = scan->summary.weights, *unique = scan->summary.unique_positives;
+  /* SQLite makes NULL of a NaN. */
+  double precision = vs_rule_precision(rule);
   switch (column) {
   case RULE: sqlite3_result_int64(result, cursor->position); break;
   case PREDICTS: sqlite3_result_int(result, rule->predicts); break;
@@ -114,12 +134,19 @@ static void rule_scan_column(vs_cursor *cursor, sqlite3_context *result, int col
     sqlite3_result_int64(
         result, (int64_t)vs_predicate_conditions(&cursor->model->schema, &rule->condition));
     break;
-  case PRECISION:
-    if (rule->positives >= 0 && rule->negatives >= 0 && total > 0)
-      sqlite3_result_double(result, (rule->predicts ? rule->positives : rule->negatives) / total);
+  case POSITIVES: rule_scan_result_count(result, rule->positives); break;
+  case NEGATIVES: rule_scan_result_count(result, rule->negatives); break;
+  case PRECISION: sqlite3_result_double(result, precision); break;
+  case DESCRIPTION: rule_scan_result_words(cursor, result, rule); break;
+  case LIFT:
+    if (weights[rule->predicts] > 0)
+      sqlite3_result_double(result,
+                            precision * (weights[0] + weights[1]) / weights[rule->predicts]);
     break;
   default:
-    if (count.number >= 0) vs_result_value(result, &count);
+    rule_scan_result_count(result, unique             ? unique[cursor->position - 1]
+                                   : scan->count == 1 ? rule->positives
+                                                      : -1);
   }
 }
 
@@ -147,7 +174,8 @@ int vs_register_listings(vs_connection *connection) {
        .next = members_next,
        .column = neighbours_column},
       {"vs_rules",
-       "rule, predicts, sql, conditions, positives, negatives, precision",
+       "rule, predicts, sql, conditions, positives, negatives, precision, description, lift, "
+       "unique_positives",
        {"model"},
        1,
        .open = rule_scan_open,

@@ -62,10 +62,31 @@ typedef struct {
   double positives, negatives;
 } vs_rule;
 
+/* The share of a rule's rows that have the class that it predicts. NaN if that is not known. */
+VS_INLINE double vs_rule_precision(const vs_rule *rule) {
+  double covered = rule->positives + rule->negatives;
+  if (rule->positives < 0 || rule->negatives < 0 || covered == 0) return NAN;
+  return (rule->predicts ? rule->positives : rule->negatives) / covered;
+}
+
 typedef struct {
   vs_instance instance; /* canonical */
   double vote;
 } vs_question;
+
+/* What the examples showed of one input column, whether or not a rule tests it. */
+typedef enum {
+  VS_COLUMN_UNRELATED, /* alone, it tells no more about the label than chance would */
+  VS_COLUMN_RELATED,
+  VS_COLUMN_LONG_LIST, /* left out: it decides the label only through too long a list of values */
+} vs_finding;
+
+/* The examples of a concept, in sum. The arrays are the concept's, and NULL if it has none. */
+typedef struct {
+  double weights[2];              /* of all negatives and of all positives, as rules count them */
+  const double *unique_positives; /* by rule: those that no other rule covers */
+  const uint8_t *findings;        /* a vs_finding for each input column */
+} vs_summary;
 
 /* Something that vs_info() reports about one family alone. */
 typedef struct {
@@ -128,6 +149,8 @@ typedef struct {
   ** a category that the concept tells from others. */
   vs_predicate (*named)(void *learnt, vs_pool *pool);
   vs_rule *(*rules)(void *learnt, vs_pool *pool, size_t *count);
+  /* Optional; by default the schema's counts. */
+  vs_summary (*summary)(void *learnt);
   /* Fills in at most VS_MAX_FACTS facts, and returns how many. */
   size_t (*facts)(void *learnt, vs_pool *pool, vs_fact *facts);
   /* States what a reader of the model's report should know of it. */

@@ -1,36 +1,13 @@
 #include "language/case_folding.h"
 
+#include "base/utf8.h"
+
 /* Every `stride`th character from `first` to `last` folds to the one `shift` further on. */
 typedef struct {
   int32_t first, last, stride, shift;
 } case_run;
 
 #include "language/case_table.h"
-
-/* Takes one character. A byte that starts no valid one is given as its negative. */
-static int32_t case_decode(const char **at, const char *end) {
-  static const int32_t least[] = {0, 0x80, 0x800, 0x10000};
-  const unsigned char *bytes = (const unsigned char *)(*at)++;
-  if (*bytes < 0x80) return *bytes;
-  int more = (*bytes >= 0xc0) + (*bytes >= 0xe0) + (*bytes >= 0xf0);
-  if (!more || *bytes > 0xf4 || end - *at < more) return -*bytes;
-  int32_t character = *bytes & 0x3f >> more;
-  for (int i = 1; i <= more; i++) {
-    if ((bytes[i] & 0xc0) != 0x80) return -*bytes;
-    character = character << 6 | (bytes[i] & 0x3f);
-  }
-  if (character < least[more]) return -*bytes;
-  *at += more;
-  return character;
-}
-
-/* Writes up to 4 bytes, and returns their end. */
-static char *case_encode(char *at, int32_t character) {
-  int more = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
-  *at++ = (char)(more ? 0xff80 >> more | character >> 6 * more : VS_MAX(character, -character));
-  while (more--) *at++ = (char)(0x80 | (character >> 6 * more & 0x3f));
-  return at;
-}
 
 static bool case_run_has(const case_run *run, int32_t character) {
   return character >= run->first && character <= run->last &&
@@ -56,7 +33,7 @@ bool vs_fold_case(vs_value *text, vs_case letters, vs_pool *scratch) {
   if (!folded) return false;
   for (at = text->text; at < end;) {
     if (unicode && *at & 0x80)
-      to = case_encode(to, case_fold(case_decode(&at, end)));
+      to = vs_utf8_encode(to, case_fold(vs_utf8_decode(&at, end)));
     else
       *to++ = vs_lower(*at++);
   }
@@ -69,7 +46,8 @@ bool vs_same_but_case(const vs_value *a, const vs_value *b) {
   vs_value left = vs_trimmed(*a), right = vs_trimmed(*b);
   const char *left_end = left.text + left.size, *right_end = right.text + right.size;
   while (left.text < left_end && right.text < right_end) {
-    int32_t one = case_decode(&left.text, left_end), other = case_decode(&right.text, right_end);
+    int32_t one = vs_utf8_decode(&left.text, left_end),
+            other = vs_utf8_decode(&right.text, right_end);
     if (one != other && case_fold(one) != case_fold(other)) return false;
   }
   return left.text == left_end && right.text == right_end;
@@ -77,7 +55,7 @@ bool vs_same_but_case(const vs_value *a, const vs_value *b) {
 
 bool vs_has_unicode_case(const vs_value *text) {
   for (const char *at = text->text, *end = at + text->size; at < end;) {
-    int32_t folded = case_fold(case_decode(&at, end));
+    int32_t folded = case_fold(vs_utf8_decode(&at, end));
     for (size_t i = 0; folded >= 0x80 && i < VS_COUNT(case_runs); i++)
       if (case_run_has(&case_runs[i], folded - case_runs[i].shift)) return true;
   }
@@ -85,13 +63,13 @@ bool vs_has_unicode_case(const vs_value *text) {
 }
 
 size_t vs_put_other_cases(vs_buffer *buffer, const char **at, const char *end) {
-  int32_t folded = case_decode(at, end);
+  int32_t folded = vs_utf8_decode(at, end);
   size_t count = 0;
   for (size_t i = 0; folded >= 0x80 && i < VS_COUNT(case_runs); i++) {
     int32_t other = folded - case_runs[i].shift;
     if (!case_run_has(&case_runs[i], other)) continue;
     char bytes[4];
-    vs_put_bytes(buffer, bytes, (size_t)(case_encode(bytes, other) - bytes));
+    vs_put_bytes(buffer, bytes, (size_t)(vs_utf8_encode(bytes, other) - bytes));
     count++;
   }
   return count;

@@ -35,8 +35,7 @@ static bool literal_needs_quotes(const vs_value *text) {
   return vs_same_letters(text->text, text->size, "missing", 7);
 }
 
-/* Most programs stop showing text at a NUL, so it is written as its symbol, U+2400. */
-static void literal_put_visibly(vs_buffer *buffer, const vs_value *value) {
+void vs_put_visibly(vs_buffer *buffer, const vs_value *value) {
   if (value->type != VS_TEXT || !memchr(value->text, 0, value->size)) {
     vs_put_literal(buffer, value);
     return;
@@ -58,7 +57,7 @@ void vs_put_word(vs_buffer *buffer, const vs_value *value) {
   else if (value->type == VS_TEXT && !literal_needs_quotes(value))
     vs_put_bytes(buffer, value->text, value->size);
   else
-    literal_put_visibly(buffer, value);
+    vs_put_visibly(buffer, value);
 }
 
 void vs_put_name(vs_buffer *buffer, const char *name) {
@@ -77,7 +76,7 @@ vs_excerpt vs_quote(vs_context *context, const vs_value *value) {
 
   vs_pool pool = vs_pool_for(context);
   vs_buffer buffer = vs_buffer_in(&pool);
-  literal_put_visibly(&buffer, &shown);
+  vs_put_visibly(&buffer, &shown);
   if (cut) vs_put(&buffer, "...");
   vs_excerpt excerpt = {""};
   if (buffer.size) memcpy(excerpt.text, buffer.bytes, buffer.size);

@@ -10,6 +10,9 @@ bool vs_is_plain_word(const char *text, size_t size);
 /* Writes a value as SQL spells it: NULL, 12, 'text' or x'00'. A NUL in text is written as it is. */
 void vs_put_literal(vs_buffer *buffer, const vs_value *value);
 
+/* The same, but most programs stop showing text at a NUL, so that is written as its symbol. */
+void vs_put_visibly(vs_buffer *buffer, const vs_value *value);
+
 /* Writes a value, with quotes only if it could be misread without. */
 void vs_put_word(vs_buffer *buffer, const vs_value *value);
 

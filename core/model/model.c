@@ -186,6 +186,25 @@ const char *vs_status_name(vs_status status) {
   return names[status];
 }
 
+vs_summary vs_model_summary(const vs_model *model) {
+  const vs_schema *schema = &model->schema;
+  if (model->family->predictor.summary) return model->family->predictor.summary(model->learnt);
+  return (vs_summary){{(double)schema->negatives, (double)schema->positives}};
+}
+
+vs_notes vs_model_notes(const vs_model *model, vs_pool *pool) {
+  const vs_notes *stored = &model->provenance.notes;
+  const uint8_t *findings = vs_model_summary(model).findings;
+  vs_notes notes = {0};
+  if (!VS_RESERVE(pool, notes.items, notes.capacity, stored->count)) return notes;
+  for (; notes.count < stored->count; notes.count++)
+    notes.items[notes.count] = stored->items[notes.count];
+  for (size_t c = 0; findings && c < vs_input_count(&model->schema); c++)
+    if (findings[c] == VS_COLUMN_LONG_LIST && !model->readings[VS_FOR_PREDICTION].tested[c])
+      vs_notes_add(pool, &notes, (vs_note){"long_list", model->columns[c].name});
+  return notes;
+}
+
 vs_size vs_model_size(vs_model *model) {
   if (model->collapse) return (vs_size){VS_SIZE_EXACT, 0};
   return model->family->space ? model->family->space->size(model->learnt)

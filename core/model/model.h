@@ -56,6 +56,9 @@ bool vs_model_lacks(vs_model *model, const char *what);
 
 vs_status vs_model_status(vs_model *model);
 const char *vs_status_name(vs_status status);
+vs_summary vs_model_summary(const vs_model *model);
+/* The provenance's notes, and one for each column that the family left out, in `pool`. */
+vs_notes vs_model_notes(const vs_model *model, vs_pool *pool);
 vs_size vs_model_size(vs_model *model);
 /* Whether a size is exact and fits a 64-bit integer, and which. */
 bool vs_size_integer(vs_size size, int64_t *integer);

@@ -34,13 +34,6 @@ typedef struct {
   vs_matcher *matcher; /* once decoded */
 } vs_scorecard;
 
-/* What the examples showed of one input column, whether or not a rule tests it. */
-typedef enum {
-  VS_COLUMN_UNRELATED, /* alone, it tells no more about the label than chance would */
-  VS_COLUMN_RELATED,
-  VS_COLUMN_LONG_LIST, /* left out: it decides the label only through too long a list of values */
-} vs_finding;
-
 /* The pool that it was made in owns all arrays. */
 typedef struct {
   const vs_schema *schema;

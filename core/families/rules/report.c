@@ -2,6 +2,9 @@
 
 #include "families/rules/concept.h"
 
+/* Copies are not worth a remark if they leave this share of the evidence. */
+#define REPORT_FEW_COPIES 0.9
+
 /* The rule of which the row fails the fewest tests. */
 static size_t report_nearest_rule(const vs_rules_concept *learnt, const vs_value *row) {
   size_t nearest = 0, fewest = SIZE_MAX;
@@ -48,37 +51,81 @@ void vs_rules_reason(void *state, const vs_instance *instance, vs_statement *rea
 
 /* The training rows, by weight. */
 typedef struct {
-  double all, positives, right, decided;
+  double labelled[2]; /* by label */
+  double picked[2];   /* by label: those that some rule covers */
+  double all, right, decided;
 } report_totals;
 
 static report_totals report_add_up(const vs_rules_concept *learnt) {
   report_totals totals = {0};
   for (const vs_rules_group *group = learnt->groups; group < learnt->groups + learnt->group_count;
        group++) {
-    totals.all += group->positives + group->negatives;
-    totals.positives += group->positives;
-    totals.right += vs_group_predicts(learnt, group) ? group->positives : group->negatives;
-    totals.decided += group->sure ? group->positives + group->negatives : 0;
+    const double weights[] = {group->negatives, group->positives};
+    for (int label = 0; label < 2; label++) {
+      totals.labelled[label] += weights[label];
+      totals.picked[label] += group->rule < learnt->rule_count ? weights[label] : 0;
+    }
+    totals.all += weights[0] + weights[1];
+    totals.right += weights[vs_group_predicts(learnt, group)];
+    totals.decided += group->sure ? weights[0] + weights[1] : 0;
   }
   return totals;
+}
+
+vs_summary vs_rules_summary(void *state) {
+  const vs_rules_concept *learnt = state;
+  report_totals totals = report_add_up(learnt);
+  return (vs_summary){
+      {totals.labelled[0], totals.labelled[1]}, learnt->unique_positives, learnt->findings};
+}
+
+static void report_no_rules(const vs_rules_concept *learnt, report_totals totals,
+                            vs_statement *remarks) {
+  bool unrelated = learnt->findings &&
+                   !memchr(learnt->findings, VS_COLUMN_RELATED, vs_input_count(learnt->schema));
+  if (totals.labelled[0] == 0 || totals.labelled[1] == 0)
+    vs_clause(remarks, "one_class", NULL);
+  else
+    vs_clause(remarks, unrelated ? "only_chance" : "no_rules", NULL);
+  const vs_column *weight = learnt->schema->declaration.weight;
+  if (weight && !weight->counts_rows) vs_clause(remarks, "maybe_counts", NULL);
+}
+
+/* How the rules do together on the rows that they came from. */
+static void report_fit(const vs_rules_concept *learnt, report_totals totals,
+                       vs_statement *remarks) {
+  bool class = learnt->predicts, commoner = totals.labelled[1] > totals.labelled[0];
+  double picked = totals.picked[0] + totals.picked[1], found = totals.picked[class];
+  if (learnt->rule_count > 1 && found > 0 && picked < totals.all)
+    VS_CLAUSE(remarks, "rules_together", NULL, class, found / totals.labelled[class],
+              found / picked, (totals.labelled[class] - found) / (totals.all - picked));
+  VS_CLAUSE(remarks, "training_accuracy", NULL, totals.right / totals.all, commoner,
+            totals.labelled[commoner] / totals.all);
+  double weight = learnt->positive_weight, odds = weight > 0 ? VS_MAX(weight, 1 / weight) : 1;
+  /* A smaller tilt would be written as 1. */
+  if (odds >= 1.05)
+    VS_CLAUSE(remarks,
+              learnt->schema->declaration.options[VS_OPTION_POSITIVE_WEIGHT].given ? "declared_cost"
+                                                                                   : "rare_class",
+              NULL, weight > 1, odds);
+  vs_clause(remarks, "try_new_rows", NULL);
 }
 
 void vs_rules_remarks(void *state, vs_statement *remarks) {
   const vs_rules_concept *learnt = state;
   report_totals totals = report_add_up(learnt);
-  double weight = learnt->positive_weight;
-  if (!learnt->rule_count) vs_clause(remarks, "no_rules", NULL);
-  if (totals.all > 0) {
-    double yes = totals.positives / totals.all;
-    if (learnt->rule_count)
-      VS_CLAUSE(remarks, "training_accuracy", NULL, totals.right / totals.all, yes > 0.5,
-                VS_MAX(yes, 1 - yes));
-    VS_CLAUSE(remarks, "training_decided", NULL, learnt->confidence, totals.decided / totals.all);
-  }
-  if (weight != 1 && weight != 0 &&
-      !learnt->schema->declaration.options[VS_OPTION_POSITIVE_WEIGHT].given)
-    VS_CLAUSE(remarks, "rare_class", NULL, weight > 1, round(weight > 1 ? weight : 1 / weight));
+  if (!learnt->rule_count)
+    report_no_rules(learnt, totals, remarks);
+  else if (totals.all > 0)
+    report_fit(learnt, totals, remarks);
+  double rows = (double)(learnt->schema->positives + learnt->schema->negatives);
+  if (learnt->has_copies && learnt->observations < REPORT_FEW_COPIES * rows)
+    VS_CLAUSE(remarks, "copies", NULL, round(learnt->observations));
+  if (learnt->within_shared && learnt->rule_count) vs_clause(remarks, "within_shared", NULL);
   if (learnt->cut_short) vs_clause(remarks, "cut_short", NULL);
+  if (totals.all > 0 && (learnt->rule_count || totals.decided > 0))
+    VS_CLAUSE(remarks, totals.decided > 0 ? "training_decided" : "never_decided", NULL,
+              learnt->confidence, totals.decided / totals.all);
 }
 
 size_t vs_rules_facts(void *state, vs_pool *pool, vs_fact *facts) {
@@ -98,6 +145,7 @@ size_t vs_rules_facts(void *state, vs_pool *pool, vs_fact *facts) {
       {"confidence", .number = learnt->confidence},
       {"training_decided", .number = decided},
       {"positive_weight", .number = learnt->positive_weight},
+      {"observations", .number = learnt->findings ? round(learnt->observations) : NAN},
       {"search_complete", VS_FACT_FLAG, !learnt->cut_short},
   };
   memcpy(facts, all, sizeof all);

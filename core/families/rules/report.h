@@ -5,6 +5,7 @@
 #include "families/family.h"
 
 void vs_rules_reason(void *state, const vs_instance *instance, vs_statement *reason);
+vs_summary vs_rules_summary(void *state);
 size_t vs_rules_facts(void *state, vs_pool *pool, vs_fact *facts);
 void vs_rules_remarks(void *state, vs_statement *remarks);
 

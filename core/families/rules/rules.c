@@ -120,6 +120,7 @@ const vs_family vs_rules_family = {
                   .predicate = vs_rules_predicate,
                   .named = rules_named,
                   .rules = rules_list,
+                  .summary = vs_rules_summary,
                   .facts = vs_rules_facts,
                   .remarks = vs_rules_remarks},
 };

@@ -84,6 +84,11 @@ static vs_rule *tolerant_rules(void *learnt, vs_pool *pool, size_t *count) {
   return rule;
 }
 
+static vs_summary tolerant_summary(void *learnt) {
+  const vs_tolerant *model = learnt;
+  return (vs_summary){{vs_weight_number(model->totals[0]), vs_weight_number(model->totals[1])}};
+}
+
 static vs_size tolerant_size(void *learnt) {
   vs_tolerant *model = learnt;
   return model->exact ? vs_exact_family.space->size(model->exact) : vs_tolerant_size(model);
@@ -146,6 +151,7 @@ const vs_family vs_tolerant_family = {
                   .predicate = tolerant_predicate,
                   .named = tolerant_named,
                   .rules = tolerant_rules,
+                  .summary = tolerant_summary,
                   .facts = vs_tolerant_facts,
                   .remarks = vs_tolerant_remarks},
     .space = &tolerant_space_interface,

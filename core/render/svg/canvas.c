@@ -3,15 +3,15 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/utf8.h"
 #include "language/literal.h"
 #include "render/text/notes.h"
 #include "render/text/wording.h"
 
-#define CANVAS_REPLACEMENT 0xfffd
 #define CANVAS_PARAGRAPH_LINES 8
 
 typedef struct {
-  uint32_t code; /* CANVAS_REPLACEMENT for what XML forbids, and for what is not UTF-8 */
+  uint32_t code; /* VS_REPLACEMENT_CHARACTER for what XML forbids, and for what is not UTF-8 */
   int bytes, cells;
 } canvas_character;
 
@@ -22,18 +22,14 @@ static bool canvas_is_wide(uint32_t code) {
 
 /* Decodes the first character of a C string that is not empty. */
 static canvas_character canvas_decode(const char *text) {
-  static const uint32_t least[] = {0, ' ', 0xa0, 0x800, 0x10000};
-  const unsigned char *at = (const unsigned char *)text;
   if (vs_is_space(*text)) return (canvas_character){' ', 1, 1};
-  int bytes = *at < 0xc0 ? 1 : *at < 0xe0 ? 2 : *at < 0xf0 ? 3 : 4;
-  uint32_t code = bytes == 1 ? *at : *at & (0xffU >> bytes);
-  for (int i = 1; i < bytes; i++) {
-    if ((at[i] & 0xc0) != 0x80) return (canvas_character){CANVAS_REPLACEMENT, i, 1};
-    code = code << 6 | (at[i] & 0x3f);
-  }
-  bool allowed = code >= least[bytes] && (bytes > 1 || code < 0x7f) && code <= 0x10ffff &&
-                 (code < 0xd800 || code > 0xdfff) && (code | 1) != 0xffff;
-  if (!allowed) code = CANVAS_REPLACEMENT;
+  const char *at = text, *end = text + 1;
+  while (end < text + 4 && *end) end++;
+  int32_t decoded = vs_utf8_decode(&at, end);
+  uint32_t code = (uint32_t)decoded;
+  int bytes = (int)(at - text);
+  bool allowed = vs_is_printable(decoded) && (code | 1) != 0xffff;
+  if (!allowed) code = VS_REPLACEMENT_CHARACTER;
   return (canvas_character){code, bytes, 1 + canvas_is_wide(code)};
 }
 
@@ -56,7 +52,7 @@ static void canvas_escape(vs_buffer *buffer, const char *text, const char *end) 
     case '>': vs_put(buffer, "&gt;"); break;
     case '&': vs_put(buffer, "&amp;"); break;
     case ' ': vs_put(buffer, " "); break;
-    case CANVAS_REPLACEMENT: vs_put(buffer, "&#xfffd;"); break;
+    case VS_REPLACEMENT_CHARACTER: vs_put(buffer, "&#xfffd;"); break;
     default: vs_put_bytes(buffer, text, (size_t)character.bytes);
     }
     text += character.bytes;

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "data/leaks.h"
 #include "language/numeral.h"
 #include "render/text/json.h"
 #include "render/text/notes.h"
@@ -113,12 +114,22 @@ static void info_label(vs_buffer *buffer, const vs_label *label) {
   vs_json_value(buffer, &shown);
 }
 
-static void info_provenance(vs_buffer *buffer, const vs_provenance *provenance) {
-  const vs_notes *notes = &provenance->notes;
+static void info_leaks(vs_buffer *buffer, const vs_notes *notes) {
+  vs_json_next(buffer, "suspected_leaks");
+  vs_put(buffer, "[");
+  for (size_t i = 0; i < notes->count; i++)
+    if (vs_is_leak(&notes->items[i])) info_string(buffer, NULL, notes->items[i].column);
+  vs_put(buffer, "]");
+}
+
+static void info_provenance(vs_buffer *buffer, const vs_model *model) {
+  const vs_provenance *provenance = &model->provenance;
+  const vs_notes all = vs_model_notes(model, buffer->pool), *notes = &all;
   if (provenance->label.column) {
     info_label(buffer, &provenance->label);
-    info_notes(buffer, "choice", &provenance->choice, 1, VS_REMARK);
+    info_notes(buffer, "choice", &provenance->choice, 1, vs_role_of_note(&provenance->choice));
     info_notes(buffer, "notes", notes->items, notes->count, VS_REMARK);
+    if (model->format > 1) info_leaks(buffer, notes);
   }
   vs_json_next(buffer, "left_out");
   vs_put(buffer, "[");
@@ -148,7 +159,7 @@ void vs_put_info(vs_buffer *buffer, vs_model *model) {
   info_factors(buffer, model);
   info_facts(buffer, model);
   info_columns(buffer, model);
-  info_provenance(buffer, &model->provenance);
+  info_provenance(buffer, model);
   vs_buffer declaration = vs_buffer_in(buffer->pool);
   vs_put_declaration(&declaration, &schema->declaration, VS_AS_TYPED);
   vs_json_next(buffer, "declaration");

@@ -5,6 +5,9 @@
 #include "render/text/template.h"
 #include "render/text/wording.h"
 
+#define NOTES_LEAK                                                                                 \
+  " It may be known only afterwards. If so, leave it out: add '{column} ignore' to the "           \
+  "declaration."
 #define NOTES_BY_VALUE ", so its values are matched one by one and not compared by size."
 
 typedef struct {
@@ -16,26 +19,32 @@ typedef struct {
 /* clang-format off */
 static const notes_entry notes_catalogue[] = {
   /* Why the family was chosen. */
-  {"family_declared", VS_REMARK, "The declaration asked for this family of model."},
-  {"rows_weighted", VS_REMARK, "The rows have weights, so the model is a short set of rules."},
+  {"family_declared", VS_ROUTINE, "The declaration asked for this family of model."},
+  {"rows_weighted", VS_ROUTINE, "The rows have weights, so the model is a short set of rules."},
   {"one_rule_fits", VS_REMARK, "One rule fits every row, so the model is exact: it keeps every "
     "rule that fits, and is sure of a row only where they all agree."},
-  {"no_rule_fits", VS_REMARK, "No single rule fits every row, so the model is a short set of rules "
-    "that fits most."},
+  {"no_rule_fits", VS_ROUTINE, "No conjunction of single values and ranges fits every row, so the "
+    "model is a set of rules."},
   {"rule_too_long", VS_REMARK, "The one rule that fits every row is longer than max_conditions "
     "allows, so the model is a set of rules."},
-  {"accident_avoided", VS_REMARK, "One rule fits every row, but with so few rows and so many "
-    "columns that may be an accident, so the model is a simpler set of rules."},
-  {"accident_possible", VS_REMARK, "One rule fits every row and no set of rules is simpler, so the "
-    "model is exact. With so few rows and so many columns, the fit may be an accident."},
+  {"accident_avoided", VS_REMARK, "A longer rule fits every row, but with so few rows and so many "
+    "columns that may be an accident, so it was not taken."},
+  {"accident_possible", VS_CAUTION, "One rule fits every row, but with so few rows and so many "
+    "columns that may be an accident."},
+
+  /* Columns that give the label away. */
+  {"leak_by_presence", VS_CAUTION, "{column} is filled in only, or nearly only, where the answer "
+    "is {0?no|yes}." NOTES_LEAK},
+  {"leak_by_value", VS_CAUTION, "{column} alone gives the right answer for {0 percent} of the rows."
+    NOTES_LEAK},
 
   /* Why a column is left out. */
   {"ignored", VS_LEFT_OUT, "the declaration says to ignore it"},
   {"unsettled", VS_LEFT_OUT, "it {0 text}; {1 text}"},
   {"is_label", VS_LEFT_OUT, "it is the label"},
   {"refused", VS_LEFT_OUT, "it holds {0}, which its declaration does not allow"},
-  {"long_list", VS_LEFT_OUT, "it decides the label only through a long list of its values; "
-    "declare it set to allow that"},
+  {"long_list", VS_LEFT_OUT, "it tells the answer only through a long list of its values, which "
+    "would say little about new ones; declare it a set to allow that"},
   {"no_values", VS_LEFT_OUT, "it has no values"},
   {"primary_key", VS_LEFT_OUT, "it is the table's primary key, so it says nothing about new rows"},
   {"row_counter", VS_LEFT_OUT, "it only numbers the rows, so it says nothing about new ones"},

@@ -9,6 +9,7 @@ typedef enum {
   VS_REMARK,   /* sentences, at the end */
   VS_LEFT_OUT, /* a clause on why its column is left out */
   VS_CAUTION,  /* sentences, before all else */
+  VS_ROUTINE,  /* nowhere: only vs_info() has it */
 } vs_note_role;
 
 vs_note_role vs_role_of_note(const vs_note *note);

@@ -1,5 +1,6 @@
 #include "render/text/reason.h"
 
+#include "base/utf8.h"
 #include "language/literal.h"
 #include "render/text/statement.h"
 
@@ -45,10 +46,11 @@ static void unreadable_say(vs_buffer *buffer, vs_model *model, const vs_instance
 void vs_say_reason(vs_buffer *buffer, vs_model *model, const vs_instance *instance) {
   if (instance->unreadable) {
     unreadable_say(buffer, model, instance);
-    return;
+  } else {
+    vs_statement reason = {buffer->pool};
+    model->family->predictor.explain(model->learnt, instance, &reason);
+    vs_say_statement(buffer, &reason, (vs_note_subject){&model->schema, instance->values});
+    vs_put(buffer, ".");
   }
-  vs_statement reason = {buffer->pool};
-  model->family->predictor.explain(model->learnt, instance, &reason);
-  vs_say_statement(buffer, &reason, (vs_note_subject){&model->schema, instance->values});
-  vs_put(buffer, ".");
+  vs_make_printable(buffer);
 }

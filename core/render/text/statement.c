@@ -1,5 +1,5 @@
 /* The words for the notes that families give; see template.h. Each is a clause, and follows the one
-** before after a space, unless it starts with punctuation. */
+** before after a space, unless it starts with punctuation or a line feed. */
 #include "render/text/statement.h"
 
 /* clang-format off */
@@ -79,16 +79,29 @@ static const struct {
   {"short_positive", "a positive example has fewer objects than objects= asks for"},
 
   /* Remarks on rule sets. */
-  {"no_rules", "No rule did clearly better than giving every row the same answer. To find where "
-    "the other answer is at least more likely, declare a positive_weight."},
-  {"training_accuracy", "It is right for {0 percent} of the rows that it was learnt from; always "
-    "answering {1?no|yes} would get {2 percent}. On new rows it may do worse, which vs_evaluate "
-    "with folds can measure."},
-  {"training_decided", "vs_predict answers for every row. vs_covers answers only where it should "
-    "be right at least {0 percent} of the time: for {1 percent} of the rows learnt from."},
-  {"rare_class", "As {0?no|yes} is rare, missing one was counted as {1} mistakes; declare "
-    "positive_weight=1 for accuracy alone."},
+  {"one_class", "It has rows of only one kind, so there is nothing to tell apart."},
+  {"only_chance", "Nothing sets the yeses apart by more than chance could, so there is no rule. "
+    "More rows, or other columns, may show one."},
+  {"maybe_counts", "If each weight is a number of rows, declare it a count."},
+  {"no_rules", "No rule did clearly better than giving every row the same answer. vs_segments "
+    "shows where yes is at least more common."},
+  {"rules_together", "Together the rules, which can overlap, find {1 percent} of the "
+    "{0?noes|yeses}. Of the rows that they pick, {2 percent} are {0?no|yes}, against {3 percent} "
+    "of the rest."},
+  {"training_accuracy", "The answer is right for {0 percent} of all rows; always saying {1?no|yes} "
+    "would get {2 percent}."},
+  {"rare_class", "As {0?no|yes} is the rarer answer, missing one was counted as {1 amount} false "
+    "alarms; declare positive_weight=1 to aim at accuracy alone."},
+  {"declared_cost", "Missing a {0?no|yes} was counted as {1 amount} false alarms, as declared."},
+  {"try_new_rows", "On new rows it may do worse, which vs_evaluate with folds can measure."},
+  {"copies", "Many rows look like copies of others, as after a join, so they were taken as the evidence "
+    "of {0 independent row|independent rows}."},
+  {"within_shared", "With so few examples, the rules stay inside what all the yeses share."},
   {"cut_short", "The search reached its work limit, so better rules may exist."},
+  {"training_decided", "\n\nvs_predict answers for every row. vs_covers answers only where it should "
+    "be right at least {0 percent} of the time: for {1 percent} of these rows."},
+  {"never_decided", "\n\nvs_predict answers for every row. vs_covers gives NULL, since nowhere is it "
+    "sure to be right {0 percent} of the time."},
 
   /* Remarks on version spaces. */
   {"always_no", "There is no positive example yet, so every prediction is no."},
@@ -130,7 +143,7 @@ void vs_say_statement(vs_buffer *buffer, const vs_statement *statement, vs_note_
   for (size_t i = 0; i < statement->notes.count && vs_work(buffer->pool->context, 200); i++) {
     const vs_note *note = &statement->notes.items[i];
     const char *words = statement_words(note->code);
-    bool punctuation = *words == ',' || *words == ';' || !strcmp(words, ".");
+    bool punctuation = strspn(words, ",;\n") || !strcmp(words, ".");
     if (buffer->size && !punctuation) vs_put(buffer, " ");
     vs_fill_template(buffer, words, note, subject);
   }

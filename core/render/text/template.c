@@ -9,7 +9,7 @@
 static void template_say_list(vs_buffer *buffer, const vs_value *values, size_t count) {
   for (size_t i = 0; i < VS_MIN(count, TEMPLATE_LISTED); i++)
     vs_putf(buffer, "%s%s", i ? ", " : "", vs_quote(buffer->pool->context, &values[i]).text);
-  if (count > TEMPLATE_LISTED) vs_put(buffer, ", ...");
+  if (count > TEMPLATE_LISTED) vs_put(buffer, " and others");
 }
 
 /* Writes one of the alternatives between bars, or the last if there are too few. */

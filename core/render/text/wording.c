@@ -1,8 +1,16 @@
 #include "render/text/wording.h"
 
+#include "base/utf8.h"
+#include "data/copies.h"
 #include "language/literal.h"
 #include "language/numeral.h"
 #include "render/text/features.h"
+
+/* A list of more values than these, in a rule or in a reason, is cut to half as many. */
+#define SAY_MOST_IN_RULE VS_MAX_NAMED_VALUES
+#define SAY_MOST_IN_REASON 6
+/* From this many examples on, the least and greatest of a column are taken for its range. */
+#define SAY_ROWS_FOR_RANGE 20
 
 void vs_say_value(vs_buffer *buffer, const vs_column *column, const vs_value *value) {
   char room[VS_DATE_SIZE];
@@ -38,7 +46,8 @@ static void say_interval(vs_buffer *buffer, const vs_column *column, const vs_te
   if (test->missing) vs_put(buffer, " or missing");
 }
 
-static void say_members(vs_buffer *buffer, const vs_schema *schema, const vs_test *test) {
+static void say_members(vs_buffer *buffer, const vs_schema *schema, const vs_test *test,
+                        size_t most) {
   /* Where no example was missing, "not oak" need not go on about missing values. */
   bool named = test->negated ? !test->missing &&
                                    (!test->count || vs_saw_missing(&schema->seen[test->feature]))
@@ -47,18 +56,29 @@ static void say_members(vs_buffer *buffer, const vs_schema *schema, const vs_tes
   if (!count) vs_put(buffer, test->negated ? "anything" : "nothing");
   if (count && test->negated) vs_put(buffer, count == 2 ? "neither " : "not ");
   for (size_t i = 0; i < count && vs_work(buffer->pool->context, 50); i++) {
+    if (count > most && i == most / 2) {
+      vs_put(buffer, " or any of ");
+      vs_say_count(buffer, count - i, "other", "others");
+      return;
+    }
     vs_value value = i < test->count ? test->values[i] : vs_missing();
     if (i) vs_put(buffer, i + 1 < count ? ", " : test->negated && count == 2 ? " nor " : " or ");
-    vs_say_value(buffer, &schema->columns[test->feature], &value);
+    /* Without quotes, "not no credit" and "all paid or no credit" are hard to take apart. */
+    bool phrase = value.type == VS_TEXT && memchr(value.text, ' ', value.size);
+    if (phrase && (count > 1 || test->negated))
+      vs_put_visibly(buffer, &value);
+    else
+      vs_say_value(buffer, &schema->columns[test->feature], &value);
   }
 }
 
 /* What a test accepts, without its column's name: oak; oak or ash; at most 30. */
-static void say_accepted(vs_buffer *buffer, const vs_schema *schema, const vs_test *test) {
+static void say_accepted(vs_buffer *buffer, const vs_schema *schema, const vs_test *test,
+                         size_t most) {
   if (test->is_interval)
     say_interval(buffer, &schema->columns[test->feature], test);
   else
-    say_members(buffer, schema, test);
+    say_members(buffer, schema, test, most);
 }
 
 static void say_subject(vs_buffer *buffer, const vs_schema *schema, const vs_test *test) {
@@ -125,7 +145,7 @@ void vs_say_predicate(vs_buffer *buffer, const vs_schema *schema, const vs_predi
   if (predicate->op == VS_TEST) {
     if (vs_say_relation(buffer, schema, &predicate->test)) return;
     say_subject(buffer, schema, &predicate->test);
-    say_accepted(buffer, schema, &predicate->test);
+    say_accepted(buffer, schema, &predicate->test, SAY_MOST_IN_RULE);
   } else if (predicate->op == VS_LINK) {
     say_link(buffer, emphases[link->emphasis], link);
   } else if (vs_is_link_group(predicate)) {
@@ -141,11 +161,39 @@ void vs_say_predicate(vs_buffer *buffer, const vs_schema *schema, const vs_predi
   }
 }
 
+/* The test without what it says of values that the column never had: those past an end of its
+** range, and missing ones. */
+static vs_test say_within_range(const vs_schema *schema, vs_test test) {
+  const vs_span *seen = &schema->seen[test.feature].span;
+  if (!test.is_interval || schema->positives + schema->negatives < SAY_ROWS_FOR_RANGE ||
+      vs_span_is_empty(seen))
+    return test;
+  if (test.low.value.type || test.high.value.type)
+    test.missing &= vs_saw_missing(&schema->seen[test.feature]);
+  if (!test.low.value.type && !test.high.open && vs_value_equal(&test.high.value, &seen->low))
+    test.low = test.high;
+  if (!test.high.value.type && !test.low.open && vs_value_equal(&test.low.value, &seen->high))
+    test.high = test.low;
+  return test;
+}
+
+void vs_say_rule(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *rule) {
+  vs_predicate plain = *rule;
+  if (rule->op == VS_TEST) plain.test = say_within_range(schema, rule->test);
+  if (vs_is_conjunction(rule)) {
+    plain = vs_node(buffer->pool, VS_AND, rule->count);
+    for (size_t i = 0; i < rule->count; i++)
+      vs_append(&plain, vs_leaf(say_within_range(schema, rule->children[i].test)));
+  }
+  vs_say_predicate(buffer, schema, &plain);
+}
+
 void vs_say_selection(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *conjunction) {
   if (conjunction->count)
-    vs_say_predicate(buffer, schema, conjunction);
+    vs_say_rule(buffer, schema, conjunction);
   else
     vs_put(buffer, "all rows");
+  vs_make_printable(buffer);
 }
 
 static void say_outcomes(vs_buffer *buffer, const vs_schema *schema,
@@ -154,6 +202,8 @@ static void say_outcomes(vs_buffer *buffer, const vs_schema *schema,
   for (size_t i = 0; i < conjunction->count; i++) {
     const vs_test *test = &conjunction->children[i].test;
     if (vs_test_holds(test, &row[test->feature]) != passed) continue;
+    const vs_test plain = say_within_range(schema, *test);
+    if (vs_test_holds(&plain, &row[test->feature]) == passed) test = &plain;
     if (said++) vs_put(buffer, " and ");
     vs_test outcome = vs_test_equal(test->feature, &row[test->feature]);
     if (vs_say_relation(buffer, schema, &outcome)) continue;
@@ -164,7 +214,7 @@ static void say_outcomes(vs_buffer *buffer, const vs_schema *schema,
     /* The value alone says it all if it is the only one that passes, or one that is ruled out. */
     if (passed ? one_value : test->negated) continue;
     vs_put(buffer, passed ? " (" : " (not ");
-    say_accepted(buffer, schema, test);
+    say_accepted(buffer, schema, test, SAY_MOST_IN_REASON);
     vs_put(buffer, ")");
   }
 }

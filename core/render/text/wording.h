@@ -7,10 +7,14 @@
 /* A canonical value as users write it: oak, 3.5, 2024-01-31, missing. */
 void vs_say_value(vs_buffer *buffer, const vs_column *column, const vs_value *value);
 
-/* A whole predicate: wood is oak and age is at most 30. */
+/* A whole predicate: wood is oak and age is at most 30. A long list is cut short. */
 void vs_say_predicate(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *predicate);
 
-/* The rows that a conjunction selects: the same, or all rows. */
+/* The same for a rule or one of its tests, as the reader of a table would put it: where the least
+** class is 1, "class is 1" rather than "class is at most 1". */
+void vs_say_rule(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *rule);
+
+/* The rows that a conjunction selects: the same, or all rows. It makes the buffer printable. */
 void vs_say_selection(vs_buffer *buffer, const vs_schema *schema, const vs_predicate *conjunction);
 
 /* The three parts of a link, which reads "part1 supports part3" or "part1 is standing". */
