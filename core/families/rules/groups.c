@@ -107,10 +107,16 @@ static void groups_split(groups_job *job) {
   }
 }
 
-/* Rules look better on the rows that chose them than on new ones, the more so the longer they are
-** and the more noise there is to fit. Returns the mistakes that a group's conditions may hide. */
-static double groups_hidden_mistakes(const groups_job *job, const groups_entry *group,
-                                     double size) {
+double vs_group_doubt(double cost, double error_rate) {
+  return 0.5 + cost * (GROUPS_OPTIMISM + GROUPS_OPTIMISM_PER_ERROR * error_rate);
+}
+
+bool vs_group_is_sure(double share, double vote, double confidence) {
+  return share >= confidence && vote >= VS_MIN(confidence, GROUPS_MOST_PROVABLE);
+}
+
+/* The rows of no rule share the cost of all the rules. */
+static double groups_doubt(const groups_job *job, const groups_entry *group, double size) {
   const vs_rule_set *set = &job->search->set;
   const uint32_t *weight = job->search->dataset->sample.weight;
   vs_counts left = vs_search_uncovered(job->search);
@@ -124,7 +130,7 @@ static double groups_hidden_mistakes(const groups_job *job, const groups_entry *
   }
   double errors = (vs_search_covered(job->search).wrong + left.right) /
                   (double)VS_MAX(weight[0] + weight[1], 1U);
-  return cost * (GROUPS_OPTIMISM + GROUPS_OPTIMISM_PER_ERROR * errors);
+  return vs_group_doubt(cost, errors);
 }
 
 static vs_rules_group groups_judge(const groups_job *job, const groups_entry *found) {
@@ -133,16 +139,15 @@ static vs_rules_group groups_judge(const groups_job *job, const groups_entry *fo
   vs_counts counts = vs_dataset_weigh(dataset, found->rows, found->rows, true);
   if (found == &job->groups[job->group_count - 1]) counts = vs_counts_with(counts, job->outside);
   double size = (counts.right + counts.wrong) / sample->of_examples.unit;
-  double doubt = 0.5 + groups_hidden_mistakes(job, found, size);
+  double doubt = groups_doubt(job, found, size);
   vs_rules_group group = {found->rule, vs_conjunction_tests(dataset, &found->part),
                           counts.right * sample->of_examples.scale,
                           counts.wrong * sample->of_examples.scale,
                           (counts.right / sample->of_examples.unit + doubt) / (size + 2 * doubt)};
   bool yes = vs_group_predicts(job->learnt, &group);
-  double confidence = job->learnt->confidence;
-  group.sure = size > 0 &&
-               (yes ? counts.right : counts.wrong) >= confidence * (counts.right + counts.wrong) &&
-               (yes ? group.vote : 1 - group.vote) >= VS_MIN(confidence, GROUPS_MOST_PROVABLE);
+  double share =
+      (yes ? counts.right : counts.wrong) / (double)VS_MAX(counts.right + counts.wrong, 1U);
+  group.sure = vs_group_is_sure(share, yes ? group.vote : 1 - group.vote, job->learnt->confidence);
   return group;
 }
 
@@ -156,6 +161,19 @@ static bool groups_takes_as_codes(const vs_rule_set *set, const vs_binned_featur
   return false;
 }
 
+vs_predicate vs_familiar_values(const vs_dataset *dataset, const vs_rule_set *set,
+                                const bool *tested) {
+  vs_predicate familiar = vs_node(dataset->pool, VS_AND, dataset->feature_count);
+  for (size_t f = 0; f < dataset->feature_count; f++) {
+    const vs_binned_feature *feature = &dataset->features[f];
+    vs_test test;
+    if (tested[feature->column] &&
+        vs_seen_values_test(dataset, feature, groups_takes_as_codes(set, feature), &test))
+      vs_append(&familiar, vs_leaf(test));
+  }
+  return familiar;
+}
+
 static bool groups_write(const groups_job *job) {
   vs_dataset *dataset = job->search->dataset;
   vs_rules_concept *learnt = job->learnt;
@@ -163,15 +181,7 @@ static bool groups_write(const groups_job *job) {
   learnt->groups = VS_NEW(dataset->pool, vs_rules_group, job->group_count);
   for (size_t g = 0; learnt->groups && g < job->group_count; g++)
     learnt->groups[g] = groups_judge(job, &job->groups[g]);
-  learnt->familiar = vs_node(dataset->pool, VS_AND, dataset->feature_count);
-  for (size_t f = 0; f < dataset->feature_count; f++) {
-    const vs_binned_feature *feature = &dataset->features[f];
-    vs_test test;
-    if (job->tested[feature->column] &&
-        vs_seen_values_test(dataset, feature, groups_takes_as_codes(&job->search->set, feature),
-                            &test))
-      vs_append(&learnt->familiar, vs_leaf(test));
-  }
+  learnt->familiar = vs_familiar_values(dataset, &job->search->set, job->tested);
   return vs_ok(dataset->pool->context);
 }
 

@@ -4,22 +4,19 @@
 
 #include "families/rules/path.h"
 
-/* About two seconds. */
-#define LEARN_BUDGET 1.5e9
-
-static double learn_option(const vs_schema *schema, vs_option_name name, double otherwise) {
+double vs_option_or(const vs_schema *schema, vs_option_name name, double otherwise) {
   const vs_option *option = &schema->declaration.options[name];
   return option->given ? option->number : otherwise;
 }
 
-/* NULL on failure. */
-static vs_search *learn_new_search(vs_dataset *dataset) {
+vs_search *vs_search_as_declared(vs_dataset *dataset) {
   const vs_schema *schema = dataset->schema;
-  vs_search *search = vs_search_new(
-      dataset, (size_t)learn_option(schema, VS_OPTION_MAX_RULES, VS_MAX_RULES),
-      (size_t)learn_option(schema, VS_OPTION_MAX_CONDITIONS, VS_MAX_RULE_CONDITIONS), LEARN_BUDGET);
+  vs_search *search =
+      vs_search_new(dataset, (size_t)vs_option_or(schema, VS_OPTION_MAX_RULES, VS_MAX_RULES),
+                    (size_t)vs_option_or(schema, VS_OPTION_MAX_CONDITIONS, VS_MAX_RULE_CONDITIONS),
+                    VS_SEARCH_BUDGET);
   if (!search) return NULL;
-  search->min_rows = learn_option(schema, VS_OPTION_MIN_ROWS, 0);
+  search->min_rows = vs_option_or(schema, VS_OPTION_MIN_ROWS, 0);
   dataset->least_weight =
       (uint32_t)VS_MIN(search->min_rows * dataset->sample.of_examples.row_weight, UINT32_MAX);
   return search;
@@ -32,7 +29,7 @@ static vs_rule_choice learn_choice(const vs_dataset *dataset, bool within_shared
   vs_given side = options[VS_OPTION_RULES_FOR].given;
   if (within_shared || (!side && weight[true] <= weight[false])) side = VS_GIVEN_YES;
   vs_rule_choice choice = {{side != VS_GIVEN_YES, side != VS_GIVEN_NO},
-                           learn_option(dataset->schema, VS_OPTION_POSITIVE_WEIGHT, 0)};
+                           vs_option_or(dataset->schema, VS_OPTION_POSITIVE_WEIGHT, 0)};
   if (options[VS_OPTION_POSITIVE_WEIGHT].given == VS_GIVEN_BALANCED)
     choice.positive_weight =
         weight[false] && weight[true] ? (double)weight[false] / weight[true] : 1;
@@ -97,22 +94,20 @@ static double learn_feature_support(vs_grower *grower, const vs_binned_feature *
   return support;
 }
 
-/* An input column is related to the label if it is itself, or through a feature derived from it.
-** Sets each feature's support. */
-static bool learn_write_findings(vs_search *search, double *supports, vs_rules_concept *learnt) {
+bool vs_note_findings(vs_search *search, uint8_t *findings, double *supports) {
   vs_dataset *dataset = search->dataset;
-  const size_t inputs = vs_input_count(dataset->schema);
-  uint8_t *findings = learnt->findings = VS_NEW(dataset->pool, uint8_t, inputs);
-  if (!findings) return false;
+  const double needed = vs_search_signal_nats(search);
   for (size_t f = 0; f < dataset->feature_count; f++) {
     size_t column = dataset->features[f].column;
     const vs_derivation *derivation = dataset->schema->columns[column].derivation;
-    supports[f] = learn_feature_support(&search->grower, &dataset->features[f]);
-    if (derivation && vs_operation_arity(derivation->operation) != 1) continue;
+    bool of_one_input = !derivation || vs_operation_arity(derivation->operation) == 1;
     if (derivation) column = derivation->inputs[0];
-    if (supports[f] > VS_SIGNAL_NATS) findings[column] = VS_COLUMN_RELATED;
+    if (!supports && (!of_one_input || findings[column])) continue;
+    double support = learn_feature_support(&search->grower, &dataset->features[f]);
+    if (supports) supports[f] = support;
+    if (of_one_input && support > needed) findings[column] = VS_COLUMN_RELATED;
   }
-  for (size_t c = 0; c < inputs; c++)
+  for (size_t c = 0; c < vs_input_count(dataset->schema); c++)
     if (dataset->needs_long_list[c]) findings[c] = VS_COLUMN_LONG_LIST;
   return vs_ok(dataset->pool->context);
 }
@@ -120,8 +115,9 @@ static bool learn_write_findings(vs_search *search, double *supports, vs_rules_c
 static bool learn_write(vs_search *search, const vs_predicate *shared, uint32_t outside,
                         vs_rules_concept *learnt) {
   double *supports = VS_NEW(search->dataset->pool, double, search->dataset->feature_count);
+  learnt->findings = VS_NEW(search->dataset->pool, uint8_t, vs_input_count(learnt->schema));
   if (!learn_order_rules(search) || !learn_write_rules(search, shared, learnt) ||
-      !learn_write_findings(search, supports, learnt))
+      !vs_note_findings(search, learnt->findings, supports))
     return false;
   const uint8_t *group_of_bit = vs_rules_group_rows(search, outside, learnt);
   return group_of_bit && vs_rules_fit_scorecard(search, supports, group_of_bit, learnt);
@@ -136,7 +132,7 @@ bool vs_rules_learn(vs_pool *pool, const vs_schema *schema, const vs_examples *e
     return false;
   *learnt = (vs_rules_concept){
       .schema = schema,
-      .confidence = learn_option(schema, VS_OPTION_CONFIDENCE, VS_DEFAULT_CONFIDENCE),
+      .confidence = vs_option_or(schema, VS_OPTION_CONFIDENCE, VS_DEFAULT_CONFIDENCE),
       .has_copies = weighting.has_copies,
       .observations = vs_sample_size(&sample)};
   const uint32_t negatives = sample.weight[false];
@@ -145,7 +141,7 @@ bool vs_rules_learn(vs_pool *pool, const vs_schema *schema, const vs_examples *e
                        vs_keep_to_shared(pool, schema, &sample, &shared);
   vs_dataset dataset;
   vs_search *search = vs_ok(pool->context) && vs_dataset_build(pool, schema, &sample, &dataset)
-                          ? learn_new_search(&dataset)
+                          ? vs_search_as_declared(&dataset)
                           : NULL;
   if (!search) return false;
   vs_rule_choice choice = learn_choice(&dataset, within_shared);

@@ -5,6 +5,32 @@
 #include "families/rules/concept.h"
 #include "families/rules/search.h"
 
+/* About two seconds. */
+#define VS_SEARCH_BUDGET 1500000000
+
+double vs_option_or(const vs_schema *schema, vs_option_name name, double otherwise);
+
+/* A search within the limits that the declaration sets. NULL on failure. */
+vs_search *vs_search_as_declared(vs_dataset *dataset);
+
+/* Adds to the vs_finding of each input column. One is related to the label if it is itself, or
+** through a feature derived from it. `supports` may be NULL, or gets that of each feature's best
+** condition. */
+bool vs_note_findings(vs_search *search, uint8_t *findings, double *supports);
+
+/* The conjunction that a row fails if a column that is `tested` has a value unlike any learnt from.
+ */
+vs_predicate vs_familiar_values(const vs_dataset *dataset, const vs_rule_set *set,
+                                const bool *tested);
+
+/* Rules look better on the rows that chose them than on new ones, the more so the longer they are
+** and the more noise there is to fit. Returns the observations of each answer to add to a group's
+** own, given the cost of its conditions and the share of all rows that the rules get wrong. */
+double vs_group_doubt(double cost, double error_rate);
+
+/* Whether a prediction is also a verdict, given its share of a group's rows and its vote. */
+bool vs_group_is_sure(double share, double vote, double confidence);
+
 /* A handful of examples cannot show where a concept ends: "size is not 33" fits six documents and
 ** one rejection, and covers every other file in the world. So if no conjunction fits them, the
 * rules

@@ -27,6 +27,8 @@
 /* Up to this much work, or this share of mistakes, penalties below the last are tried too. */
 #define PATH_IDLE_WORK 1e6
 #define PATH_NEARLY_EXACT 0.02
+/* A draft tries them only below this much noise. */
+#define PATH_DRAFT_NOISE 0.1
 /* The threshold as a share of F1 is the first of these, plus the second times F1. A half would give
 ** the greatest F1 (Lipton, Elkan and Narayanaswamy, 2014), which is flat near there. Good rules go
 ** above that, to save false alarms. Weak ones stay below, as their training F1 is too high. The two
@@ -141,7 +143,7 @@ static void path_descend(path_job *path) {
   path->penalty = PATH_FIRST_PENALTY * last;
   for (;;) {
     double losses[2] = {INFINITY, INFINITY};
-    bool perturb = path->penalty < PATH_PERTURBED_PENALTY * last;
+    bool perturb = !search->drafts && path->penalty < PATH_PERTURBED_PENALTY * last;
     if (both_sides) losses[!leader] = path_step(path, !leader, perturb);
     losses[leader] = path_step(path, leader, perturb);
     bool winner = losses[true] <= losses[false] + PATH_TIE;
@@ -160,7 +162,7 @@ static void path_descend(path_job *path) {
 }
 
 static bool path_fits_a_handful(vs_search *search) {
-  return vs_sample_size(&search->dataset->sample) < VS_HANDFUL && vs_search_mistakes(search) == 0;
+  return search->on_trust && vs_search_mistakes(search) == 0;
 }
 
 /* Tries lower penalties, for concepts that have many small cases but no noise. A longer set is
@@ -226,10 +228,11 @@ static bool path_fit(path_job *path) {
   path->signal = false;
   if (path->adapts) path_adapt_to_best_split(path);
   path_descend(path);
-  path_look_further(path);
+  if (!search->drafts || search->on_trust || vs_search_noise(search) < PATH_DRAFT_NOISE)
+    path_look_further(path);
   if (!path->signal && !path_fits_a_handful(search)) return false;
   path_finish(path);
-  if (search->set.count)
+  if (search->set.count && !search->drafts)
     vs_distill(search, path->choice->may_predict[!search->set.predicts]
                            ? &path->sides[!search->set.predicts]
                            : NULL);
@@ -237,9 +240,9 @@ static bool path_fit(path_job *path) {
 }
 
 /* "Two of these must hold" is a few short rules for no, and many long ones for yes, each with too
-* few
-** rows to show. So on a small table the class that was not asked for is searched too, and if its
-** rules are far better they are restated. */
+ * few
+ ** rows to show. So on a small table the class that was not asked for is searched too, and if its
+ ** rules are far better they are restated. */
 static void path_try_other_class(path_job *path, double positive_weight) {
   vs_search *search = path->search;
   const bool *may_predict = path->choice->may_predict;
@@ -280,5 +283,5 @@ void vs_choose_rules(vs_search *search, vs_rule_choice *choice) {
   path_job path = {search, search->dataset->pool, choice, .smaller = weight[1] <= weight[0]};
   path_weigh_classes(&path, given ? given : 1);
   path_choose(&path, given);
-  path_try_other_class(&path, given ? given : 1);
+  if (!search->drafts) path_try_other_class(&path, given ? given : 1);
 }

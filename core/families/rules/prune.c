@@ -125,9 +125,10 @@ double vs_search_support(vs_search *search) {
 
 bool vs_search_has_signal(vs_search *search) {
   vs_dataset *dataset = search->dataset;
+  double needed = vs_search_signal_nats(search);
   for (size_t r = 0; r < search->set.count; r++)
     if (vs_dataset_significance(dataset, search->rows[r], dataset->all, search->set.predicts) >
-        vs_conjunction_nats(dataset, &search->set.rules[r]) + VS_SIGNAL_NATS)
+        vs_conjunction_nats(dataset, &search->set.rules[r]) + needed)
       return true;
-  return vs_search_support(search) > VS_SIGNAL_NATS;
+  return vs_search_support(search) > needed;
 }

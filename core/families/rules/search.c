@@ -21,6 +21,7 @@ vs_search *vs_search_new(vs_dataset *dataset, size_t max_rules, size_t max_condi
   search->dataset = dataset;
   search->max_rules = VS_MIN(max_rules, VS_MAX_RULES);
   search->budget = budget;
+  search->on_trust = vs_sample_size(&dataset->sample) < VS_HANDFUL;
   search->once = vs_dataset_row_set(dataset);
   search->twice = vs_dataset_row_set(dataset);
   if (!vs_grower_begin(dataset, &search->grower)) return NULL;
@@ -141,13 +142,17 @@ double vs_search_noise(vs_search *search) {
   return mistakes / VS_MAX(VS_MIN(weight[false], weight[true]), 1U);
 }
 
-/* It grows slowly with the number of mistakes and with their share. Each condition counts as one
-** more, for the mistake that it may hide. */
+/* It grows slowly with the number of mistakes and with their share. */
+double vs_noise_penalty(double mistakes, double size) {
+  return SEARCH_PENALTY * vs_exp(SEARCH_MISTAKES_POWER * vs_ln(mistakes + 0.5) +
+                                 SEARCH_SHARE_POWER * vs_ln(10 * (mistakes + 0.5) / size + 0.05));
+}
+
+/* Each condition counts as one more mistake, for the one that it may hide. */
 double vs_search_noise_penalty(vs_search *search) {
-  double mistakes = vs_search_mistakes(search) + (double)vs_rule_set_conditions(&search->set) + 0.5;
-  double share = mistakes / vs_sample_size(&search->dataset->sample);
-  return SEARCH_PENALTY * vs_exp(SEARCH_MISTAKES_POWER * vs_ln(mistakes) +
-                                 SEARCH_SHARE_POWER * vs_ln(10 * share + 0.05));
+  double mistakes = vs_search_mistakes(search) + (double)vs_rule_set_conditions(&search->set);
+  return (search->drafts ? VS_DRAFT_PENALTY : 1) *
+         vs_noise_penalty(mistakes, vs_sample_size(&search->dataset->sample));
 }
 
 /* Refits every rule, and drops those that do not pay. */

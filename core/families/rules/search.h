@@ -12,6 +12,10 @@
 /* Fewer observations can prove next to nothing, so rules that fit them all are taken on trust. */
 #define VS_HANDFUL 32
 
+/* The share of the noise penalty that the rules of a decision list pay, as cross-validation chose.
+ */
+#define VS_DRAFT_PENALTY 0.62
+
 /* Starts zeroed. The dataset's pool owns the array. */
 typedef struct {
   bool predicts;
@@ -26,7 +30,11 @@ typedef struct {
   size_t max_rules;
   double min_rows; /* that a finished rule covers */
   uint64_t budget; /* the dataset's work at which improving stops */
-  bool each_pays;  /* whether a rule pays for a mistake that another also makes */
+  bool on_trust;   /* the rows are a handful */
+  /* Zero, or how many searches like this one draft rules that will be refitted together. Each is
+  ** then quick and lenient, but needs that many times the odds to show a signal. */
+  size_t drafts;
+  bool each_pays; /* whether a rule pays for a mistake that another also makes */
   vs_rule_set set, before;
   uint64_t *rows[VS_MAX_RULES]; /* all that each rule covers */
   uint64_t *once, *twice;       /* the rows that at least one rule covers, and at least two */
@@ -65,7 +73,9 @@ double vs_search_loss(vs_search *search);
 /* The weight of the set's mistakes, as a share of that of the smaller class. */
 double vs_search_noise(vs_search *search);
 
-/* What a unit of cost should earn, in mistakes put right, given the mistakes that the set makes. */
+/* What a unit of cost should earn, in mistakes put right, where rules make so many mistakes on so
+** many observations; and the same for the search's own set. */
+double vs_noise_penalty(double mistakes, double size);
 double vs_search_noise_penalty(vs_search *search);
 
 /* Lowers the loss as far as local moves and the budget allow. To `perturb` finds better sets, and
@@ -85,6 +95,10 @@ bool vs_search_survives_pruning(vs_search *search, double strictness);
 
 /* The evidence for the set as a whole, less the nats that describe it. */
 double vs_search_support(vs_search *search);
+
+VS_INLINE double vs_search_signal_nats(const vs_search *search) {
+  return VS_SIGNAL_NATS + (search->drafts ? vs_ln((double)search->drafts) : 0);
+}
 
 /* Whether the set, or one of its rules alone, shows more than searching noise would find. */
 bool vs_search_has_signal(vs_search *search);
