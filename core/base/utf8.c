@@ -1,10 +1,19 @@
 #include "base/utf8.h"
 
+/* Whether each of eight bytes is from a space to a tilde. Any other shows a top bit in one of the
+** three terms, and no carry comes before the first such byte. */
+static bool utf8_is_plain_ascii(uint64_t bytes) {
+  const uint64_t ones = 0x0101010101010101U;
+  return !((bytes | (bytes + ones) | (bytes - ' ' * ones)) & 0x80 * ones);
+}
+
 void vs_make_printable(vs_buffer *buffer) {
   if (!buffer->size) return;
   vs_buffer mended = vs_buffer_in(buffer->pool);
   const char *copied = buffer->bytes, *end = copied + buffer->size;
   for (const char *at = copied; at < end;) {
+    while (end - at >= 8 && utf8_is_plain_ascii(vs_load_u64(at))) at += 8;
+    if (at == end) break;
     const char *start = at;
     if (vs_is_printable(vs_utf8_decode(&at, end))) continue;
     if (!vs_work(buffer->pool->context, 20)) return;

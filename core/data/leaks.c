@@ -29,6 +29,19 @@ typedef struct {
   vs_pool scratch, text;
 } leaks_search;
 
+static double leaks_errors_allowed(const double totals[2]) {
+  double all = totals[0] + totals[1], rarer = VS_MIN(totals[0], totals[1]);
+  bool large = all >= LEAKS_LARGE_TABLE && rarer >= LEAKS_LARGE_CLASS;
+  return large ? VS_MIN(all / LEAKS_EXCEPTION, rarer / LEAKS_CLASS_EXCEPTION) : -1;
+}
+
+void vs_note_if_leak(vs_pool *pool, const char *column, const double totals[2], double errors,
+                     vs_notes *notes) {
+  if (errors > leaks_errors_allowed(totals)) return;
+  double accuracy = 1 - errors / (totals[0] + totals[1]);
+  vs_notes_add(pool, notes, VS_NOTE("leak_by_value", column, vs_real(accuracy)));
+}
+
 static double leaks_amount(const leaks_search *search, size_t row) {
   const int64_t *weights = search->examples->weights;
   if (!search->counts_rows) return !weights || weights[row];
@@ -157,9 +170,7 @@ static void leaks_examine(leaks_search *search, vs_notes *notes) {
   double errors = leaks_errors_by_value(search);
   if ((vs_is_scale(column->kind) || column->kind == VS_ORDERED) && leaks_may_have_threshold(search))
     errors = fmin(errors, leaks_errors_by_threshold(search));
-  double accuracy = 1 - errors / (search->totals[0] + search->totals[1]);
-  if (errors <= search->allowed)
-    vs_notes_add(pool, notes, VS_NOTE("leak_by_value", column->name, vs_real(accuracy)));
+  vs_note_if_leak(pool, column->name, search->totals, errors, notes);
 }
 
 bool vs_find_leaks(const vs_declaration *declaration, const vs_examples *examples,
@@ -170,10 +181,8 @@ bool vs_find_leaks(const vs_declaration *declaration, const vs_examples *example
                          .scratch = vs_pool_for(context), .text = vs_pool_for(context)};
   for (size_t row = 0; row < examples->count; row++)
     search.totals[examples->positive[row]] += leaks_amount(&search, row);
-  double all = search.totals[0] + search.totals[1];
   double rarer = VS_MIN(search.totals[0], search.totals[1]);
-  bool large = all >= LEAKS_LARGE_TABLE && rarer >= LEAKS_LARGE_CLASS;
-  search.allowed = large ? VS_MIN(all / LEAKS_EXCEPTION, rarer / LEAKS_CLASS_EXCEPTION) : -1;
+  search.allowed = leaks_errors_allowed(search.totals);
   for (size_t c = 0; rarer > 0 && c < declaration->column_count && vs_ok(context); c++) {
     search.column = &declaration->columns[c];
     search.cells = &examples->columns[c];

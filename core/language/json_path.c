@@ -1,5 +1,6 @@
 #include "language/json_path.h"
 
+#include "base/utf8.h"
 #include "language/literal.h"
 #include "language/raw.h"
 
@@ -110,13 +111,6 @@ bool vs_json_next_element(vs_value *rest, vs_value *element) {
   return true;
 }
 
-static char *json_store_utf8(char *to, uint32_t point) {
-  int more = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-  *to++ = (char)(more ? (0xff80U >> more) | point >> 6 * more : point);
-  while (more--) *to++ = (char)(0x80 | (point >> 6 * more & 0x3f));
-  return to;
-}
-
 /* No escape is shorter than what it stands for. */
 vs_value vs_json_unescape(const vs_value *string, vs_pool *scratch) {
   const char *at = string->text, *end = at + string->size;
@@ -137,7 +131,7 @@ vs_value vs_json_unescape(const vs_value *string, vs_pool *scratch) {
     bool paired = point >> 10 == 0x36 && end - at >= 6 && at[0] == '\\' && at[1] == 'u';
     if (paired) point = 0x10000 + ((point & 0x3ff) << 10) + (json_code_unit(at + 2, end) & 0x3ff);
     at += paired ? 6 : 0;
-    to = json_store_utf8(to, (uint32_t)point);
+    to = vs_utf8_encode(to, (int32_t)point);
   }
   return vs_text(start, (size_t)(to - start));
 }

@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include "data/leaks.h"
 #include "model/blob.h"
 #include "model/families.h"
 #include "render/text/statement.h"
@@ -192,6 +193,27 @@ vs_summary vs_model_summary(const vs_model *model) {
   return (vs_summary){{(double)schema->negatives, (double)schema->positives}};
 }
 
+/* Only vs_fit examines every column for a leak. Of other rule sets, the plainest case shows in the
+** rules themselves: a single one, on a single column, that is almost always right. */
+static void model_note_leak(const vs_model *model, vs_pool *pool, vs_notes *notes) {
+  const vs_schema *schema = &model->schema;
+  const bool *tested = model->readings[VS_FOR_PREDICTION].tested;
+  size_t rule_count = 0, column_count = 0, column = 0;
+  const vs_rule *rule = model->family->predictor.rules(model->learnt, pool, &rule_count);
+  for (size_t c = 0; c < vs_input_count(schema); c++)
+    if (tested[c]) column = c, column_count++;
+  vs_summary summary = vs_model_summary(model);
+  double all = summary.weights[0] + summary.weights[1];
+  if (rule_count != 1 || column_count != 1 || all <= 0) return;
+  double errors = rule->negatives + summary.weights[1] - rule->positives;
+  const vs_column *weight = schema->declaration.weight;
+  double to_rows =
+      weight && !weight->counts_rows ? (double)(schema->positives + schema->negatives) / all : 1;
+  vs_note_if_leak(pool, model->columns[column].name,
+                  (const double[]){summary.weights[0] * to_rows, summary.weights[1] * to_rows},
+                  (rule->predicts ? errors : all - errors) * to_rows, notes);
+}
+
 vs_notes vs_model_notes(const vs_model *model, vs_pool *pool) {
   const vs_notes *stored = &model->provenance.notes;
   const uint8_t *findings = vs_model_summary(model).findings;
@@ -202,6 +224,7 @@ vs_notes vs_model_notes(const vs_model *model, vs_pool *pool) {
   for (size_t c = 0; findings && c < vs_input_count(&model->schema); c++)
     if (findings[c] == VS_COLUMN_LONG_LIST && !model->readings[VS_FOR_PREDICTION].tested[c])
       vs_notes_add(pool, &notes, (vs_note){"long_list", model->columns[c].name});
+  if (findings && !model->provenance.label.column) model_note_leak(model, pool, &notes);
   return notes;
 }
 

@@ -57,7 +57,7 @@ bool vs_model_lacks(vs_model *model, const char *what);
 vs_status vs_model_status(vs_model *model);
 const char *vs_status_name(vs_status status);
 vs_summary vs_model_summary(const vs_model *model);
-/* The provenance's notes, and one for each column that the family left out, in `pool`. */
+/* The provenance's notes, and those on columns that follow from the family's summary, in `pool`. */
 vs_notes vs_model_notes(const vs_model *model, vs_pool *pool);
 vs_size vs_model_size(vs_model *model);
 /* Whether a size is exact and fits a 64-bit integer, and which. */

@@ -2,7 +2,8 @@
 #include "families/tolerant/concept.h"
 
 static void tolerant_state_allowance(const vs_tolerant *model, vs_statement *statement) {
-  bool weighted = model->lattice->schema->declaration.weight != NULL;
+  const vs_column *weight = model->lattice->schema->declaration.weight;
+  bool weighted = weight && !weight->counts_rows;
   VS_CLAUSE(statement, weighted ? "weighted_allowance" : "allowance", NULL,
             vs_weight_number(model->allowance));
 }

@@ -33,7 +33,9 @@ static void bars_draw_conditions(vs_canvas *canvas, const vs_rule *rule, int y) 
   const vs_predicate *all = &rule->condition;
   const int x = BARS_TEXT + vs_svg_width("Yes if ", BARS_LEAD_CELLS);
   for (size_t i = 0; i < VS_MAX(all->count, 1) && i <= BARS_MOST_CONDITIONS; i++) {
-    const char *words = vs_svg_words(canvas, all->count ? &all->children[i] : all);
+    vs_buffer text = vs_buffer_in(canvas->pool);
+    vs_say_rule(&text, canvas->schema, all->count ? &all->children[i] : all);
+    const char *words = vs_svg_string(&text);
     vs_svg_text(canvas, x - 8, y, "text-anchor='end'",
                 i                ? "and"
                 : rule->predicts ? "Yes if"

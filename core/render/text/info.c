@@ -129,8 +129,9 @@ static void info_provenance(vs_buffer *buffer, const vs_model *model) {
     info_label(buffer, &provenance->label);
     info_notes(buffer, "choice", &provenance->choice, 1, vs_role_of_note(&provenance->choice));
     info_notes(buffer, "notes", notes->items, notes->count, VS_REMARK);
-    if (model->format > 1) info_leaks(buffer, notes);
   }
+  bool examined = provenance->label.column || vs_model_summary(model).findings;
+  if (examined && model->format > 1) info_leaks(buffer, notes);
   vs_json_next(buffer, "left_out");
   vs_put(buffer, "[");
   for (size_t i = 0; i < notes->count && vs_work(buffer->pool->context, 500); i++) {

@@ -20,8 +20,9 @@ static const struct {
   /* Reasons of rule sets. */
   {"sure", "{0?No|Yes}"},
   {"leaning", "Undecided, leaning to {0?no|yes}"},
-  {"by_rule", "by rule {0}, because {passes}"},
-  {"by_no_rule", "because no rule for {0?no|yes} applies: the nearest is rule {1}, but {failures}"},
+  {"by_rule", "by rule {0 amount}, because {passes}"},
+  {"by_no_rule", "because no rule for {0?no|yes} applies: the nearest is rule {1 amount}, but "
+    "{failures}"},
   {"without_rules", "as for every row, because no rule was found"},
   {"unfamiliar", "; there was no training row in which {predicate}"},
   {"rows_like_it", "; of training rows like it, {0 amount} in {1 amount} were {2?no|yes}"},

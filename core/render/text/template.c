@@ -23,7 +23,7 @@ static void template_say_choice(vs_buffer *buffer, const char *choices, double w
 
 static bool template_is(const char *style, const char *name) {
   size_t size = strlen(name);
-  return !strncmp(style, name, size) && style[size] == '}';
+  return *style == *name && !strncmp(style, name, size) && style[size] == '}';
 }
 
 static void template_say_number(vs_buffer *buffer, const char *style, double number,
@@ -38,7 +38,7 @@ static void template_say_number(vs_buffer *buffer, const char *style, double num
     vs_say_amount(buffer, number);
     vs_put(buffer, " ");
     template_say_choice(buffer, style + 1, number != 1);
-  } else if (schema->declaration.weight && number > 0) {
+  } else if (schema->declaration.weight && !schema->declaration.weight->counts_rows && number > 0) {
     vs_put(buffer, "mistakes that weigh ");
     vs_put_real(buffer, number);
   } else {

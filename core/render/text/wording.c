@@ -230,8 +230,12 @@ void vs_say_failures(vs_buffer *buffer, const vs_schema *schema, const vs_predic
 }
 
 static void say_thousands(vs_buffer *buffer, uint64_t count) {
-  if (count >= 1000) say_thousands(buffer, count / 1000);
-  vs_putf(buffer, count >= 1000 ? ",%03u" : "%u", (unsigned)(count % 1000));
+  char room[32], *end = room + sizeof room, *at = end;
+  for (int digits = 0; count || !digits; count /= 10, digits++) {
+    if (digits && digits % 3 == 0) *--at = ',';
+    *--at = (char)('0' + count % 10);
+  }
+  vs_put_bytes(buffer, at, (size_t)(end - at));
 }
 
 void vs_say_count(vs_buffer *buffer, uint64_t count, const char *singular, const char *plural) {
@@ -240,7 +244,7 @@ void vs_say_count(vs_buffer *buffer, uint64_t count, const char *singular, const
 }
 
 void vs_say_amount(vs_buffer *buffer, double amount) {
-  if (amount >= 9.95 && amount < VS_EXACT_BELOW)
+  if ((amount >= 9.95 || (amount >= 0 && amount == floor(amount))) && amount < VS_EXACT_BELOW)
     say_thousands(buffer, (uint64_t)round(amount));
   else
     vs_put_real(buffer, amount >= 0.05 && amount < 10 ? round(10 * amount) / 10 : amount);
