@@ -11,6 +11,8 @@
 /* The share of a condition's nats that the search charges. The test of the condition, which counts
 ** the rows that it leaves out too, charges them all. */
 #define DISCOVERY_PENALTY 0.5
+/* The evidence that a condition needs beyond its description: odds of 7 to 1 against chance. */
+#define DISCOVERY_CONDITION_NATS 2
 /* Conjunctions of one search that are refitted and tested before it is given up. */
 #define DISCOVERY_ATTEMPTS 4
 /* With more of their union in common (Jaccard's index), two segments are one finding. */
@@ -28,10 +30,13 @@ typedef struct {
   vs_grower grower;
   size_t max_conditions, width;
   double min_rows;
+  double search_nats; /* that a conjunction needs beyond its description */
   vs_candidate *candidates;
   vs_discovery *list;
   size_t count;
   uint64_t *rows[2]; /* for the best outcome of a round, and for its rival */
+  uint64_t *telling; /* see discovery_prune() */
+  double evidence;   /* for the rule that was tested last */
 } discovery_job;
 
 static double discovery_option(const vs_study *study, vs_option_name name, double otherwise) {
@@ -52,15 +57,42 @@ static double discovery_rows(const discovery_job *job) {
   return floor(counted.right + counted.wrong + 0.5);
 }
 
-/* Tests the grower's rule given the strata, and starts its margin. */
+static double discovery_evidence(discovery_job *job, const vs_discovery *found,
+                                 const uint64_t *rows) {
+  return vs_strata_evidence(&job->study->strata, &job->question->responses[found->response], rows,
+                            found->sign);
+}
+
+/* Tests the grower's rule given the strata. */
 static bool discovery_is_surprising(discovery_job *job, vs_discovery *found) {
   const vs_grower *grower = &job->grower;
-  double evidence =
-      vs_strata_evidence(&job->study->strata, &job->question->responses[found->response],
-                         grower->passing, found->sign);
-  found->reach = discovery_z(vs_conjunction_nats(grower->dataset, &grower->rule) + VS_SIGNAL_NATS);
-  found->margin = discovery_z(evidence) - found->reach;
+  job->evidence = discovery_evidence(job, found, grower->passing);
+  found->reach =
+      discovery_z(vs_conjunction_nats(grower->dataset, &grower->rule) + job->search_nats);
+  found->margin = discovery_z(job->evidence) - found->reach;
   return found->margin > 0;
+}
+
+/* Whether the first segment is sought by its quality, and this is the search for it. */
+static bool discovery_seeks_largest(const discovery_job *job) {
+  return job->question->largest_first && job->study->strata.count == 1;
+}
+
+/* The score favours the rows where two findings meet. So the condition that adds least evidence is
+** dropped, unless it pays for its description. Returns whether one was. */
+static bool discovery_widen(discovery_job *job, const vs_discovery *found) {
+  vs_grower *grower = &job->grower;
+  size_t needless = SIZE_MAX;
+  double most = job->evidence;
+  for (size_t i = 0;
+       grower->rule.count > 1 && !discovery_seeks_largest(job) && i < grower->rule.count; i++) {
+    vs_grower_without(grower, i);
+    double evidence = discovery_evidence(job, found, grower->rest) +
+                      vs_condition_nats(grower->dataset, &grower->rule.conditions[i]);
+    if (evidence > most) most = evidence, needless = i;
+  }
+  if (needless != SIZE_MAX) vs_grower_drop(grower, needless);
+  return needless != SIZE_MAX;
 }
 
 /* Tests each condition on the rows that the others leave, without strata, so that it is seen to
@@ -74,43 +106,63 @@ static double discovery_weakest(discovery_job *job, const vs_discovery *found, s
         vs_contrast_evidence(&job->study->strata, &job->question->plain[found->response],
                              grower->passing, grower->rest, found->sign);
     double margin = discovery_z(evidence) -
-                    discovery_z(vs_condition_nats(grower->dataset, &grower->rule.conditions[i]));
+                    discovery_z(vs_condition_nats(grower->dataset, &grower->rule.conditions[i]) +
+                                DISCOVERY_CONDITION_NATS);
     if (margin < least) least = margin, *weakest = i;
   }
   return least;
 }
 
-/* Drops the conditions of a surprising rule that do not earn their place. Returns whether what is
-** left is still surprising. */
+/* Has the grower judge its rule on these rows alone. */
+static void discovery_open(vs_grower *grower, const uint64_t *rows) {
+  if (!memcmp(grower->open, rows, grower->dataset->words * sizeof *rows)) return;
+  memcpy(grower->open, rows, grower->dataset->words * sizeof *rows);
+  vs_grower_load(grower, &grower->rule);
+}
+
+/* Replaces or drops the conditions of a surprising rule that do not earn their place, and returns
+** whether it is still surprising.
+**
+** Such a condition mostly cuts out an earlier segment, whose rows would only add noise to the
+* score.
+** So they stay out of `telling`, the rows by which the other conditions are refitted. */
 static bool discovery_prune(discovery_job *job, vs_discovery *found) {
   vs_grower *grower = &job->grower;
-  size_t weakest = 0;
-  double margin;
-  bool changed = false;
-  while ((margin = discovery_weakest(job, found, &weakest)) < 0) {
-    if (grower->rule.count == 1) return false;
-    vs_grower_drop(grower, weakest);
-    grower->max_conditions = grower->rule.count;
-    vs_refit_rule(grower, true);
-    changed = true;
+  vs_dataset *dataset = grower->dataset;
+  memcpy(job->telling, dataset->all, dataset->words * sizeof *job->telling);
+  while (vs_ok(dataset->pool->context)) {
+    size_t weakest = 0;
+    const double margin = discovery_weakest(job, found, &weakest);
+    if (margin < 0 && grower->rule.count > 1) {
+      dataset->features[grower->rule.conditions[weakest].feature - dataset->features].barred = true;
+      vs_bits_and(job->telling, job->telling, grower->held[weakest], dataset->words);
+      vs_grower_drop(grower, weakest);
+      discovery_open(grower, job->telling);
+      vs_refit_rule(grower, true);
+      discovery_open(grower, dataset->all);
+    } else if (margin < 0 || !discovery_widen(job, found)) {
+      found->margin = VS_MIN(found->margin, margin);
+      break;
+    }
+    discovery_is_surprising(job, found);
   }
-  if (changed && !discovery_is_surprising(job, found)) return false;
-  found->margin = VS_MIN(found->margin, margin);
-  return discovery_rows(job) >= job->min_rows;
+  for (size_t f = 0; f < dataset->feature_count; f++) dataset->features[f].barred = false;
+  return found->margin > 0 && discovery_rows(job) >= job->min_rows;
 }
 
+/* Rounds the bounds of a rule that has been pruned, unless that leaves it too few rows. */
 static void discovery_round_bounds(discovery_job *job) {
   vs_grower *grower = &job->grower;
-  for (size_t i = 0; i < grower->rule.count; i++) {
-    const vs_condition exact = grower->rule.conditions[i];
-    vs_round_threshold(grower, i, false);
-    if (discovery_rows(job) < job->min_rows) vs_grower_put(grower, i, &exact);
-  }
+  const vs_conjunction exact = grower->rule;
+  discovery_open(grower, job->telling);
+  for (size_t i = 0; i < grower->rule.count; i++) vs_round_threshold(grower, i, false);
+  discovery_open(grower, grower->dataset->all);
+  if (discovery_rows(job) < job->min_rows) vs_grower_load(grower, &exact);
 }
 
-static void discovery_take(const discovery_job *job, discovery_outcome *outcome) {
+static void discovery_take(const discovery_job *job, double value, discovery_outcome *outcome) {
   outcome->found.rule = job->grower.rule;
-  outcome->value = vs_grower_value(&job->grower);
+  outcome->value = value;
   memcpy(outcome->found.rows, job->grower.passing, job->grower.dataset->words * sizeof(uint64_t));
 }
 
@@ -149,12 +201,12 @@ static size_t discovery_candidates(discovery_job *job) {
   return count;
 }
 
-/* The best surprising conjunction under the grower's objective, unless none has a chance to reach
-** the value `floor`. `outcome` comes with its response, sign and room for its rows. */
-static void discovery_search(discovery_job *job, double floor, discovery_outcome *outcome) {
+/* Finds the best surprising conjunction under the grower's objective. `outcome` comes with its
+** response, its sign and room for its rows. */
+static void discovery_search(discovery_job *job, discovery_outcome *outcome) {
   vs_grower *grower = &job->grower;
   const size_t count = discovery_candidates(job);
-  for (size_t i = 0, attempts = 0; i < count && job->candidates[i].value >= floor; i++) {
+  for (size_t i = 0, attempts = 0; i < count; i++) {
     /* The score knows less than the test, so the shortest are tried in any case. */
     const vs_conjunction *rule = &job->candidates[i].rule;
     if (attempts++ >= DISCOVERY_ATTEMPTS && rule->count > 1) continue;
@@ -162,10 +214,11 @@ static void discovery_search(discovery_job *job, double floor, discovery_outcome
     grower->max_conditions = job->max_conditions;
     if (attempts <= DISCOVERY_ATTEMPTS) vs_refit_rule(grower, true);
     if (!discovery_is_surprising(job, &outcome->found)) continue;
-    if (!outcome->found.rule.count) discovery_take(job, outcome);
+    const double value = vs_grower_value(grower);
+    if (!outcome->found.rule.count) discovery_take(job, value, outcome);
     if (!discovery_prune(job, &outcome->found)) continue;
     discovery_round_bounds(job);
-    discovery_take(job, outcome);
+    discovery_take(job, value, outcome);
     outcome->listed = discovery_is_worth_listing(job, &outcome->found);
     return;
   }
@@ -197,10 +250,10 @@ static void discovery_try(discovery_job *job, vs_objective objective, size_t res
   objective.skew = 0;
   job->grower.objective = objective;
   /* Without skew the score is the square of that quality. */
-  bool by_quality = job->question->largest_first && job->study->strata.count == 1 && skew > 0;
-  if (by_quality) discovery_search(job, -INFINITY, &rival);
+  bool by_quality = discovery_seeks_largest(job) && skew > 0;
+  if (by_quality) discovery_search(job, &rival);
   job->grower.objective.skew = skew;
-  if (!rival.listed) discovery_search(job, -INFINITY, &rival);
+  if (!rival.listed) discovery_search(job, &rival);
   if (discovery_prefers(job, &rival, best)) *best = rival;
 }
 
@@ -227,9 +280,15 @@ static bool discovery_begin(discovery_job *job, size_t max_segments) {
       (size_t)VS_MIN(discovery_option(study, VS_OPTION_MAX_CONDITIONS, DISCOVERY_CONDITIONS),
                      VS_MAX_RULE_CONDITIONS);
   job->min_rows = discovery_option(study, VS_OPTION_MIN_ROWS, job->question->min_rows);
+  /* Descriptions allow for the conjunctions of one length, on one response and in one direction. */
+  const vs_question *question = job->question;
+  job->search_nats =
+      VS_SIGNAL_NATS + vs_ln((double)(job->max_conditions * question->response_count) *
+                             (question->high + question->low));
   job->candidates = VS_NEW(study->pool, vs_candidate, 2 * job->width * job->max_conditions);
   job->list = VS_NEW(study->pool, vs_discovery, max_segments);
   for (size_t i = 0; i < VS_COUNT(job->rows); i++) job->rows[i] = vs_dataset_row_set(dataset);
+  job->telling = vs_dataset_row_set(dataset);
   if (!vs_grower_begin(dataset, &job->grower)) return false;
   memcpy(job->grower.open, dataset->all, dataset->words * sizeof *dataset->all);
   return true;
