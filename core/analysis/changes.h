@@ -24,9 +24,8 @@ typedef struct {
 bool vs_parse_measure(vs_pool *pool, const char *text, vs_aggregate *aggregate, const char **label);
 
 /* Uses up a problem of two sources. Returns the whole and then the segments, the most unexpected
-** first. They live in the pool of its examples, and test the features of the study's schema. NULL
-* on
-** failure. */
+** first. They live in the pool of its examples, and test the features of the study's schema.
+** NULL on failure. */
 vs_change *vs_find_changes(vs_problem *problem, vs_aggregate aggregate, vs_study *study,
                            size_t *count);
 

@@ -9,10 +9,9 @@
 **     the rows next to a bound of a rule set           the bound may be misplaced
 **     the rows that no rule covers                     the concept may have another case
 **
-** A stratum's share of the draws does not depend on its size, and that of a rule falls as examples
-** bear it out. The draw is seeded by the rows' ids and the count of examples, so it can be
-* repeated,
-** and each new label gives a new one. */
+** A stratum's share of the draws does not depend on its size, and that of a rule falls as
+** examples bear it out. The draw is seeded by the rows' ids and the count of examples, so it can
+** be repeated, and each new label gives a new one. */
 #ifndef VS_ANALYSIS_CHECKS_H
 #define VS_ANALYSIS_CHECKS_H
 

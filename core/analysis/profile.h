@@ -1,6 +1,5 @@
 /* The profile of a table: for each column, how it is read, whether it is used, and how much it
-* alone
-** tells about the label. */
+** alone tells about the label. */
 #ifndef VS_ANALYSIS_PROFILE_H
 #define VS_ANALYSIS_PROFILE_H
 

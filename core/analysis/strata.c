@@ -100,7 +100,7 @@ vs_objective vs_strata_measure(vs_strata *strata, const vs_response *response) {
   vs_dataset *dataset = strata->dataset;
   strata_sum(strata, response, dataset->all, strata->moments);
   /* Until a test needs it, the scratch holds each stratum's mean as `sum` and variance as
-   * `squares`. */
+  ** `squares`. */
   vs_moments *expected = strata->inside;
   double size = 0, variance = 0, third = 0, least = INFINITY;
   for (size_t s = 0; s < strata->count; s++) {

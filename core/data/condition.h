@@ -37,8 +37,7 @@ void vs_condition_rows(vs_dataset *dataset, const vs_condition *condition, uint6
                        uint64_t *spare);
 
 /* Makes one value set of two on the same feature, and returns whether it could. Its cost is
- * infinite if
- ** it has too many values to name. */
+** infinite if it has too many values to name. */
 bool vs_condition_absorb(vs_condition *condition, const vs_condition *other);
 
 /* The nats that it takes to single a condition out among all that could have been tried. */

@@ -46,8 +46,8 @@ double vs_significance(vs_observed richer, vs_observed poorer);
 
 /* Minus the logarithm of the chance that a sum exceeds its mean by `excess`, which is positive.
 ** `skew` is its third cumulant over its variance, or zero if that is negative. It is Bennett's
-* bound,
-** for the Poisson distribution with those moments; without skew, half the square of the z-score. */
+** bound, for the Poisson distribution with those moments; without skew, half the square of the
+** z-score. */
 double vs_tail_evidence(double excess, double variance, double skew);
 
 #endif

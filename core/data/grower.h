@@ -83,13 +83,11 @@ typedef struct {
 size_t vs_beam_search(vs_grower *grower, size_t width, vs_candidate *found);
 
 /* For VS_NET_REWARD. Adds the most promising conditions until the rule is pure, keeps its best
-* beginning, and refits
-** that. Returns whether the rule is then worth its penalty. */
+** beginning, and refits that. Returns whether the rule is then worth its penalty. */
 bool vs_grow_rule(vs_grower *grower);
 
 /* For VS_NET_REWARD. Moves bound number `at` from the edge of a bin to the best value nearby, if
-* that gains enough.
-** Returns whether it did. */
+** that gains enough. Returns whether it did. */
 bool vs_refine_threshold(vs_grower *grower, size_t at);
 
 /* Moves bound number `at` to a round number. If `exactly`, no open row changes sides for the worse;

@@ -1,11 +1,9 @@
 /* Target leakage: columns that give the label away, as a reason for leaving does for who left.
- * Rules
- ** that use one are right and useless, since it is known only afterwards. Only the user can tell,
- * so
- ** such a column stays in, and gets a caution. It is suspected if
- **
- **   - it is filled in for a good part of one class, and next to never for the other; or
- **   - on a large table its values alone, or one threshold on them, are almost always right. */
+** Rules that use one are right and useless, since it is known only afterwards. Only the user can
+** tell, so such a column stays in, and gets a caution. It is suspected if
+**
+**   - it is filled in for a good part of one class, and next to never for the other; or
+**   - on a large table its values alone, or one threshold on them, are almost always right. */
 #ifndef VS_DATA_LEAKS_H
 #define VS_DATA_LEAKS_H
 

@@ -71,8 +71,7 @@ const char *vs_packer_name(vs_structure structure);
 bool vs_unpack(vs_pool *pool, const vs_value *packed, size_t *width, vs_instance *instance);
 
 /* The common case of a vs_row, in one pass: it has all of `names`, in their order and case. Puts
-* the
-** value of each in `row`, at its entry in `places`. Returns false for any other case. */
+** the value of each in `row`, at its entry in `places`. Returns false for any other case. */
 bool vs_unpack_named(vs_context *context, const vs_value *packed, const vs_value *names,
                      const uint16_t *places, size_t count, vs_value *row);
 

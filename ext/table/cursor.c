@@ -173,8 +173,8 @@ static int cursor_result_model(vs_table *table, table_cursor *cursor, sqlite3_co
 
 /* UPDATE reads the columns that it leaves alone, to pass them back. With a FROM clause SQLite
 ** 3.40 does not say so, and would keep a copy of the model for each row. But then it reads
-* vs_internal, which
-** nothing else does, just before vs_model. An empty blob stands in for the model. */
+** vs_internal, which nothing else does, just before vs_model. An empty blob stands in for the
+** model. */
 int vs_table_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int column) {
   table_cursor *cursor = (table_cursor *)base;
   vs_table *table = (vs_table *)base->pVtab;

@@ -1,9 +1,8 @@
 /* Restates a set of rules for the other class.
 **
-** A row escapes a set of rules by failing a condition of each. So a rule for the other class is a
-** hitting set: negated conditions, at least one from each rule. There can be exponentially many,
-* and
-** only those that it takes to cover the examples are made. */
+** A row escapes a set of rules by failing a condition of each. So a rule for the other class is
+** a hitting set: negated conditions, at least one from each rule. There can be exponentially
+** many, and only those that it takes to cover the examples are made. */
 #include "families/rules/search.h"
 
 static vs_condition complement_condition(const vs_dataset *dataset, vs_condition condition) {

@@ -113,9 +113,9 @@ static bool concept_get_rules(vs_reader *reader, vs_pool *pool, vs_rules_concept
   return vs_ok(reader->context);
 }
 
-/* Each rule must have a group that takes all its rows, ahead of the groups of no rule, and the last
-** of those must take the rest. So every row has a group, and one that agrees with the prediction.
-* */
+/* Each rule must have a group that takes all its rows, ahead of the groups of no rule, and the
+** last of those must take the rest. So every row has a group, and one that agrees with the
+** prediction. */
 static bool concept_get_groups(vs_reader *reader, vs_pool *pool, vs_rules_concept *learnt) {
   learnt->group_count = (size_t)vs_get_varint(reader, CONCEPT_MOST_GROUPS);
   learnt->groups = VS_NEW(pool, vs_rules_group, learnt->group_count);

@@ -1,10 +1,9 @@
 /* A learnt rule set, as it is stored.
 **
-** The rules predict one class, and a row that matches none gets the other. For verdicts and votes
-** the rows fall into *groups*: a row belongs to the first whose condition it satisfies. Each rule
-** has a group, the most precise rule first, and so have the rows of no rule; ahead of each may come
-* parts of it that were found
-** to be surer or less sure than the rest. */
+** The rules predict one class, and a row that matches none gets the other. For verdicts and
+** votes the rows fall into *groups*: a row belongs to the first whose condition it satisfies.
+** Each rule has a group, the most precise rule first, and so have the rows of no rule; ahead of
+** each may come parts of it that were found to be surer or less sure than the rest. */
 #ifndef VS_FAMILIES_RULES_CONCEPT_H
 #define VS_FAMILIES_RULES_CONCEPT_H
 

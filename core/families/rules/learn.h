@@ -31,13 +31,12 @@ double vs_group_doubt(double cost, double error_rate);
 /* Whether a prediction is also a verdict, given its share of a group's rows and its vote. */
 bool vs_group_is_sure(double share, double vote, double confidence);
 
-/* A handful of examples cannot show where a concept ends: "size is not 33" fits six documents and
-** one rejection, and covers every other file in the world. So if no conjunction fits them, the
-* rules
-** stay inside S, the conjunction of what the positives share.
+/* A handful of examples cannot show where a concept ends: "size is not 33" fits six documents
+** and one rejection, and covers every other file in the world. So if no conjunction fits them,
+** the rules stay inside S, the conjunction of what the positives share.
 **
-** If that is the case, sets `shared` to S, takes the negatives that it explains out of the sample,
-** and returns true. Returns false otherwise, and on failure. */
+** If that is the case, sets `shared` to S, takes the negatives that it explains out of the
+** sample, and returns true. Returns false otherwise, and on failure. */
 bool vs_keep_to_shared(vs_pool *pool, const vs_schema *schema, vs_sample *sample,
                        vs_predicate *shared);
 

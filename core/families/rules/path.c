@@ -192,7 +192,7 @@ static void path_look_further(path_job *path) {
 }
 
 /* Noise offers more accidents to fit, and the parts of a noisy set have to prove themselves in
- * full. */
+** full. */
 static double path_strictness(vs_search *search) {
   return VS_MIN(PATH_LEAST_STRICTNESS + vs_search_noise(search), 1);
 }
@@ -239,10 +239,9 @@ static bool path_fit(path_job *path) {
   return search->set.count > 0;
 }
 
-/* "Two of these must hold" is a few short rules for no, and many long ones for yes, each with too
- * few
- ** rows to show. So on a small table the class that was not asked for is searched too, and if its
- ** rules are far better they are restated. */
+/* "Two of these must hold" is a few short rules for no, and many long ones for yes, each with
+** too few rows to show. So on a small table the class that was not asked for is searched too,
+** and if its rules are far better they are restated. */
 static void path_try_other_class(path_job *path, double positive_weight) {
   vs_search *search = path->search;
   const bool *may_predict = path->choice->may_predict;

@@ -118,7 +118,7 @@ static void scorecard_offer(scorecard_step *best, scorecard_sum in, scorecard_su
 }
 
 /* Cuts the bins in two: those of numbers in their own order, and those of a category by their
- * steps. */
+** steps. */
 static scorecard_step scorecard_best_step(scorecard_job *job, const vs_binned_feature *feature,
                                           const scorecard_sum *sums) {
   const vs_bins *bins = &feature->bins;
