@@ -5,8 +5,8 @@
 /* Whether the text is one string in single quotes, and nothing more. */
 static bool layout_is_string(const char *text) {
   if (*text != '\'') return false;
-  for (text++; *text; text++)
-    if (*text == '\'' && *++text != '\'') return !*text;
+  for (text++; *text; text += *text == '\'' ? 2 : 1)
+    if (*text == '\'' && text[1] != '\'') return !text[1];
   return false;
 }
 

@@ -444,7 +444,8 @@ static void models_check_one(models_job *job) {
   models_load_stored(job);
   int64_t last = job->blob.type ? job->last_rowid : INT64_MAX;
   vs_learner *fresh = vs_learner_new(&job->pool, &job->table->candidates.first);
-  if (fresh) models_feed(job, INT64_MIN, last, fresh, NULL);
+  if (!fresh) return;
+  models_feed(job, INT64_MIN, last, fresh, NULL);
   if (!job->blob.type || !vs_ok(job->context)) return;
   const vs_model *stored = models_decode(job);
   if (models_excuse(job->table) && !(stored && models_agree(job, stored, fresh)))

@@ -128,7 +128,8 @@ static const struct {
     "those matters. A scene is ruled out if it"},
   {"link_fails", "{0?lacks|has} ({predicate})"},
   {"unexcluded", "The description cannot exclude {0 near miss|near misses}; check the labels, add "
-    "the links that tell them from the positives, or add a positive example with no spare parts:"},
+    "the links that tell them from the positives, declare attributes such as colour, or add a "
+    "positive example with no spare parts:"},
   {"near_miss", "{{children}{0?|, ...}}{1?| matches it in full}"},
 };
 /* clang-format on */
