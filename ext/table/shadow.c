@@ -24,9 +24,8 @@ static const struct {
 
 /* Templates. $0 to $3 are the tables above. The value of column c is parameter c + 3.
 **
-**     $R   the column of rowids          $U   defines the copies of partition columns, and the
-* index
-**     $N   the names of the others       $I   a condition that finds a partition through the index
+**     $R   the column of rowids          $U   the copies of partition columns, and their index
+**     $N   the names of the others       $I   a condition that finds a partition by that index
 **     $V   the values of a new row       $P   one that then leaves out the rows of others
 **     $S   the table of the schema */
 #define SHADOW_DEFINE_CONTENT "$0($R INTEGER PRIMARY KEY, $N$U)"
