@@ -2,6 +2,7 @@
 #include "analysis/validation.h"
 #include "language/literal.h"
 #include "register.h"
+#include "source/follow.h"
 #include "source/model.h"
 
 #define EVALUATION_DEFAULT_FOLDS 5
@@ -20,6 +21,7 @@ typedef struct {
   size_t weight_place;    /* SIZE_MAX if every row counts once */
   evaluation_key keys[2]; /* the group and the time */
   vs_example example;     /* its values are the reader's */
+  vs_follower *follower;  /* NULL unless the folds are to choose related features */
   bool labelled;          /* whether any row has been */
 } evaluation;
 
@@ -77,7 +79,10 @@ static bool evaluation_read_table(evaluation *job, vs_examples *table) {
     key->place = vs_source_need(source, key->name, "which was named to choose the folds");
     vs_examples_begin(source->pool, 1, false, &key->values);
   }
-  if (!evaluation_need_weight(job, role) ||
+  const vs_declaration *declaration = &reader->model->schema.declaration;
+  if (declaration->options[VS_OPTION_FOLLOW].given && vs_ok(source->pool->context))
+    job->follower = vs_follow_open(source, declaration, source->header.names[reader->label], NULL);
+  if (!vs_ok(source->pool->context) || !evaluation_need_weight(job, role) ||
       !vs_examples_begin(source->pool, width, job->weight_place != SIZE_MAX, table) ||
       !vs_source_seek(source, NULL))
     return false;
@@ -86,9 +91,11 @@ static bool evaluation_read_table(evaluation *job, vs_examples *table) {
       job->example.instance.values[c] = source->row[reader->places[c]];
     for (evaluation_key *key = job->keys; key < job->keys + VS_COUNT(job->keys); key++)
       if (key->name) vs_examples_add(&key->values, &(vs_example){{&source->row[key->place], 1}});
+    if (job->follower) vs_follow_keep(job->follower, source);
     if (!vs_examples_add(table, &job->example)) return vs_source_blame_row(source);
   }
-  return vs_ok(source->pool->context);
+  return vs_ok(source->pool->context) &&
+         (!job->follower || vs_follow_finish(job->follower, NULL, table->count));
 }
 
 /* Reads a number of folds, or options. Returns the number, or zero after failing. */
@@ -125,7 +132,8 @@ static void evaluation_by_folds(evaluation *job, vs_cursor *cursor, vs_scores *s
                               .groups = group->name ? &group->values : NULL,
                               .times = time->name ? &time->values : NULL,
                               .group_name = group->name,
-                              .time_name = time->name};
+                              .time_name = time->name,
+                              .related = job->follower ? &job->follower->graph : NULL};
   vs_cross_validate(job->reader.model, &validation, scores);
 }
 

@@ -45,13 +45,14 @@ static uint64_t folds_cards(const vs_folds *folds, size_t row) {
 }
 
 /* Gives each row an item whose key is its label, in the top bit, and a hash of its canonical
-* values.
-** Items that tie are equal rows, so it does not matter which goes where. */
+ * values.
+ ** Items that tie are equal rows, so it does not matter which goes where. */
 static bool folds_hash_rows(folds_job *job) {
   const vs_examples *examples = job->folds->examples;
   vs_pool text = vs_pool_for(job->scratch->context);
   for (size_t row = 0; row < job->count && vs_work(text.context, 10 * examples->width); row++) {
-    uint64_t hash = VS_WEIGHT_ONE;
+    const vs_graph *related = job->validation->related;
+    uint64_t hash = related ? vs_related_example_hash(&related->database, row) : VS_WEIGHT_ONE;
     for (size_t c = 0; c < job->declaration->column_count; c++) {
       vs_value value = vs_cell_value(&examples->columns[c], examples->columns[c].cells[row]);
       vs_column_read(&job->declaration->columns[c], &value, &text);

@@ -9,7 +9,7 @@
 #ifndef VS_ANALYSIS_FOLDS_H
 #define VS_ANALYSIS_FOLDS_H
 
-#include "language/examples.h"
+#include "data/related/graph.h"
 
 /* Rows to validate on, and how. All is borrowed. */
 typedef struct {
@@ -18,6 +18,7 @@ typedef struct {
   /* NULL, or a table of one raw column with a value for each example, and that column's name. */
   vs_examples *groups, *times;
   const char *group_name, *time_name;
+  vs_graph *related; /* NULL, or a complete graph with the same examples */
 } vs_validation;
 
 /* The pool that they were made in owns the array. */

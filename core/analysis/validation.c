@@ -1,6 +1,7 @@
 #include "analysis/validation.h"
 
 #include "base/limits.h"
+#include "data/related/choose.h"
 #include "model/bind.h"
 #include "model/fit.h"
 
@@ -70,15 +71,37 @@ static void validation_run_fold(const validation_job *job, uint64_t fold, vs_sco
   vs_model_close(&model);
 }
 
+/* The choice of related features looks at labels, so it must not see those that the fold is scored
+** on. */
+static void validation_run_related_fold(validation_job job, vs_graph *graph, uint64_t fold,
+                                        vs_scores *scores) {
+  vs_pool pool = vs_pool_for(scores->pool->context);
+  vs_examples widened = *job.examples;
+  vs_target target = {VS_TARGET_BINARY, VS_NEW(&pool, double, widened.count)};
+  int64_t weight;
+  for (size_t row = 0; target.answers && row < widened.count; row++)
+    target.answers[row] =
+        vs_fold_takes(&job.folds, fold, row, false, &weight) ? (double)widened.positive[row] : NAN;
+  widened.pool = &pool;
+  job.examples = &widened;
+  if (target.answers && vs_add_related_features(graph, &target, &job.recipe, &widened, NULL))
+    validation_run_fold(&job, fold, scores);
+  vs_pool_clear(&pool);
+}
+
 bool vs_cross_validate(const vs_model *model, const vs_validation *validation, vs_scores *scores) {
   const vs_examples *examples = validation->examples;
   vs_pool pool = vs_pool_for(examples->pool->context);
-  validation_job job = {.examples = examples,
-                        .row = VS_NEW(&pool, vs_value, examples->width + VS_MAX_DERIVED)};
+  validation_job job = {
+      .examples = examples,
+      .row = VS_NEW(&pool, vs_value, examples->width + VS_MAX_RELATED_FEATURES + VS_MAX_DERIVED)};
   if (job.row && validation_copy_recipe(&job, model, &pool) &&
       vs_make_folds(&pool, &job.recipe, validation, &job.folds))
     for (uint64_t fold = 0; fold < job.folds.count && vs_ok(pool.context); fold++) {
-      validation_run_fold(&job, fold, scores);
+      if (validation->related)
+        validation_run_related_fold(job, validation->related, fold, scores);
+      else
+        validation_run_fold(&job, fold, scores);
       vs_scores_end_model(scores);
     }
   vs_pool_clear(&pool);

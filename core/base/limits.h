@@ -5,6 +5,8 @@
 #define VS_MAX_COLUMNS 1000
 /* Of derived features that one model tests. */
 #define VS_MAX_DERIVED 1000
+/* Along foreign keys. */
+#define VS_MAX_STEPS 5
 #define VS_MAX_DECLARATION_BYTES (16 * 1024 * 1024)
 #define VS_MAX_TREE_DEPTH 64
 #define VS_MAX_MODEL_BYTES (900 * 1000 * 1000)

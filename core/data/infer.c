@@ -242,8 +242,8 @@ vs_inference vs_infer(vs_pool *pool, const vs_examples *table, size_t column, vs
                       table->count, entry->name, vs_naming_of(entry->name),
                       hints};
   bool declared = entry->kind != VS_UNDECLARED;
-  vs_inference inference = infer_left_out("primary_key");
-  if ((!hints.primary || hints.wanted) && vs_survey_take(&survey))
+  vs_inference inference = infer_left_out(hints.primary ? "primary_key" : "foreign_key");
+  if ((!(hints.primary || hints.links) || hints.wanted) && vs_survey_take(&survey))
     inference = declared ? infer_format(&survey, entry) : infer_kind(&survey);
   vs_pool_clear(&scratch);
   inference.note.column = entry->name;

@@ -12,6 +12,7 @@
 typedef struct {
   bool nocase;             /* it is declared NOCASE */
   bool primary;            /* it is the table's primary key */
+  bool links;              /* it is part of a foreign key that is followed */
   bool wanted;             /* the user named it, so it is never left out */
   bool derives;            /* features are derived, so it may be text or json */
   bool two_sources;        /* its rows are those of two sources, so a counter may start again */

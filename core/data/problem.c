@@ -22,8 +22,9 @@ struct vs_loader {
   size_t conditions;       /* how many of those may be conditions */
   vs_value *row;
   vs_examples table;
-  size_t first_count; /* rows of the table that are the first of two sources */
-  double label_sum;   /* of those that are numbers */
+  size_t first_count;                     /* rows of the table that are the first of two sources */
+  size_t *row_places, row_place_capacity; /* as in a problem */
+  double label_sum;                       /* of those that are numbers */
   uint64_t skipped, headers;
   vs_inference *unsettled; /* of the columns that their values do not settle */
   size_t unsettled_count;
@@ -117,11 +118,13 @@ bool vs_loader_add(vs_loader *loader, const vs_value *row, const vs_value *id) {
     if (row[place].type == VS_NUMBER) loader->label_sum += row[place].number;
   }
   vs_examples *table = &loader->table;
+  size_t before = (size_t)(table->count + loader->skipped + loader->headers);
+  if (request->given.options[VS_OPTION_FOLLOW].given &&
+      VS_RESERVE(loader->pool, loader->row_places, loader->row_place_capacity, table->count + 1))
+    loader->row_places[table->count] = before;
   for (size_t c = 0; c < table->width; c++) loader->row[c] = row[loader->places[c]];
   loader->row[loader->conditions + LOADER_ID] =
-      request->with_ids || id->type == VS_NUMBER
-          ? *id
-          : vs_integer((int64_t)(table->count + loader->skipped + loader->headers + 1));
+      request->with_ids || id->type == VS_NUMBER ? *id : vs_integer((int64_t)before + 1);
   return vs_examples_add(table, &(vs_example){{loader->row, table->width}});
 }
 
@@ -192,6 +195,7 @@ static bool loader_read_target(vs_loader *loader, vs_problem *problem) {
   for (size_t row = 0, to = 0; row < table->count; row++) {
     if (isnan(answers[row])) continue;
     table->positive[to] = answers[row] == 1;
+    if (loader->row_places) loader->row_places[to] = loader->row_places[row];
     answers[to++] = answers[row];
   }
   loader->skipped += table->count - kept;
@@ -329,6 +333,7 @@ bool vs_loader_finish(vs_loader *loader, vs_problem *problem) {
                  VS_NOTE("repeated_headers", NULL, vs_integer((int64_t)loader->headers)));
   problem->examples = loader->table;
   problem->ids = loader->table.columns[loader->conditions + LOADER_ID];
+  problem->places = loader->row_places;
   problem->skipped = loader->skipped;
   problem->first_count = loader->first_count;
   return vs_ok(context);

@@ -17,9 +17,10 @@ typedef struct {
   vs_examples examples;
   vs_target target;
   vs_provenance provenance;
-  vs_example_column ids;          /* by example; see `with_ids` */
-  uint64_t skipped;               /* rows without a label */
-  size_t label_place;             /* as in the request */
+  vs_example_column ids; /* by example; see `with_ids` */
+  size_t *places;        /* by example, if keys are followed: its place among the rows that came */
+  uint64_t skipped;      /* rows without a label */
+  size_t label_place;    /* as in the request */
   vs_example_column *all_columns; /* with `keeps_all`: raw, by column of the source */
   size_t first_count; /* if there were two sources: the examples of the first, which come first */
 } vs_problem;
@@ -29,10 +30,10 @@ typedef struct {
   unsigned targets; /* the kinds of target that the function takes */
   bool with_ids;    /* without it, an id that is no number is replaced by the row's position */
   vs_header header;
-  const vs_hints *hints; /* by column */
-  vs_label label;        /* as vs_label_parse() left it */
-  size_t label_place;    /* SIZE_MAX if there is no label */
-  vs_value positive;     /* raw; missing if none was given */
+  vs_hints *hints;    /* by column */
+  vs_label label;     /* as vs_label_parse() left it */
+  size_t label_place; /* SIZE_MAX if there is no label */
+  vs_value positive;  /* raw; missing if none was given */
   vs_declaration given;
   /* For a profile: keeps the columns that are left out, and refuses none for its values. */
   bool keeps_all;

@@ -31,6 +31,8 @@ const vs_option_rule *vs_option_rule_for(vs_option_name option) {
       {"rules_for", GIVEN_AS(YES) | GIVEN_AS(NO) | GIVEN_AS(AUTO), false, 0, 0, "yes, no or auto"},
       {"min_rows", GIVEN_AS(NUMBER), true, 1, 1e12, "a whole number from 1"},
       {"derive", GIVEN_AS(ON) | GIVEN_AS(OFF), false, 0, 0, "on or off"},
+      {"follow", GIVEN_AS(NUMBER), true, 1, VS_MAX_STEPS, "a number of steps from 1 to 5"},
+      {"as_of", GIVEN_AS(NAME), false, 0, 0, "the name of a column of dates"},
   };
   return &rules[option];
 }
@@ -57,6 +59,8 @@ bool vs_declaration_complete(vs_pool *pool, vs_declaration *declaration) {
     return vs_fail(pool->context, "there are more than %d columns, the limit; leave some out",
                    VS_MAX_COLUMNS);
   if (!declaration_names_are_distinct(pool->context, declaration)) return false;
+  if (declaration->options[VS_OPTION_AS_OF].given && !declaration->options[VS_OPTION_FOLLOW].given)
+    return vs_fail(pool->context, "as_of cuts related tables by date; add follow=1, or remove it");
   declaration->weight = NULL;
   declaration->column_count = 0;
   for (size_t i = 0; i < declaration->entry_count; i++) {
@@ -160,6 +164,8 @@ static void declaration_put_option(vs_buffer *buffer, const vs_declaration *decl
   vs_putf(buffer, "%s=", vs_option_rule_for(name)->name);
   if (option->given >= VS_GIVEN_AUTO)
     vs_put(buffer, vs_given_word(option->given));
+  else if (option->given == VS_GIVEN_NAME)
+    vs_put_name(buffer, option->name);
   else
     vs_put_declared_value(buffer, &number, spelling);
   if (option->given == VS_GIVEN_PERCENT) vs_put(buffer, "%");

@@ -21,6 +21,8 @@ typedef enum {
   VS_OPTION_RULES_FOR,
   VS_OPTION_MIN_ROWS,
   VS_OPTION_DERIVE,
+  VS_OPTION_FOLLOW,
+  VS_OPTION_AS_OF,
   VS_OPTION_COUNT,
 } vs_option_name;
 
@@ -29,6 +31,7 @@ typedef enum {
   VS_NOT_GIVEN,
   VS_GIVEN_NUMBER,
   VS_GIVEN_PERCENT,
+  VS_GIVEN_NAME,
   VS_GIVEN_AUTO,
   VS_GIVEN_EXACT,
   VS_GIVEN_RULES,
@@ -53,6 +56,7 @@ typedef enum {
 typedef struct {
   vs_given given;
   double number;
+  const char *name; /* of a column */
 } vs_option;
 
 /* What an option accepts. */

@@ -4,6 +4,7 @@
 #include "language/declaration.h"
 #include "language/json_path.h"
 #include "language/numeral.h"
+#include "language/related.h"
 #include "language/substring.h"
 
 #define FEATURE_KIND(kind) (1U << (kind))
@@ -19,7 +20,7 @@ typedef struct {
   size_t arity;
   unsigned takes; /* a bit for each kind that an input may have */
   vs_type argument;
-  vs_kind gives; /* VS_UNDECLARED if that varies, and so is stored */
+  vs_kind gives; /* VS_UNDECLARED if that varies */
 } feature_signature;
 
 static const feature_signature feature_signatures[VS_OPERATION_COUNT] = {
@@ -107,17 +108,20 @@ vs_value vs_derive(const vs_derivation *derivation, const vs_value *row, vs_pool
   }
 }
 
+void vs_put_entry(vs_buffer *buffer, const vs_column *column) {
+  vs_column entry = *column;
+  vs_buffer text = vs_buffer_in(buffer->pool);
+  vs_put_declaration(&text, &(vs_declaration){.entries = &entry, .entry_count = 1}, VS_AS_STORED);
+  vs_put_counted(buffer, vs_buffer_text(&text), text.size);
+}
+
 void vs_put_feature(vs_buffer *buffer, const vs_column *feature) {
   const vs_derivation *derivation = feature->derivation;
   const feature_signature *signature = &feature_signatures[derivation->operation];
   vs_put_varint(buffer, derivation->operation);
   for (size_t i = 0; i < signature->arity; i++) vs_put_varint(buffer, derivation->inputs[i]);
   vs_put_value(buffer, &derivation->argument);
-  if (signature->gives != VS_UNDECLARED) return;
-  vs_column entry = *feature;
-  vs_buffer text = vs_buffer_in(buffer->pool);
-  vs_put_declaration(&text, &(vs_declaration){.entries = &entry, .entry_count = 1}, VS_AS_STORED);
-  vs_put_counted(buffer, vs_buffer_text(&text), text.size);
+  if (derivation->operation == VS_JSON_PATH) vs_put_entry(buffer, feature);
 }
 
 static bool feature_argument_is_sound(const vs_derivation *derivation) {
@@ -127,16 +131,15 @@ static bool feature_argument_is_sound(const vs_derivation *derivation) {
   return argument->type != VS_TEXT || vs_is_search_word(argument);
 }
 
-/* Reads the name and kind of a feature whose operation does not settle them. */
-static bool feature_get_entry(vs_reader *reader, vs_pool *pool, vs_column *feature) {
+bool vs_get_entry(vs_reader *reader, vs_pool *pool, vs_column *column) {
   size_t size;
   const char *text = vs_get_counted(reader, &size);
   vs_declaration entry;
   if (!vs_ok(reader->context) || !vs_declaration_parse(pool, text, size, VS_AS_STORED, &entry) ||
       !vs_require(reader, entry.entry_count == 1 && entry.column_count == 1))
     return false;
-  entry.columns->derivation = feature->derivation;
-  *feature = *entry.columns;
+  entry.columns->derivation = column->derivation;
+  *column = *entry.columns;
   return true;
 }
 
@@ -151,7 +154,12 @@ bool vs_get_feature(vs_reader *reader, vs_pool *pool, const vs_column *inputs, s
   }
   derivation.argument = vs_get_value(reader);
   if (!vs_require(reader, feature_argument_is_sound(&derivation))) return false;
+  if (derivation.operation == VS_PASSED) {
+    const vs_related *related = vs_get_related(pool, &derivation.argument);
+    if (related) *feature = vs_related_feature(pool, related);
+    return vs_ok(reader->context);
+  }
   *feature = vs_derived_feature(pool, inputs, derivation);
-  return signature->gives == VS_UNDECLARED ? feature_get_entry(reader, pool, feature)
-                                           : vs_ok(reader->context);
+  return derivation.operation == VS_JSON_PATH ? vs_get_entry(reader, pool, feature)
+                                              : vs_ok(reader->context);
 }

@@ -31,8 +31,9 @@ typedef enum {
 /* A missing text is taken as an empty one. Any other missing input gives a missing value. */
 typedef struct vs_derivation {
   vs_operation operation;
-  uint32_t inputs[2]; /* input columns; as many as vs_operation_arity() says */
-  vs_value argument;  /* missing if the operation takes none */
+  uint32_t inputs[2];               /* input columns; as many as vs_operation_arity() says */
+  vs_value argument;                /* missing if the operation takes none */
+  const struct vs_related *related; /* what a passed feature's argument says; see related.h */
 } vs_derivation;
 
 size_t vs_operation_arity(vs_operation operation);
@@ -43,13 +44,17 @@ VS_INLINE bool vs_is_computed(const vs_column *feature) {
 }
 
 /* Describes a derived feature: its name, such as weekday(placed), and its kind. The caller gives a
-** JSON path its kind, and a passed feature its name too. The pool gets a copy of the derivation,
+** JSON path its kind. The pool gets a copy of the derivation,
 ** which still borrows its argument. */
 vs_column vs_derived_feature(vs_pool *pool, const vs_column *inputs, vs_derivation derivation);
 
 /* A computed feature's value, from a row of canonical inputs. That of a JSON path is raw, and its
 ** text is the row's or in `scratch`; the others are canonical. */
 vs_value vs_derive(const vs_derivation *derivation, const vs_value *row, vs_pool *scratch);
+
+/* The stored form of a column's name, kind and format. */
+void vs_put_entry(vs_buffer *buffer, const vs_column *column);
+bool vs_get_entry(vs_reader *reader, vs_pool *pool, vs_column *column);
 
 /* The stored form of a derived feature. Reading validates it against the `count` input columns,
 ** and leaves its argument in the reader's bytes. */

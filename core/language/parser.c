@@ -268,7 +268,10 @@ static bool parser_option(parser *p, const char *start, const vs_value *name, vs
   vs_value word;
   if (!parser_word(p, "an option's value is missing", &word)) return false;
   const vs_option_rule *rule = vs_option_rule_for(which);
-  vs_option option = parser_option_value(p, word);
+  vs_option option =
+      rule->accepts >> VS_GIVEN_NAME & 1
+          ? (vs_option){VS_GIVEN_NAME, .name = vs_copy(p->pool, word.text, word.size)}
+          : parser_option_value(p, word);
   bool fits = option.given >= VS_GIVEN_AUTO ||
               (option.number >= rule->least && option.number <= rule->most &&
                (!rule->whole || option.number == floor(option.number)));

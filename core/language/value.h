@@ -73,6 +73,10 @@ VS_INLINE vs_value vs_text(const char *text, size_t size) {
       .text = text, .size = (uint32_t)size, .type = VS_TEXT, .stored = VS_STORED_WORD};
 }
 
+VS_INLINE vs_value vs_string(const char *text) {
+  return vs_text(text, strlen(text));
+}
+
 VS_INLINE vs_value vs_blob(const void *bytes, size_t size) {
   return (vs_value){.text = size ? (const char *)bytes : "",
                     .size = (uint32_t)size,

@@ -23,6 +23,10 @@ bool vs_fit_candidates(vs_context *context, const vs_declaration *declaration,
   vs_given family = options[VS_OPTION_FAMILY].given;
   bool tolerant = options[VS_OPTION_ERRORS].given || options[VS_OPTION_ROUGH].given;
   *candidates = (vs_candidates){*declaration, *declaration, false};
+  if (options[VS_OPTION_FOLLOW].given && (tolerant || family == VS_GIVEN_EXACT))
+    return vs_fail(
+        context,
+        "only rules can test related tables; remove follow, or else family, errors and rough");
   if (family != VS_GIVEN_AUTO && (family || tolerant)) return true;
   if (options[VS_OPTION_OBJECTS].given || options[VS_OPTION_SCENE].given)
     return vs_fail(context, "family=auto falls back on rules, which cannot describe objects or "
@@ -30,8 +34,8 @@ bool vs_fit_candidates(vs_context *context, const vs_declaration *declaration,
   vs_option *first = candidates->first.options, *rules = candidates->rules.options;
   rules[VS_OPTION_FAMILY].given = VS_GIVEN_RULES;
   rules[VS_OPTION_ERRORS] = rules[VS_OPTION_ROUGH] = (vs_option){0};
-  bool shaped =
-      options[VS_OPTION_RULES_FOR].given == VS_GIVEN_NO || options[VS_OPTION_MIN_ROWS].given;
+  bool shaped = options[VS_OPTION_RULES_FOR].given == VS_GIVEN_NO ||
+                options[VS_OPTION_MIN_ROWS].given || options[VS_OPTION_FOLLOW].given;
   if ((declaration->weight || shaped) && !tolerant) {
     candidates->first = candidates->rules;
     return true;
@@ -167,7 +171,11 @@ bool vs_fit_examples(const vs_declaration *declaration, vs_examples *examples,
     bool asked = candidates.first.options[VS_OPTION_FAMILY].given ==
                  declaration->options[VS_OPTION_FAMILY].given;
     return fit_encode(&fit, fit_adopt(&fit, &candidates.first),
-                      asked || !declaration->weight ? "family_declared" : "rows_weighted", blob);
+                      asked                 ? "family_declared"
+                      : declaration->passed ? "tables_followed"
+                      : declaration->weight ? "rows_weighted"
+                                            : "family_declared",
+                      blob);
   }
   for (size_t row = 0; row < examples->count; row++) fit.positives += examples->positive[row];
   vs_pool pool = vs_pool_for(examples->pool->context);

@@ -6,9 +6,11 @@
 #include "model/families.h"
 
 vs_learner *vs_learner_new(vs_pool *pool, const vs_declaration *declaration) {
+  if (declaration->options[VS_OPTION_FOLLOW].given && !declaration->passed)
+    vs_fail(pool->context, "follow needs a table to start from; remove it, or call vs_fit");
   const vs_family *family = vs_family_for(pool->context, declaration);
   if (!family) return NULL;
-  if (!declaration->column_count && family->structure != VS_SCENE) {
+  if (!declaration->column_count && !declaration->passed && family->structure != VS_SCENE) {
     vs_fail(pool->context, "there is no column to learn from; declare at least one, as in "
                            "'sky, temp range'");
     return NULL;

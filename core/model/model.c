@@ -152,7 +152,8 @@ bool vs_model_open(vs_context *context, const void *bytes, size_t size, vs_model
     return false;
   model->family = vs_family_stored(context, &model->schema.declaration, tag);
   if (!model->family) return false;
-  bool has_columns = model->schema.width || model->family->structure == VS_SCENE;
+  bool has_columns = model->schema.width || model->family->structure == VS_SCENE ||
+                     model->schema.declaration.options[VS_OPTION_FOLLOW].given;
   return vs_require(&reader, model->family->tag == tag && has_columns) &&
          model_decode(model, &reader);
 }

@@ -1,7 +1,8 @@
 #include "source/explore.h"
 
+#include "data/related/choose.h"
 #include "render/text/notes.h"
-#include "source/source.h"
+#include "source/follow.h"
 
 static bool explore_is_given(sqlite3_value *argument) {
   return argument && sqlite3_value_type(argument) != SQLITE_NULL;
@@ -35,7 +36,8 @@ static bool explore_read_request(vs_source *source, const vs_exploration *explor
 }
 
 /* Adds the rows of a second source, whose columns are matched with the first's by name. */
-static bool explore_append(const vs_source *first, vs_source *second, vs_loader *loader) {
+static bool explore_append(const vs_source *first, vs_source *second, vs_loader *loader,
+                           vs_follower *follower) {
   const size_t width = first->header.width;
   size_t *places = VS_NEW(first->pool, size_t, width);
   vs_value *row = VS_NEW(first->pool, vs_value, width);
@@ -50,14 +52,36 @@ static bool explore_append(const vs_source *first, vs_source *second, vs_loader 
                      first->header.names[c]);
     second->needed[places[c]] = true;
   }
+  if (follower && vs_ok(first->pool->context))
+    vs_example_reader_open(second, follower->reader.examples, &follower->reader);
   if (!vs_ok(first->pool->context) || !vs_source_seek(second, NULL)) return false;
   vs_loader_next_source(loader);
   while (vs_source_next(second)) {
     for (size_t c = 0; c < width; c++)
       if (first->needed[c]) row[c] = second->row[places[c]];
-    if (!vs_loader_add(loader, row, &second->id)) vs_source_blame_row(second);
+    if (!vs_loader_add(loader, row, &second->id) || (follower && !vs_follow_keep(follower, second)))
+      vs_source_blame_row(second);
   }
   return vs_ok(first->pool->context);
+}
+
+static bool explore_add_related(vs_follower *follower, vs_problem *problem) {
+  vs_notes *notes = &problem->provenance.notes;
+  const vs_notes *found = &follower->graph.notes;
+  if (!vs_follow_finish(follower, problem->places, problem->examples.count)) return false;
+  for (size_t i = 0; i < found->count; i++)
+    vs_notes_add(problem->examples.pool, notes, found->items[i]);
+  /* Without a measure, what is to be explained of two sources is which one a row came from. */
+  vs_target target = problem->target;
+  if (problem->first_count && !target.answers) {
+    target =
+        (vs_target){VS_TARGET_BINARY,
+                    VS_NEW(problem->examples.pool, double, problem->examples.count)};
+    for (size_t row = 0; target.answers && row < problem->first_count; row++)
+      target.answers[row] = 1;
+  }
+  return vs_add_related_features(&follower->graph, &target, &problem->declaration,
+                                 &problem->examples, notes);
 }
 
 static bool explore_load(vs_source *source, const vs_exploration *exploration,
@@ -65,16 +89,23 @@ static bool explore_load(vs_source *source, const vs_exploration *exploration,
   vs_request request;
   if (!explore_read_request(source, exploration, &request)) return false;
   vs_loader *loader = vs_loader_new(source->pool, &request, source->needed);
-  if (!loader || !vs_source_seek(source, NULL)) return false;
+  vs_follower *follower =
+      loader && request.given.options[VS_OPTION_FOLLOW].given
+          ? vs_follow_open(source, &request.given, request.label.column, request.hints)
+          : NULL;
+  if (!vs_ok(source->pool->context) || !vs_source_seek(source, NULL)) return false;
   while (vs_source_next(source))
-    if (!vs_loader_add(loader, source->row, &source->id)) vs_source_blame_row(source);
+    if (!vs_loader_add(loader, source->row, &source->id) ||
+        (follower && !vs_follow_keep(follower, source)))
+      vs_source_blame_row(source);
   if (exploration->second_source && vs_ok(source->pool->context)) {
     vs_source second;
     if (vs_source_open(source->connection, source->pool, exploration->second_source, NULL, &second))
-      explore_append(source, &second, loader);
+      explore_append(source, &second, loader, follower);
     vs_source_close(&second);
   }
-  return vs_ok(source->pool->context) && vs_loader_finish(loader, problem);
+  return vs_ok(source->pool->context) && vs_loader_finish(loader, problem) &&
+         (!follower || explore_add_related(follower, problem));
 }
 
 static bool explore_refuse_no_columns(vs_pool *pool, const vs_notes *notes) {
@@ -100,6 +131,6 @@ bool vs_source_explore(vs_connection *connection, vs_pool *pool, const vs_explor
   bool loaded = vs_source_open(connection, pool, exploration->source, NULL, &source) &&
                 explore_load(&source, exploration, problem);
   vs_source_close(&source);
-  return loaded && (problem->declaration.column_count || exploration->allows_no_columns ||
+  return loaded && (problem->examples.width || exploration->allows_no_columns ||
                     explore_refuse_no_columns(pool, &problem->provenance.notes));
 }

@@ -33,10 +33,12 @@ bool vs_model_source_need_for(vs_model_source *reader, vs_purpose purpose) {
   const vs_reading *reading = &reader->model->readings[purpose];
   for (size_t i = 0; i < reading->checked_count; i++) {
     size_t c = reading->checked[i];
-    if (!vs_model_source_need(reader, c, reading->tested[c] ? "which the model tests" : NULL))
+    if (!reader->model->columns[c].derivation &&
+        !vs_model_source_need(reader, c, reading->tested[c] ? "which the model tests" : NULL))
       return false;
   }
-  return true;
+  return vs_related_reader_open(&reader->source, &reader->model->schema, reading->tested,
+                                &reader->related);
 }
 
 bool vs_model_source_need_label(vs_model_source *reader, bool required) {
@@ -58,7 +60,10 @@ bool vs_model_source_bind(vs_model_source *reader, vs_purpose purpose, vs_pool *
     size_t c = reading->checked[i], place = reader->places[c];
     reader->instance.values[c] = place == SIZE_MAX ? vs_missing() : reader->source.row[place];
   }
-  return vs_bind_row(reader->model, purpose, &reader->instance, scratch) ||
+  if (reader->related.plan)
+    vs_related_reader_fill(&reader->related, &reader->source, reader->instance.values);
+  return (vs_ok(scratch->context) &&
+          vs_bind_row(reader->model, purpose, &reader->instance, scratch)) ||
          vs_source_blame_row(&reader->source);
 }
 

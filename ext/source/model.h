@@ -2,7 +2,7 @@
 #ifndef VS_EXT_SOURCE_MODEL_H
 #define VS_EXT_SOURCE_MODEL_H
 
-#include "source/source.h"
+#include "source/related.h"
 #include "table_function.h"
 
 /* Starts zeroed. The pool of the source owns the arrays. */
@@ -11,6 +11,7 @@ typedef struct {
   vs_model *model; /* borrowed */
   size_t *places;  /* by the model's column: the source's, or SIZE_MAX if it is not read */
   size_t label;    /* likewise */
+  vs_related_reader related;
   vs_instance instance;
 } vs_model_source;
 

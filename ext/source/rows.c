@@ -62,8 +62,11 @@ void vs_rows_recall(vs_source_rows *rows, size_t nth) {
   const char *at = rows->bytes.bytes + rows->kept[nth].offset;
   rows->current = nth;
   source->id = vs_field_verbatim(rows_unpack_field(&at));
-  for (size_t i = 0; i < source->reading_count; i++)
-    vs_read_field(source->pool->context, rows_unpack_field(&at), &source->row[source->reading[i]]);
+  for (size_t i = 0; i < source->reading_count; i++) {
+    vs_field field = rows_unpack_field(&at);
+    vs_read_field(source->pool->context, field, &source->row[source->reading[i]]);
+    if (source->stored) source->stored[source->reading[i]] = vs_field_verbatim(field);
+  }
 }
 
 /* The id, or the number that SQLite takes its text for. Unlike a value's, that may start with 0. */

@@ -5,16 +5,14 @@
 /* How far down a header may be found that was imported as a row. */
 #define SOURCE_TITLE_ROWS 20
 
-/* Moves text from SQLite's printf into the pool. NULL on failure. */
-static const char *source_keep_text(vs_source *source, char *text) {
+const char *vs_source_keep_text(vs_source *source, char *text) {
   const char *kept = text ? vs_copy(source->pool, text, strlen(text)) : NULL;
   if (!text) vs_stop(source->pool->context, VS_NO_MEMORY);
   sqlite3_free(text);
   return kept;
 }
 
-/* Prepares and frees SQL from SQLite's printf. */
-static sqlite3_stmt *source_prepare(vs_source *source, char *sql) {
+sqlite3_stmt *vs_source_prepare(vs_source *source, char *sql) {
   sqlite3_stmt *statement = NULL;
   if (!sql) vs_stop(source->pool->context, VS_NO_MEMORY);
   if (vs_ok(source->pool->context))
@@ -25,8 +23,7 @@ static sqlite3_stmt *source_prepare(vs_source *source, char *sql) {
   return statement;
 }
 
-/* Returns whether the step gave a row. */
-static bool source_step(vs_source *source, sqlite3_stmt *statement) {
+bool vs_source_step(vs_source *source, sqlite3_stmt *statement) {
   vs_connection *connection = source->connection;
   if (connection->source_depth >= VS_MAX_SOURCE_DEPTH)
     vs_fail(&connection->context,
@@ -43,9 +40,9 @@ static bool source_step(vs_source *source, sqlite3_stmt *statement) {
 /* Prepares the source as what follows FROM, and returns whether SQLite knows it. An error that is
 ** about more than the text fails the context. */
 static bool source_try(vs_source *source, char *from) {
-  source->from = source_keep_text(source, from);
+  source->from = vs_source_keep_text(source, from);
   const char *sql =
-      source_keep_text(source, sqlite3_mprintf("SELECT * FROM %s AS vs_source", source->from));
+      vs_source_keep_text(source, sqlite3_mprintf("SELECT * FROM %s AS vs_source", source->from));
   const char *rest;
   if (!vs_ok(source->pool->context)) return false;
   int code = sqlite3_prepare_v2(source->connection->db, sql, -1, &source->statement, &rest);
@@ -121,7 +118,7 @@ static void source_name_column(vs_source *source, size_t column, const char *nam
   const char *own = full ? name + strlen(alias) : name;
   const char *shown = full && !source->table ? strrchr(name, '.') + 1 : own;
   source->header.names[column] = vs_copy(source->pool, shown, strlen(shown));
-  source->column_sql[column] = source_keep_text(source, sqlite3_mprintf("\"%w\"", own));
+  source->column_sql[column] = vs_source_keep_text(source, sqlite3_mprintf("\"%w\"", own));
 }
 
 static bool source_read_header(vs_source *source) {
@@ -174,7 +171,7 @@ static void source_choose_id(vs_source *source) {
   }
   if (parts > 1)
     source->id_sql =
-        source_keep_text(source, sqlite3_mprintf("json_array(%s)", vs_buffer_text(&list)));
+        vs_source_keep_text(source, sqlite3_mprintf("json_array(%s)", vs_buffer_text(&list)));
   else if (column != SIZE_MAX)
     source->id_sql = source->column_sql[column];
 }
@@ -237,14 +234,14 @@ static sqlite3_stmt *source_prepare_collations(vs_source *source) {
   sqlite3_str_appendf(sql, " FROM %s WHERE 0 UNION ALL SELECT 'a'", source->from);
   for (size_t c = 1; c < source->header.width; c++) sqlite3_str_appendall(sql, ", 'a'");
   sqlite3_str_appendall(sql, " LIMIT 1 OFFSET 0)");
-  return source_prepare(source, sqlite3_str_finish(sql));
+  return vs_source_prepare(source, sqlite3_str_finish(sql));
 }
 
 vs_hints *vs_source_hints(vs_source *source) {
   size_t width = source->header.width, parts = 0;
   vs_hints *hints = VS_NEW(source->pool, vs_hints, width);
   sqlite3_stmt *collations = source_prepare_collations(source);
-  bool known = source_step(source, collations);
+  bool known = vs_source_step(source, collations);
   for (size_t c = 0; hints && known && c < width; c++) {
     hints[c].nocase = sqlite3_column_int(collations, (int)c);
     source_has_column(source, source->header.names[c], &hints[c].primary);
@@ -279,7 +276,7 @@ bool vs_source_seek(vs_source *source, const char *where) {
   source->reading_count = 0;
   for (size_t c = 0; c < source->header.width; c++)
     if (source->needed[c]) source->reading[source->reading_count++] = c;
-  source->statement = source_prepare(source, source_select(source));
+  source->statement = vs_source_prepare(source, source_select(source));
   return source->statement != NULL;
 }
 
@@ -295,12 +292,14 @@ vs_field vs_source_field(const vs_source *source, size_t nth) {
 
 bool vs_source_next(vs_source *source) {
   vs_context *context = &source->connection->context;
-  if (!source_step(source, source->statement)) return false;
+  if (!vs_source_step(source, source->statement)) return false;
   const size_t count = source->reading_count;
   for (size_t i = 0; i < count; i++) {
     size_t c = source->reading[i];
     vs_read_field(context, source_field_at(source, source->id_sql ? i : c), &source->row[c]);
   }
+  for (size_t i = 0; VS_RARELY(source->stored) && i < count; i++)
+    source->stored[source->reading[i]] = vs_field_verbatim(vs_source_field(source, i));
   source->position++;
   source->id = source->id_sql ? vs_field_verbatim(source_field_at(source, count))
                               : vs_integer(source->position);

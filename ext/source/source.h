@@ -23,6 +23,7 @@ typedef struct {
   ** its id as it is stored. */
   vs_value *row;
   vs_value id;
+  vs_value *stored; /* NULL, or room from the caller for the needed values as they are stored */
 
   const char *from;           /* what follows FROM */
   const char *schema, *table; /* NULL where there is none */
@@ -61,6 +62,13 @@ bool vs_source_next(vs_source *source);
 /* The nth needed column of the statement's current row, as it is stored. Unless ids are positions,
 ** the id follows the last of them. */
 vs_field vs_source_field(const vs_source *source, size_t nth);
+
+/* For other statements on behalf of a source. The first two take text from SQLite's printf, free
+** it, and give NULL on failure; the first moves it into the pool. The last returns whether there is
+** a row. */
+const char *vs_source_keep_text(vs_source *source, char *text);
+sqlite3_stmt *vs_source_prepare(vs_source *source, char *sql);
+bool vs_source_step(vs_source *source, sqlite3_stmt *statement);
 
 /* Adds the current row's id to the error that it caused. Returns false. */
 bool vs_source_blame_row(vs_source *source);

@@ -5,6 +5,7 @@
 #include "render/sql/derived.h"
 #include "render/sql/dialect.h"
 #include "render/sql/literal.h"
+#include "render/sql/related.h"
 
 /* SQLite passes a function at most 127 arguments, unless it is new or was built to pass more. */
 #define SQL_COLUMNS_PER_ROW 63
@@ -69,6 +70,9 @@ static void sql_node(const vs_sql_writer *writer, const vs_predicate *predicate,
   if (predicate->op == VS_TEST &&
       vs_is_computed(&writer->schema->columns[predicate->test.feature])) {
     vs_sql_derived_test(writer, &predicate->test, opposite);
+  } else if (predicate->op == VS_TEST &&
+             vs_related_of(&writer->schema->columns[predicate->test.feature])) {
+    vs_sql_related_test(writer, &predicate->test, opposite);
   } else if (predicate->op == VS_TEST) {
     vs_sql_test(writer, &predicate->test, opposite);
   } else if (predicate->op == VS_NOT && writer->plain) {
@@ -115,28 +119,36 @@ static void sql_covers(const vs_sql_writer *writer, vs_model *model) {
   vs_put(buffer, " THEN 0 END");
 }
 
-static void sql_row_pair(const vs_sql_writer *writer, const char *name, size_t place, bool nested) {
-  vs_value text = vs_text(name, strlen(name));
+static void sql_row_pair(const vs_sql_writer *writer, const vs_column *column, size_t place,
+                         bool nested) {
+  vs_value text = vs_text(column->name, strlen(column->name));
   bool starts = nested && place % SQL_COLUMNS_PER_ROW == 0;
   if (place) vs_put(writer->buffer, starts ? "), " : ", ");
   if (starts) vs_put(writer->buffer, "vs_row(");
   vs_sql_literal(writer, &text, 0);
   vs_put(writer->buffer, ", ");
-  vs_sql_name(writer, name);
+  if (vs_related_of(column))
+    vs_sql_related_value(writer, vs_related_of(column));
+  else
+    vs_sql_name(writer, column->name);
 }
 
 /* Names every column that a refit might test, which includes those that only their values had
-** vs_fit leave out. */
+** vs_fit leave out. Of related features, it has those that this model tests. */
 static void sql_row(const vs_sql_writer *writer, const vs_model *model) {
   const vs_declaration *declaration = &model->schema.declaration;
-  bool nested = declaration->entry_count > SQL_COLUMNS_PER_ROW;
+  size_t derived = model->schema.width - vs_input_count(&model->schema);
+  bool nested = declaration->entry_count + derived > SQL_COLUMNS_PER_ROW;
   size_t place = 0;
   vs_put(writer->buffer, "vs_row(");
   for (size_t i = 0; i < declaration->entry_count; i++) {
     const vs_column *entry = &declaration->entries[i];
     if (entry->kind < VS_WEIGHT || (entry->kind == VS_IGNORE && entry->inferred))
-      sql_row_pair(writer, entry->name, place++, nested);
+      sql_row_pair(writer, entry, place++, nested);
   }
+  for (size_t f = 0; f < model->schema.width; f++)
+    if (vs_related_of(&model->columns[f]))
+      sql_row_pair(writer, &model->columns[f], place++, nested);
   vs_put(writer->buffer, nested ? "))" : ")");
 }
 

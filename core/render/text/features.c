@@ -1,6 +1,7 @@
 #include "render/text/features.h"
 
 #include "language/literal.h"
+#include "render/text/related.h"
 
 /* Writes a phrase in which 1 and 2 stand for the inputs, and * for the argument. */
 static void features_say(vs_buffer *buffer, const vs_schema *schema,
@@ -31,7 +32,10 @@ void vs_say_feature(vs_buffer *buffer, const vs_schema *schema, size_t feature) 
   };
   const vs_derivation *derivation = schema->columns[feature].derivation;
   if (!vs_is_computed(&schema->columns[feature])) {
-    vs_put_name(buffer, schema->columns[feature].name);
+    if (derivation)
+      vs_say_related(buffer, derivation->related);
+    else
+      vs_put_name(buffer, schema->columns[feature].name);
     return;
   }
   features_say(buffer, schema, derivation, subjects[derivation->operation]);
@@ -62,6 +66,7 @@ bool vs_say_relation(vs_buffer *buffer, const vs_schema *schema, const vs_test *
                          "1 differs from 2", "1 is at least 2", "neither 1 nor 2 is missing"},
   };
   const vs_derivation *derivation = schema->columns[test->feature].derivation;
+  if (derivation && derivation->related) return vs_say_having(buffer, derivation->related, test);
   if (!derivation || !phrases[derivation->operation][0]) return false;
   uint32_t accepted = vs_test_accepts(test, derivation->operation == VS_COMPARISON ? -1 : 0, 1);
   bool gap = test->missing && vs_operation_arity(derivation->operation) == 2;

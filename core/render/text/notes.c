@@ -21,6 +21,7 @@ static const notes_entry notes_catalogue[] = {
   /* Why the family was chosen. */
   {"family_declared", VS_ROUTINE, "The declaration asked for this family of model."},
   {"rows_weighted", VS_ROUTINE, "The rows have weights, so the model is a short set of rules."},
+  {"tables_followed", VS_ROUTINE, "Related tables were followed, so the model is a set of rules."},
   {"one_rule_fits", VS_REMARK, "One rule fits every row, so the model is exact: it keeps every "
     "rule that fits, and is sure of a row only where they all agree."},
   {"no_rule_fits", VS_ROUTINE, "No conjunction of single values and ranges fits every row, so the "
@@ -47,6 +48,7 @@ static const notes_entry notes_catalogue[] = {
     "would say little about new ones; declare it a set to allow that"},
   {"no_values", VS_LEFT_OUT, "it has no values"},
   {"primary_key", VS_LEFT_OUT, "it is the table's primary key, so it says nothing about new rows"},
+  {"foreign_key", VS_LEFT_OUT, "it is a key that links tables"},
   {"row_counter", VS_LEFT_OUT, "it only numbers the rows, so it says nothing about new ones"},
   {"all_different", VS_LEFT_OUT, "no two rows share a value, so it says nothing about new rows"},
   {"few_shared", VS_LEFT_OUT, "few rows share a value ({0 different one|different ones} in "
@@ -64,6 +66,26 @@ static const notes_entry notes_catalogue[] = {
     NOTES_BY_VALUE},
   {"marker_is_missing", VS_REMARK, "{column} holds {0}, which is read as missing; to keep it as a "
     "value, declare the column a category."},
+
+  /* Related tables. */
+  {"link", VS_REMARK, "{0 text} refers to {1 text}."},
+  {"inferred_link", VS_REMARK, "{0 text} refers to {1 text}, to judge by their names and values."},
+  {"no_links", VS_CAUTION, "No table is linked to the source, so follow has no effect. Declare a "
+    "foreign key, or give a key the same name in both tables."},
+  {"cut_by_date", VS_REMARK, "Rows of {0 name} are left out where their {column} is later than the "
+    "example's date."},
+  {"not_cut_by_date", VS_REMARK, "{0 name} could not be cut by date, since no column says when its "
+    "rows came to be. Some may be later than the example's date."},
+  {"no_as_of", VS_REMARK, "{0 row has|rows have} no {column}, and so no dated children."},
+  {"related_unsettled", VS_REMARK, "{0 name}.{column} is left out, because it {1 text}; {2 text}."},
+  {"too_many_paths", VS_REMARK, "Only the {0 path|paths} nearest the source were followed, which "
+    "is the limit."},
+  {"join_too_large", VS_REMARK, "The path {0 text} is left out, because it joins each example to "
+    "too many rows."},
+  {"related_limit", VS_REMARK, "Related tables gave {0 feature|features}. Only the {1 most "
+    "promising was|most promising were} searched, which is the limit."},
+  {"related_cut_short", VS_REMARK, "The related tables are so wide that some sums and averages "
+    "under a condition were not tried."},
 
   /* Rows and labels. */
   {"labels_for_no", VS_REMARK, "The labels that count as no are {0 list}."},
