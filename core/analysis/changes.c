@@ -19,7 +19,7 @@ typedef struct {
   vs_study *study;
   vs_aggregate aggregate;
   vs_totals whole[2];
-  vs_question question;
+  vs_discovery_goal goal;
   vs_baseline baseline;
   double *value_changes;
 } changes_job;
@@ -196,7 +196,7 @@ static bool changes_matters(void *detail, const vs_discovery *found) {
   return job->aggregate != VS_AGGREGATE_MEAN || found->response == CHANGES_OF_VALUES ||
          changes_stands_out(job, &(vs_response){VS_RESPONSE_NUMBER, job->baseline.numbers},
                             found->rows) ||
-         changes_stands_out(job, &job->question.plain[CHANGES_OF_VALUES], found->rows);
+         changes_stands_out(job, &job->goal.plain[CHANGES_OF_VALUES], found->rows);
 }
 
 /* The relative change of what was found to differ. */
@@ -223,29 +223,29 @@ static bool changes_ask_of_values(changes_job *job) {
   if (!vs_ok(study->pool->context) || !vs_baseline_fit(&study->strata, numbers, &job->baseline) ||
       !vs_baseline_changes(&job->baseline, job->value_changes))
     return false;
-  vs_question *question = &job->question;
-  question->responses[CHANGES_OF_VALUES] = (vs_response){VS_RESPONSE_UNEVEN, job->value_changes};
-  question->plain[CHANGES_OF_VALUES] = (vs_response){
+  vs_discovery_goal *goal = &job->goal;
+  goal->responses[CHANGES_OF_VALUES] = (vs_response){VS_RESPONSE_UNEVEN, job->value_changes};
+  goal->plain[CHANGES_OF_VALUES] = (vs_response){
       VS_RESPONSE_UNEVEN, vs_copy(study->pool, job->value_changes, bits * sizeof(double))};
-  question->response_count++;
-  question->update = changes_update;
+  goal->response_count++;
+  goal->update = changes_update;
   return vs_ok(study->pool->context);
 }
 
 static const vs_discovery *changes_discover(changes_job *job, size_t *count) {
   const vs_response source = {VS_RESPONSE_LABEL, vs_study_labels(job->study)};
-  job->question = (vs_question){{source},
-                                {source},
-                                1,
-                                .high = true,
-                                .low = true,
-                                .min_rows = 1,
-                                .detail = job,
-                                .matters = changes_matters,
-                                .movement = changes_movement};
+  job->goal = (vs_discovery_goal){{source},
+                                  {source},
+                                  1,
+                                  .high = true,
+                                  .low = true,
+                                  .min_rows = 1,
+                                  .detail = job,
+                                  .matters = changes_matters,
+                                  .movement = changes_movement};
   if (!source.values || (job->aggregate != VS_AGGREGATE_COUNT && !changes_ask_of_values(job)))
     return NULL;
-  return vs_discover(job->study, &job->question, count);
+  return vs_discover(job->study, &job->goal, count);
 }
 
 static int changes_by_size(const void *a, const void *b, const void *unused) {

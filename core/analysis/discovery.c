@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
   vs_study *study;
-  const vs_question *question;
+  const vs_discovery_goal *goal;
   vs_grower grower;
   size_t max_conditions, width;
   double min_rows;
@@ -59,7 +59,7 @@ static double discovery_rows(const discovery_job *job) {
 
 static double discovery_evidence(discovery_job *job, const vs_discovery *found,
                                  const uint64_t *rows) {
-  return vs_strata_evidence(&job->study->strata, &job->question->responses[found->response], rows,
+  return vs_strata_evidence(&job->study->strata, &job->goal->responses[found->response], rows,
                             found->sign);
 }
 
@@ -75,7 +75,7 @@ static bool discovery_is_surprising(discovery_job *job, vs_discovery *found) {
 
 /* Whether the first segment is sought by its quality, and this is the search for it. */
 static bool discovery_seeks_largest(const discovery_job *job) {
-  return job->question->largest_first && job->study->strata.count == 1;
+  return job->goal->largest_first && job->study->strata.count == 1;
 }
 
 /* The score favours the rows where two findings meet. So the condition that adds least evidence is
@@ -102,9 +102,8 @@ static double discovery_weakest(discovery_job *job, const vs_discovery *found, s
   double least = INFINITY;
   for (size_t i = 0; i < grower->rule.count; i++) {
     vs_grower_without(grower, i);
-    double evidence =
-        vs_contrast_evidence(&job->study->strata, &job->question->plain[found->response],
-                             grower->passing, grower->rest, found->sign);
+    double evidence = vs_contrast_evidence(&job->study->strata, &job->goal->plain[found->response],
+                                           grower->passing, grower->rest, found->sign);
     double margin = discovery_z(evidence) -
                     discovery_z(vs_condition_nats(grower->dataset, &grower->rule.conditions[i]) +
                                 DISCOVERY_CONDITION_NATS);
@@ -167,7 +166,7 @@ static void discovery_take(const discovery_job *job, double value, discovery_out
 }
 
 static bool discovery_is_worth_listing(discovery_job *job, const vs_discovery *found) {
-  const vs_question *question = job->question;
+  const vs_discovery_goal *goal = job->goal;
   const vs_dataset *dataset = job->grower.dataset;
   const size_t size = vs_bits_count(found->rows, dataset->words);
   for (const vs_discovery *earlier = job->list; earlier < job->list + job->count; earlier++) {
@@ -176,9 +175,9 @@ static bool discovery_is_worth_listing(discovery_job *job, const vs_discovery *f
         DISCOVERY_SAME_ROWS * (double)(size + vs_bits_count(earlier->rows, dataset->words) - both))
       return false;
   }
-  return vs_contrast_evidence(&job->study->strata, &question->plain[found->response], found->rows,
+  return vs_contrast_evidence(&job->study->strata, &goal->plain[found->response], found->rows,
                               dataset->all, found->sign) > VS_SIGNAL_NATS &&
-         (!question->matters || question->matters(question->detail, found));
+         (!goal->matters || goal->matters(goal->detail, found));
 }
 
 /* Runs the beam search. That knows the variance of a set but not its rows, so the least variance is
@@ -227,15 +226,14 @@ static void discovery_search(discovery_job *job, discovery_outcome *outcome) {
 static bool discovery_prefers(const discovery_job *job, const discovery_outcome *rival,
                               const discovery_outcome *best) {
   if (!rival->found.rule.count || !best->found.rule.count) return rival->found.rule.count;
-  const vs_question *question = job->question;
+  const vs_discovery_goal *goal = job->goal;
   const size_t words = job->grower.dataset->words;
   bool halves = !vs_bits_count_both(rival->found.rows, best->found.rows, words) &&
                 vs_bits_count(rival->found.rows, words) + vs_bits_count(best->found.rows, words) ==
                     job->grower.dataset->sample.count;
   if (halves && rival->listed != best->listed) return rival->listed;
-  if (halves && question->movement)
-    return question->movement(question->detail, &rival->found) >
-           question->movement(question->detail, &best->found);
+  if (halves && goal->movement)
+    return goal->movement(goal->detail, &rival->found) > goal->movement(goal->detail, &best->found);
   return rival->value > best->value;
 }
 
@@ -258,14 +256,14 @@ static void discovery_try(discovery_job *job, vs_objective objective, size_t res
 }
 
 static discovery_outcome discovery_round(discovery_job *job) {
-  const vs_question *question = job->question;
+  const vs_discovery_goal *goal = job->goal;
   discovery_outcome best = {0};
-  for (size_t r = 0; r < question->response_count && vs_ok(job->study->pool->context); r++) {
-    vs_objective objective = vs_strata_measure(&job->study->strata, &question->responses[r]);
+  for (size_t r = 0; r < goal->response_count && vs_ok(job->study->pool->context); r++) {
+    vs_objective objective = vs_strata_measure(&job->study->strata, &goal->responses[r]);
     if (!vs_ok(job->study->pool->context)) break;
     vs_histogram_cache_clear(job->grower.cache);
-    if (question->high) discovery_try(job, objective, r, 1, &best);
-    if (question->low) discovery_try(job, objective, r, -1, &best);
+    if (goal->high) discovery_try(job, objective, r, 1, &best);
+    if (goal->low) discovery_try(job, objective, r, -1, &best);
   }
   return best;
 }
@@ -279,12 +277,11 @@ static bool discovery_begin(discovery_job *job, size_t max_segments) {
   job->max_conditions =
       (size_t)VS_MIN(discovery_option(study, VS_OPTION_MAX_CONDITIONS, DISCOVERY_CONDITIONS),
                      VS_MAX_RULE_CONDITIONS);
-  job->min_rows = discovery_option(study, VS_OPTION_MIN_ROWS, job->question->min_rows);
+  job->min_rows = discovery_option(study, VS_OPTION_MIN_ROWS, job->goal->min_rows);
   /* Descriptions allow for the conjunctions of one length, on one response and in one direction. */
-  const vs_question *question = job->question;
-  job->search_nats =
-      VS_SIGNAL_NATS + vs_ln((double)(job->max_conditions * question->response_count) *
-                             (question->high + question->low));
+  const vs_discovery_goal *goal = job->goal;
+  job->search_nats = VS_SIGNAL_NATS + vs_ln((double)(job->max_conditions * goal->response_count) *
+                                            (goal->high + goal->low));
   job->candidates = VS_NEW(study->pool, vs_candidate, 2 * job->width * job->max_conditions);
   job->list = VS_NEW(study->pool, vs_discovery, max_segments);
   for (size_t i = 0; i < VS_COUNT(job->rows); i++) job->rows[i] = vs_dataset_row_set(dataset);
@@ -294,15 +291,15 @@ static bool discovery_begin(discovery_job *job, size_t max_segments) {
   return true;
 }
 
-vs_discovery *vs_discover(vs_study *study, const vs_question *question, size_t *count) {
+vs_discovery *vs_discover(vs_study *study, const vs_discovery_goal *goal, size_t *count) {
   const size_t most = (size_t)discovery_option(study, VS_OPTION_MAX_SEGMENTS, DISCOVERY_SEGMENTS);
-  discovery_job job = {study, question};
+  discovery_job job = {study, goal};
   if (!discovery_begin(&job, most)) return NULL;
   /* The limit on rounds is the same for a shorter list, which is thus the start of a longer one. */
   for (size_t unlisted = 0; job.count < most && unlisted < job.count + DISCOVERY_SEGMENTS / 2;) {
     discovery_outcome best = discovery_round(&job);
     if (!best.found.rule.count || !vs_strata_split(&study->strata, best.found.rows)) break;
-    if (question->update) question->update(question->detail);
+    if (goal->update) goal->update(goal->detail);
     unlisted += !best.listed;
     if (!best.listed) continue;
     best.found.rows =

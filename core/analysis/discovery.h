@@ -38,10 +38,10 @@ typedef struct {
   bool (*matters)(void *detail, const vs_discovery *found);
   /* Of two that divide the table between them, the one with more of this is listed. */
   double (*movement)(void *detail, const vs_discovery *found);
-} vs_question;
+} vs_discovery_goal;
 
 /* Searches a study that has its strata, under the options of its declaration. Returns the list, in
 ** the order of discovery, or NULL on failure. */
-vs_discovery *vs_discover(vs_study *study, const vs_question *question, size_t *count);
+vs_discovery *vs_discover(vs_study *study, const vs_discovery_goal *goal, size_t *count);
 
 #endif

@@ -144,16 +144,16 @@ vs_segment *vs_find_segments(vs_problem *problem, vs_study *study, size_t *count
              : (vs_response){VS_RESPONSE_NUMBER, vs_study_numbers(study, true)};
   const vs_given direction = study->schema.declaration.options[VS_OPTION_DIRECTION].given;
   segments_job job = {study, segments_totals(study, study->dataset.all)};
-  const vs_question question = {{response},
-                                {response},
-                                1,
-                                .high = direction != VS_GIVEN_LOW,
-                                .low = direction && direction != VS_GIVEN_HIGH,
-                                .largest_first = true,
-                                .min_rows = binary ? 1 : SEGMENTS_LEAST_MEASURED,
-                                .detail = &job,
-                                .matters = segments_stands_out};
-  const vs_discovery *found = response.values ? vs_discover(study, &question, count) : NULL;
+  const vs_discovery_goal goal = {{response},
+                                  {response},
+                                  1,
+                                  .high = direction != VS_GIVEN_LOW,
+                                  .low = direction && direction != VS_GIVEN_HIGH,
+                                  .largest_first = true,
+                                  .min_rows = binary ? 1 : SEGMENTS_LEAST_MEASURED,
+                                  .detail = &job,
+                                  .matters = segments_stands_out};
+  const vs_discovery *found = response.values ? vs_discover(study, &goal, count) : NULL;
   vs_segment *segments = found ? VS_NEW(study->pool, vs_segment, *count) : NULL;
   for (size_t i = 0; segments && i < *count && vs_ok(study->pool->context); i++)
     segments[i] = segments_describe(&job, &found[i], binary);

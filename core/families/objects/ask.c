@@ -10,20 +10,20 @@
 
 /* Whether an unlisted column has shown only one value, so that a question has to say "any other"
 ** with a missing one. */
-static bool climb_needs_other(const vs_vocabulary *vocabulary, size_t c) {
+static bool climb_needs_other(const vs_bag_vocabulary *vocabulary, size_t c) {
   const vs_dictionary *known = &vocabulary->unlisted[c];
   return known->count == 1 && known->values[0].type != VS_MISSING;
 }
 
 /* The known values that the terms of a hypothesis cover, summed. */
-static uint64_t climb_breadth(const vs_vocabulary *vocabulary, vs_bag hypothesis) {
+static uint64_t climb_breadth(const vs_bag_vocabulary *vocabulary, vs_bag hypothesis) {
   uint64_t breadth = 0;
   for (size_t i = 0; i < hypothesis.count * vocabulary->width; i++) {
     size_t c = i % vocabulary->width;
-    vs_term top = hypothesis.terms[i];
+    vs_bag_term top = hypothesis.terms[i];
     bool any = top == VS_WILDCARD;
     size_t end = any ? vs_term_count(vocabulary, c) : vs_term_last(vocabulary, c, top) + 1;
-    for (vs_term term = any ? 0 : top; term < end; term++)
+    for (vs_bag_term term = any ? 0 : top; term < end; term++)
       breadth += vs_term_last(vocabulary, c, term) == term;
     breadth += any && climb_needs_other(vocabulary, c);
   }
@@ -34,7 +34,7 @@ static uint64_t climb_breadth(const vs_vocabulary *vocabulary, vs_bag hypothesis
 ** with one child does. S is below G, so for them it is enough that the sums agree. */
 vs_status vs_objects_status(void *learnt) {
   vs_objects_concept *model = learnt;
-  const vs_vocabulary *vocabulary = &model->vocabulary;
+  const vs_bag_vocabulary *vocabulary = &model->vocabulary;
   const vs_bags *specific = &model->stored.specific, *general = &model->stored.general;
   if (model->stored.stage == VS_NO_POSITIVE) {
     vs_size size = vs_unrefuted_size(&model->unrefuted);
@@ -53,24 +53,24 @@ typedef struct {
 } climber;
 
 typedef struct {
-  vs_term *terms;
+  vs_bag_term *terms;
   double vote;
   /* What may be hard to supply: missing values, and objects that equal an earlier one. */
   size_t oddities;
 } climb_question;
 
 /* A known value below a term. Each child is as likely as its siblings, however few its leaves. */
-static vs_term climb_draw(climber *job, size_t c, vs_term top) {
-  const vs_vocabulary *vocabulary = &job->model->vocabulary;
+static vs_bag_term climb_draw(climber *job, size_t c, vs_bag_term top) {
+  const vs_bag_vocabulary *vocabulary = &job->model->vocabulary;
   size_t count = vs_term_count(vocabulary, c);
   if (!vocabulary->schema->columns[c].last) {
     if (top != VS_WILDCARD || !count) return top;
     uint64_t drawn = vs_random(&job->seed) % (count + climb_needs_other(vocabulary, c));
-    return drawn < count ? (vs_term)drawn : VS_WILDCARD;
+    return drawn < count ? (vs_bag_term)drawn : VS_WILDCARD;
   }
   size_t end = top == VS_WILDCARD ? count : vs_term_last(vocabulary, c, top) + 1, children = 0;
-  vs_term chosen = top;
-  for (vs_term child = top == VS_WILDCARD ? 0 : top + 1; child < end;
+  vs_bag_term chosen = top;
+  for (vs_bag_term child = top == VS_WILDCARD ? 0 : top + 1; child < end;
        child = vs_term_last(vocabulary, c, child) + 1)
     if (vs_random(&job->seed) % ++children == 0) chosen = child;
   vs_work(job->model->pool->context, 10 * children);
@@ -83,7 +83,7 @@ static void climb_assess(climber *job, climb_question *question) {
       vs_objects_vote(job->model, (vs_bag){question->terms, job->model->vocabulary.wanted});
   question->oddities = 0;
   for (size_t a = 0; a < job->cells; a += width) {
-    const vs_term *object = question->terms + a;
+    const vs_bag_term *object = question->terms + a;
     for (size_t c = 0; c < width; c++)
       question->oddities += !vs_term_value(&job->model->vocabulary, c, object[c]).type;
     for (size_t b = 0; b < a; b += width)
@@ -111,7 +111,7 @@ static void climb_from(climber *job, climb_question *question, size_t steps) {
   climb_assess(job, question);
   for (size_t step = 0; job->cells && step < steps && vs_work(context, 100); step++) {
     size_t cell = (size_t)(vs_random(&job->seed) % job->cells);
-    vs_term before = question->terms[cell];
+    vs_bag_term before = question->terms[cell];
     question->terms[cell] = climb_draw(job, cell % width, VS_WILDCARD);
     climb_question changed = *question;
     climb_assess(job, &changed);
@@ -120,7 +120,7 @@ static void climb_from(climber *job, climb_question *question, size_t steps) {
     else
       question->terms[cell] = before;
   }
-  vs_sort(context, question->terms, job->model->vocabulary.wanted, width * sizeof(vs_term),
+  vs_sort(context, question->terms, job->model->vocabulary.wanted, width * sizeof(vs_bag_term),
           vs_terms_order, &width);
 }
 
@@ -128,19 +128,19 @@ static void climb_from(climber *job, climb_question *question, size_t steps) {
 static size_t climb_search(climber *job, vs_pool *pool, climb_question *found) {
   vs_objects_concept *model = job->model;
   bool bounded = model->stored.stage == VS_BOUNDED;
-  const vs_candidates *starts[] = {&model->specific, &model->general, &model->space};
+  const vs_candidate_list *starts[] = {&model->specific, &model->general, &model->space};
   if (bounded && !vs_objects_space(model)) return 0;
   size_t steps = bounded ? CLIMB_BUDGET / CLIMB_STARTS / model->space.count : 0, count = 0;
   steps = VS_MIN(steps + 4, CLIMB_MOST_STEPS);
   /* Few instances may be undecided, so the search goes on for longer while it has found none. */
   for (size_t start = 0; start < CLIMB_STARTS * (count ? 1 : 32); start++) {
-    climb_question question = {VS_NEW(pool, vs_term, job->cells)};
+    climb_question question = {VS_NEW(pool, vs_bag_term, job->cells)};
     if (!vs_ok(pool->context)) return 0;
-    const vs_candidates *list = starts[start % VS_COUNT(starts)];
+    const vs_candidate_list *list = starts[start % VS_COUNT(starts)];
     if (bounded)
-      vs_candidate(list, (size_t)(vs_random(&job->seed) % list->count), question.terms);
+      vs_candidate_at(list, (size_t)(vs_random(&job->seed) % list->count), question.terms);
     else
-      memset(question.terms, 0xff, job->cells * sizeof(vs_term));
+      memset(question.terms, 0xff, job->cells * sizeof(vs_bag_term));
     climb_from(job, &question, steps);
     if (vs_minority(question.vote) > 0) found[count++] = question;
   }
@@ -149,7 +149,7 @@ static size_t climb_search(climber *job, vs_pool *pool, climb_question *found) {
 
 vs_question *vs_objects_ask(void *learnt, vs_pool *pool, size_t *count) {
   vs_objects_concept *model = learnt;
-  const vs_vocabulary *vocabulary = &model->vocabulary;
+  const vs_bag_vocabulary *vocabulary = &model->vocabulary;
   climber job = {model, 0, vocabulary->wanted * vocabulary->width};
   for (size_t c = 0; c < vocabulary->width; c++)
     if (!vs_term_count(vocabulary, c))

@@ -27,9 +27,10 @@ VS_INLINE size_t candidate_search(const void *elements, size_t count, size_t len
   return SIZE_MAX;
 }
 
-static uint16_t candidate_find_description(const vs_candidates *list, const vs_term *description) {
+static uint16_t candidate_find_description(const vs_candidate_list *list,
+                                           const vs_bag_term *description) {
   size_t at = candidate_search(list->descriptions, list->description_count, list->vocabulary->width,
-                               sizeof(vs_term), vs_terms_order, description);
+                               sizeof(vs_bag_term), vs_terms_order, description);
   return at == SIZE_MAX ? NO_DESCRIPTION : (uint16_t)at;
 }
 
@@ -42,12 +43,12 @@ static void candidate_sort_row(uint16_t *row, size_t wanted) {
   }
 }
 
-static size_t candidate_find_row(const vs_candidates *list, const uint16_t *row) {
+static size_t candidate_find_row(const vs_candidate_list *list, const uint16_t *row) {
   return candidate_search(list->rows, list->count, list->vocabulary->wanted, sizeof *row,
                           candidate_row_order, row);
 }
 
-void vs_candidates_clear(vs_candidates *list) {
+void vs_candidates_clear(vs_candidate_list *list) {
   vs_drop(list->pool, list->descriptions);
   vs_drop(list->pool, list->rows);
   vs_drop(list->pool, list->run_ends);
@@ -55,10 +56,10 @@ void vs_candidates_clear(vs_candidates *list) {
   *list = vs_no_candidates(list->pool, list->vocabulary);
 }
 
-bool vs_candidates_from(vs_candidates *list, const vs_bags *hypotheses) {
+bool vs_candidates_from(vs_candidate_list *list, const vs_bags *hypotheses) {
   vs_context *context = list->pool->context;
   size_t width = list->vocabulary->width, wanted = list->vocabulary->wanted;
-  size_t cells = hypotheses->count * wanted, size = width * sizeof(vs_term);
+  size_t cells = hypotheses->count * wanted, size = width * sizeof(vs_bag_term);
   list->descriptions = vs_resize(list->pool, NULL, cells, size);
   list->rows = vs_resize(list->pool, NULL, cells, sizeof *list->rows);
   if (!list->descriptions || !list->rows) return false;
@@ -76,7 +77,7 @@ bool vs_candidates_from(vs_candidates *list, const vs_bags *hypotheses) {
 }
 
 /* Drops the descriptions that no row uses, since each is tested against every bag. */
-static bool candidates_renumber(vs_candidates *list) {
+static bool candidates_renumber(vs_candidate_list *list) {
   size_t width = list->vocabulary->width, cells = list->count * list->vocabulary->wanted;
   uint16_t *numbers = vs_resize(list->pool, NULL, list->description_count, sizeof *numbers);
   if (!numbers) return false;
@@ -86,7 +87,7 @@ static bool candidates_renumber(vs_candidates *list) {
   for (size_t d = 0; d < list->description_count; d++) {
     if (!numbers[d]) continue;
     memmove(list->descriptions + count * width, list->descriptions + d * width,
-            width * sizeof(vs_term));
+            width * sizeof(vs_bag_term));
     numbers[d] = count++;
   }
   list->description_count = count;
@@ -95,7 +96,7 @@ static bool candidates_renumber(vs_candidates *list) {
   return vs_work(list->pool->context, 2 * cells);
 }
 
-bool vs_candidates_keep(vs_candidates *list, const bool *flags, bool kept) {
+bool vs_candidates_keep(vs_candidate_list *list, const bool *flags, bool kept) {
   vs_context *context = list->pool->context;
   size_t wanted = list->vocabulary->wanted, count = 0;
   uint16_t *rows = list->rows;
@@ -117,7 +118,7 @@ bool vs_candidates_keep(vs_candidates *list, const bool *flags, bool kept) {
   return vs_ok(context);
 }
 
-vs_bag vs_candidate(const vs_candidates *list, size_t index, vs_term *terms) {
+vs_bag vs_candidate_at(const vs_candidate_list *list, size_t index, vs_bag_term *terms) {
   size_t width = list->vocabulary->width, wanted = list->vocabulary->wanted;
   for (size_t i = 0; i < wanted; i++)
     memcpy(terms + i * width, list->descriptions + list->rows[index * wanted + i] * width,
@@ -126,7 +127,7 @@ vs_bag vs_candidate(const vs_candidates *list, size_t index, vs_term *terms) {
 }
 
 typedef struct {
-  const vs_candidates *list;
+  const vs_candidate_list *list;
   vs_pairing pairing;
   size_t found, enough;
   bool *flags;
@@ -134,7 +135,7 @@ typedef struct {
 
 /* Visits the rows from `row` to `end`, which agree before `level` and are paired that far. */
 static void candidates_walk(candidate_walk *walk, size_t level, size_t row, size_t end) {
-  const vs_candidates *list = walk->list;
+  const vs_candidate_list *list = walk->list;
   size_t wanted = list->vocabulary->wanted, steps = 0;
   for (size_t next; row < end && walk->found < walk->enough; row = next, steps++) {
     next = list->run_ends[row * wanted + level];
@@ -150,7 +151,7 @@ static void candidates_walk(candidate_walk *walk, size_t level, size_t row, size
   if (!vs_work(list->pool->context, 8 * steps)) walk->enough = 0;
 }
 
-size_t vs_candidates_covering(vs_candidates *list, vs_bag bag, size_t enough, bool *flags) {
+size_t vs_candidates_covering(vs_candidate_list *list, vs_bag bag, size_t enough, bool *flags) {
   vs_bag descriptions = vs_candidate_descriptions(list);
   candidate_walk walk;
   if (bag.count < list->vocabulary->wanted ||
@@ -168,15 +169,16 @@ size_t vs_candidates_covering(vs_candidates *list, vs_bag bag, size_t enough, bo
 }
 
 /* Writes a hypothesis of one list in the numbers of another. */
-static void candidate_translate(const vs_candidates *list, size_t index, const vs_candidates *other,
-                                uint16_t *row) {
+static void candidate_translate(const vs_candidate_list *list, size_t index,
+                                const vs_candidate_list *other, uint16_t *row) {
   size_t width = list->vocabulary->width, wanted = list->vocabulary->wanted;
   for (size_t level = 0; level < wanted; level++)
     row[level] = candidate_find_description(other, list->descriptions +
                                                        list->rows[index * wanted + level] * width);
 }
 
-void vs_candidates_shared(const vs_candidates *list, const vs_candidates *other, bool *flags) {
+void vs_candidates_shared(const vs_candidate_list *list, const vs_candidate_list *other,
+                          bool *flags) {
   size_t wanted = list->vocabulary->wanted;
   uint16_t row[VS_MAX_WANTED_OBJECTS];
   for (size_t i = 0; i < list->count && vs_work(list->pool->context, 50 * wanted); i++) {
@@ -186,10 +188,10 @@ void vs_candidates_shared(const vs_candidates *list, const vs_candidates *other,
 }
 
 /* By description and column: the description one step more general there, if the list has it. */
-static uint16_t *candidates_parents(const vs_candidates *list, vs_pool *pool) {
+static uint16_t *candidates_parents(const vs_candidate_list *list, vs_pool *pool) {
   size_t width = list->vocabulary->width, cells = list->description_count * width;
   uint16_t *parents = VS_NEW(pool, uint16_t, cells);
-  vs_term parent[VS_MAX_OBJECT_COLUMNS];
+  vs_bag_term parent[VS_MAX_OBJECT_COLUMNS];
   for (size_t i = 0; parents && i < cells && vs_work(pool->context, 100); i++) {
     size_t c = i % width;
     memcpy(parent, list->descriptions + i - c, width * sizeof *parent);
@@ -202,7 +204,7 @@ static uint16_t *candidates_parents(const vs_candidates *list, vs_pool *pool) {
 
 /* Writes the row that is one step more general at a level and a column.
 ** Returns false if there is none, or if the level before gives the same one. */
-VS_INLINE bool candidate_parent(const vs_candidates *list, const uint16_t *parents,
+VS_INLINE bool candidate_parent(const vs_candidate_list *list, const uint16_t *parents,
                                 const uint16_t *row, size_t level, size_t c, uint16_t *above) {
   size_t wanted = list->vocabulary->wanted;
   uint16_t parent = parents[row[level] * list->vocabulary->width + c];
@@ -214,8 +216,8 @@ VS_INLINE bool candidate_parent(const vs_candidates *list, const uint16_t *paren
 }
 
 /* Flags the members one step above a row, and returns whether there are any. */
-static bool candidate_flag_parents(const vs_candidates *list, const uint16_t *parents, size_t index,
-                                   bool *flags) {
+static bool candidate_flag_parents(const vs_candidate_list *list, const uint16_t *parents,
+                                   size_t index, bool *flags) {
   size_t width = list->vocabulary->width, wanted = list->vocabulary->wanted;
   uint16_t above[VS_MAX_WANTED_OBJECTS];
   bool any = false;
@@ -229,14 +231,14 @@ static bool candidate_flag_parents(const vs_candidates *list, const uint16_t *pa
 }
 
 /* Goes up from S a step at a time, and no further where nothing in G is above. */
-bool vs_candidates_climb(vs_candidates *list, const vs_candidates *specific,
-                         vs_candidates *general) {
+bool vs_candidates_climb(vs_candidate_list *list, const vs_candidate_list *specific,
+                         vs_candidate_list *general) {
   size_t width = list->vocabulary->width, wanted = list->vocabulary->wanted, capacity = 0, next = 0;
   vs_pool pool = vs_pool_for(list->pool->context);
   const uint16_t *parents = candidates_parents(list, &pool);
   uint16_t above[VS_MAX_WANTED_OBJECTS] = {0};
   const vs_value key = vs_blob(above, wanted * sizeof *above);
-  vs_term terms[VS_MAX_WANTED_OBJECTS * VS_MAX_OBJECT_COLUMNS];
+  vs_bag_term terms[VS_MAX_WANTED_OBJECTS * VS_MAX_OBJECT_COLUMNS];
   vs_dictionary met = {0};
   for (size_t i = 0; i < specific->count && vs_work(pool.context, 50 * wanted); i++) {
     candidate_translate(specific, i, list, above);
@@ -248,7 +250,8 @@ bool vs_candidates_climb(vs_candidates *list, const vs_candidates *specific,
        next++) {
     const uint16_t *row =
         memcpy(list->rows + list->count * wanted, met.values[next].text, key.size);
-    if (!vs_candidates_covering(general, vs_candidate(list, list->count, terms), 1, NULL)) continue;
+    if (!vs_candidates_covering(general, vs_candidate_at(list, list->count, terms), 1, NULL))
+      continue;
     list->count++;
     for (size_t level = 0; level < wanted; level++)
       for (size_t c = 0; c < width; c++)
@@ -261,13 +264,13 @@ bool vs_candidates_climb(vs_candidates *list, const vs_candidates *specific,
          vs_candidates_keep(list, NULL, true);
 }
 
-static void candidate_append_to(vs_bags *bags, const vs_candidates *list, size_t index) {
-  vs_term *terms = vs_bags_append(bags, list->vocabulary->width, list->vocabulary->wanted);
-  if (terms) vs_candidate(list, index, terms);
+static void candidate_append_to(vs_bags *bags, const vs_candidate_list *list, size_t index) {
+  vs_bag_term *terms = vs_bags_append(bags, list->vocabulary->width, list->vocabulary->wanted);
+  if (terms) vs_candidate_at(list, index, terms);
 }
 
 /* A version space holds all that lies between two members, so looking one step away is enough. */
-bool vs_candidates_boundaries(const vs_candidates *list, vs_bags *specific, vs_bags *general) {
+bool vs_candidates_boundaries(const vs_candidate_list *list, vs_bags *specific, vs_bags *general) {
   vs_pool pool = vs_pool_for(list->pool->context);
   size_t cells = list->vocabulary->wanted * list->vocabulary->width;
   bool *has_child = VS_NEW(&pool, bool, list->count);

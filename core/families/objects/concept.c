@@ -19,7 +19,7 @@ static vs_bag objects_best_rule(const vs_objects_concept *model) {
   return vs_bags_at(boundary, width, best);
 }
 
-static void objects_flag_tested(const vs_candidates *list, bool *tested) {
+static void objects_flag_tested(const vs_candidate_list *list, bool *tested) {
   size_t width = list->vocabulary->width;
   for (size_t i = 0; i < list->description_count * width; i++)
     tested[i % width] |= list->descriptions[i] != VS_WILDCARD;
@@ -27,7 +27,7 @@ static void objects_flag_tested(const vs_candidates *list, bool *tested) {
 
 void *vs_objects_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reader, bool *tested) {
   vs_objects_concept *model = VS_NEW(pool, vs_objects_concept, 1);
-  if (!model || !vs_vocabulary_begin(pool, schema, &model->vocabulary) ||
+  if (!model || !vs_bag_vocabulary_begin(pool, schema, &model->vocabulary) ||
       !vs_get_stored_objects(reader, pool, &model->vocabulary, &model->stored))
     return NULL;
   model->pool = model->instance.pool = pool;
@@ -46,11 +46,11 @@ void *vs_objects_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reade
 }
 
 vs_bag vs_objects_read(vs_objects_concept *model, const vs_instance *instance) {
-  const vs_vocabulary *vocabulary = &model->vocabulary;
+  const vs_bag_vocabulary *vocabulary = &model->vocabulary;
   size_t width = vocabulary->width;
   size_t objects = vs_count_objects(model->pool->context, vocabulary, instance);
   model->instance.count = 0;
-  vs_term *terms = objects ? vs_bags_append(&model->instance, width, objects) : NULL;
+  vs_bag_term *terms = objects ? vs_bags_append(&model->instance, width, objects) : NULL;
   if (!terms) return (vs_bag){0};
   for (size_t c = 0; c < width; c++)
     for (size_t i = c; i < instance->count; i += width)
@@ -58,7 +58,7 @@ vs_bag vs_objects_read(vs_objects_concept *model, const vs_instance *instance) {
   return (vs_bag){terms, objects};
 }
 
-vs_candidates *vs_objects_space(vs_objects_concept *model) {
+vs_candidate_list *vs_objects_space(vs_objects_concept *model) {
   bool listed =
       model->space.count || vs_list_between(&model->space, &model->specific, &model->general);
   return listed ? &model->space : NULL;
@@ -77,7 +77,7 @@ double vs_objects_vote(vs_objects_concept *model, vs_bag bag) {
   vs_verdict verdict = vs_objects_verdict(model, bag);
   if (verdict != VS_UNDECIDED) return verdict == VS_YES;
   if (model->stored.stage == VS_NO_POSITIVE) return vs_unrefuted_vote(&model->unrefuted, bag);
-  vs_candidates *space = vs_objects_space(model);
+  vs_candidate_list *space = vs_objects_space(model);
   if (!space) return 0;
   return (double)vs_candidates_covering(space, bag, SIZE_MAX, NULL) / (double)space->count;
 }

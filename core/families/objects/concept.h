@@ -11,14 +11,14 @@
 /* The pool owns all pointers. */
 typedef struct {
   vs_pool *pool;
-  vs_vocabulary vocabulary;
+  vs_bag_vocabulary vocabulary;
   vs_stored_objects stored;
   const bool *tested;
-  vs_candidates specific, general;
-  vs_candidates space;    /* empty until it is needed */
-  vs_bag best;            /* the best rule */
-  vs_unrefuted unrefuted; /* with no positive example */
-  vs_bags instance;       /* scratch */
+  vs_candidate_list specific, general;
+  vs_candidate_list space; /* empty until it is needed */
+  vs_bag best;             /* the best rule */
+  vs_unrefuted unrefuted;  /* with no positive example */
+  vs_bags instance;        /* scratch */
 } vs_objects_concept;
 
 /* vs_family's decode(). */
@@ -28,7 +28,7 @@ void *vs_objects_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reade
 vs_bag vs_objects_read(vs_objects_concept *model, const vs_instance *instance);
 
 /* The version space of a bounded model, or NULL on failure. */
-vs_candidates *vs_objects_space(vs_objects_concept *model);
+vs_candidate_list *vs_objects_space(vs_objects_concept *model);
 
 vs_verdict vs_objects_verdict(vs_objects_concept *model, vs_bag bag);
 double vs_objects_vote(vs_objects_concept *model, vs_bag bag);

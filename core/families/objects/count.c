@@ -12,9 +12,9 @@
 #define UNREFUTED_EXCLUSION_BUDGET 50000000
 
 /* The bits of the objects that cover only their own like. */
-static uint64_t unrefuted_signature(const vs_vocabulary *vocabulary, vs_bag bag) {
+static uint64_t unrefuted_signature(const vs_bag_vocabulary *vocabulary, vs_bag bag) {
   uint64_t signature = 0;
-  for (const vs_term *object = bag.terms; bag.count--; object += vocabulary->width) {
+  for (const vs_bag_term *object = bag.terms; bag.count--; object += vocabulary->width) {
     uint64_t hash = 0;
     bool leaf = true;
     for (size_t c = 0; c < vocabulary->width; c++) {
@@ -26,8 +26,8 @@ static uint64_t unrefuted_signature(const vs_vocabulary *vocabulary, vs_bag bag)
   return signature;
 }
 
-bool vs_unrefuted_begin(vs_pool *pool, const vs_vocabulary *vocabulary, const vs_bags *negatives,
-                        vs_unrefuted *unrefuted) {
+bool vs_unrefuted_begin(vs_pool *pool, const vs_bag_vocabulary *vocabulary,
+                        const vs_bags *negatives, vs_unrefuted *unrefuted) {
   *unrefuted = (vs_unrefuted){pool, vocabulary, negatives,
                               VS_NEW(pool, uint64_t, negatives->count)};
   for (size_t i = 0; unrefuted->signatures && i < negatives->count; i++) {
@@ -50,7 +50,7 @@ static bool unrefuted_contains(vs_bag negative, vs_bag bag, size_t width) {
 ** one. Adds to `work`. */
 static bool unrefuted_is_refuted(const vs_unrefuted *unrefuted, vs_bag bag, uint64_t *work) {
   vs_context *context = unrefuted->pool->context;
-  const vs_vocabulary *vocabulary = unrefuted->vocabulary;
+  const vs_bag_vocabulary *vocabulary = unrefuted->vocabulary;
   uint64_t signature = unrefuted_signature(vocabulary, bag);
   bool refuted = false;
   size_t i = 0, width = vocabulary->width;
@@ -69,8 +69,8 @@ static bool unrefuted_is_refuted(const vs_unrefuted *unrefuted, vs_bag bag, uint
 
 static bool unrefuted_is_part_of_a_negative(const vs_unrefuted *unrefuted, vs_bag bag) {
   vs_pool pool = vs_pool_for(unrefuted->pool->context);
-  size_t width = unrefuted->vocabulary->width, size = width * sizeof(vs_term);
-  vs_term *sorted = vs_copy(&pool, bag.terms, bag.count * size);
+  size_t width = unrefuted->vocabulary->width, size = width * sizeof(vs_bag_term);
+  vs_bag_term *sorted = vs_copy(&pool, bag.terms, bag.count * size);
   uint64_t work = 0;
   bool part = sorted && vs_sort(pool.context, sorted, bag.count, size, vs_terms_order, &width) &&
               unrefuted_is_refuted(unrefuted, (vs_bag){sorted, bag.count}, &work);
@@ -85,7 +85,7 @@ bool vs_unrefuted_excludes(vs_unrefuted *unrefuted, vs_bag bag) {
   if (vs_bag_conditions(bag, width) < bag.count * width) return false;
   if (bag.count > wanted && unrefuted_is_part_of_a_negative(unrefuted, bag)) return true;
   size_t chosen[VS_MAX_WANTED_OBJECTS] = {0}, level = 0;
-  vs_term terms[VS_MAX_WANTED_OBJECTS * VS_MAX_OBJECT_COLUMNS];
+  vs_bag_term terms[VS_MAX_WANTED_OBJECTS * VS_MAX_OBJECT_COLUMNS];
   for (uint64_t work = 0; work < UNREFUTED_EXCLUSION_BUDGET;) {
     for (size_t i = level; i < wanted; i++) {
       if (i > level) chosen[i] = chosen[i - 1] + 1;
@@ -107,7 +107,8 @@ static uint64_t unrefuted_multisets(uint64_t kinds, size_t size) {
   return count;
 }
 
-static uint64_t unrefuted_number(const vs_vocabulary *vocabulary, const vs_term *description) {
+static uint64_t unrefuted_number(const vs_bag_vocabulary *vocabulary,
+                                 const vs_bag_term *description) {
   uint64_t number = 0;
   for (size_t c = 0; c < vocabulary->width; c++) {
     size_t count = vs_term_count(vocabulary, c);
@@ -116,11 +117,11 @@ static uint64_t unrefuted_number(const vs_vocabulary *vocabulary, const vs_term 
   return number;
 }
 
-static void unrefuted_description(const vs_vocabulary *vocabulary, uint64_t number,
-                                  vs_term *description) {
+static void unrefuted_description(const vs_bag_vocabulary *vocabulary, uint64_t number,
+                                  vs_bag_term *description) {
   for (size_t c = vocabulary->width; c--;) {
     size_t count = vs_term_count(vocabulary, c), digit = (size_t)(number % (count + 1));
-    description[c] = digit < count ? (vs_term)digit : VS_WILDCARD;
+    description[c] = digit < count ? (vs_bag_term)digit : VS_WILDCARD;
     number /= count + 1;
   }
 }
@@ -128,11 +129,11 @@ static void unrefuted_description(const vs_vocabulary *vocabulary, uint64_t numb
 /* Counts the hypotheses that cover a bag and are not gone, and if asked strikes them off. Adds all
 ** that cover it to `visited`. SIZE_MAX if they are too many to list. */
 static size_t unrefuted_visit(vs_unrefuted *unrefuted, vs_bag bag, bool strike, size_t *visited) {
-  const vs_vocabulary *vocabulary = unrefuted->vocabulary;
+  const vs_bag_vocabulary *vocabulary = unrefuted->vocabulary;
   size_t wanted = vocabulary->wanted;
   vs_pool pool = vs_pool_for(unrefuted->pool->context);
-  vs_candidates list = vs_no_candidates(&pool, vocabulary);
-  const vs_bags one = {.terms = (vs_term *)bag.terms, .ends = &bag.count, .count = 1};
+  vs_candidate_list list = vs_no_candidates(&pool, vocabulary);
+  const vs_bags one = {.terms = (vs_bag_term *)bag.terms, .ends = &bag.count, .count = 1};
   size_t left = vs_list_generalizations(&list, &one, VS_MAX_CANDIDATES) ? list.count : SIZE_MAX;
   *visited += list.count;
   /* What each description adds to a hypothesis's number, at each level. */
@@ -155,7 +156,7 @@ static size_t unrefuted_visit(vs_unrefuted *unrefuted, vs_bag bag, bool strike, 
 
 /* Sets the size of the language itself. */
 static void unrefuted_count_language(vs_unrefuted *unrefuted) {
-  const vs_vocabulary *vocabulary = unrefuted->vocabulary;
+  const vs_bag_vocabulary *vocabulary = unrefuted->vocabulary;
   double descriptions = 1, hypotheses = 1;
   unrefuted->size = -1;
   for (size_t c = 0; c < vocabulary->width; c++) {
@@ -166,7 +167,7 @@ static void unrefuted_count_language(vs_unrefuted *unrefuted) {
     hypotheses *= (descriptions + (double)i) / (double)(i + 1);
   if (isfinite(hypotheses)) unrefuted->size = hypotheses;
   if (hypotheses >= 0x1p63) return;
-  vs_term wildcards[VS_MAX_OBJECT_COLUMNS];
+  vs_bag_term wildcards[VS_MAX_OBJECT_COLUMNS];
   memset(wildcards, 0xff, sizeof wildcards);
   unrefuted->descriptions = unrefuted_number(vocabulary, wildcards) + 1;
   unrefuted->count = unrefuted_multisets(unrefuted->descriptions, vocabulary->wanted);
@@ -240,12 +241,12 @@ static bool unrefuted_is_gone_with(const unrefuted_listing *scan, size_t replace
 }
 
 static bool unrefuted_is_most_general(const unrefuted_listing *scan) {
-  const vs_vocabulary *vocabulary = scan->unrefuted->vocabulary;
-  vs_term description[VS_MAX_OBJECT_COLUMNS] = {0};
+  const vs_bag_vocabulary *vocabulary = scan->unrefuted->vocabulary;
+  vs_bag_term description[VS_MAX_OBJECT_COLUMNS] = {0};
   for (size_t level = 0; level < vocabulary->wanted; level++) {
     unrefuted_description(vocabulary, scan->row[level], description);
     for (size_t c = 0; c < vocabulary->width; c++) {
-      vs_term term = description[c];
+      vs_bag_term term = description[c];
       if (term == VS_WILDCARD) continue;
       description[c] = vs_term_parent(vocabulary, c, term);
       if (!unrefuted_is_gone_with(scan, level, unrefuted_number(vocabulary, description)))
@@ -265,14 +266,14 @@ static void unrefuted_advance(unrefuted_listing *scan) {
 
 static bool unrefuted_next(vs_listing *listing, vs_pool *pool, vs_member *member) {
   unrefuted_listing *scan = (unrefuted_listing *)listing;
-  const vs_vocabulary *vocabulary = scan->unrefuted->vocabulary;
+  const vs_bag_vocabulary *vocabulary = scan->unrefuted->vocabulary;
   const uint64_t *gone = scan->unrefuted->gone;
   while (gone && !scan->ended && vs_work(pool->context, 100) &&
          (vs_bit(gone, (size_t)scan->number) ||
           (scan->only_general && !unrefuted_is_most_general(scan))))
     unrefuted_advance(scan);
   if (scan->ended || !vs_ok(pool->context)) return false;
-  vs_term terms[VS_MAX_WANTED_OBJECTS * VS_MAX_OBJECT_COLUMNS];
+  vs_bag_term terms[VS_MAX_WANTED_OBJECTS * VS_MAX_OBJECT_COLUMNS];
   if (scan->only_general && !gone) {
     memset(terms, 0xff, sizeof terms);
     scan->ended = true;

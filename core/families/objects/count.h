@@ -12,7 +12,7 @@
 /* The pool owns the arrays. The vocabulary and the negatives are borrowed. */
 typedef struct {
   vs_pool *pool;
-  const vs_vocabulary *vocabulary;
+  const vs_bag_vocabulary *vocabulary;
   const vs_bags *negatives;
   uint64_t *signatures;  /* by negative: a bit for each of its objects, by hash */
   bool taken;            /* whether the rest is set */
@@ -22,8 +22,8 @@ typedef struct {
   uint64_t *gone;        /* by hypothesis; NULL if there is no negative, or no size */
 } vs_unrefuted;
 
-bool vs_unrefuted_begin(vs_pool *pool, const vs_vocabulary *vocabulary, const vs_bags *negatives,
-                        vs_unrefuted *unrefuted);
+bool vs_unrefuted_begin(vs_pool *pool, const vs_bag_vocabulary *vocabulary,
+                        const vs_bags *negatives, vs_unrefuted *unrefuted);
 
 /* Whether it can be shown, within a budget, that no hypothesis left covers a bag of Q objects or
 ** more. */

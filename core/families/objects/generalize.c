@@ -7,12 +7,12 @@
 #define GENERALIZE_MAX_ROOM ((size_t)1 << 24)
 
 typedef struct {
-  vs_candidates *list;
+  vs_candidate_list *list;
   const vs_bags *bags;
   size_t limit;
   vs_pool pool; /* scratch */
   size_t description_capacity, row_capacity;
-  vs_term description[VS_MAX_OBJECT_COLUMNS];
+  vs_bag_term description[VS_MAX_OBJECT_COLUMNS];
   uint16_t row[VS_MAX_WANTED_OBJECTS];
   vs_pairing *pairings; /* by bag, for as many as there is room for */
   size_t pairing_count;
@@ -20,9 +20,9 @@ typedef struct {
 
 /* An object, and a term that covers it in the column at hand. */
 typedef struct {
-  const vs_term *object;
+  const vs_bag_term *object;
   uint32_t bag;
-  vs_term term;
+  vs_bag_term term;
 } covered_object;
 
 static int covered_object_order(const void *a, const void *b, const void *unused) {
@@ -31,12 +31,12 @@ static int covered_object_order(const void *a, const void *b, const void *unused
 }
 
 static bool generalize_add_description(generalization *job) {
-  vs_candidates *list = job->list;
+  vs_candidate_list *list = job->list;
   size_t width = list->vocabulary->width, start = list->description_count * width;
   if (list->description_count == VS_MIN(job->limit, VS_MAX_DESCRIPTIONS) ||
       !VS_RESERVE(list->pool, list->descriptions, job->description_capacity, start + width))
     return false;
-  memcpy(list->descriptions + start, job->description, width * sizeof(vs_term));
+  memcpy(list->descriptions + start, job->description, width * sizeof(vs_bag_term));
   list->description_count++;
   return true;
 }
@@ -45,12 +45,12 @@ static bool generalize_add_description(generalization *job) {
 ** so far, in the order of their bags. */
 static bool generalize_describe(generalization *job, size_t c, const covered_object *objects,
                                 size_t count) {
-  const vs_vocabulary *vocabulary = job->list->vocabulary;
+  const vs_bag_vocabulary *vocabulary = job->list->vocabulary;
   if (c == vocabulary->width) return generalize_add_description(job);
   covered_object *covered = NULL;
   size_t size = 0, capacity = 0;
   for (size_t i = 0; i < count; i++)
-    for (vs_term term = objects[i].object[c];; term = vs_term_parent(vocabulary, c, term)) {
+    for (vs_bag_term term = objects[i].object[c];; term = vs_term_parent(vocabulary, c, term)) {
       if (!VS_RESERVE(&job->pool, covered, capacity, size + 1) || !vs_work(job->pool.context, 10))
         return false;
       covered[size++] = (covered_object){objects[i].object, objects[i].bag, term};
@@ -89,7 +89,7 @@ static bool generalize_admits(generalization *job, size_t level, uint16_t descri
 }
 
 static bool generalize_add_row(generalization *job) {
-  vs_candidates *list = job->list;
+  vs_candidate_list *list = job->list;
   size_t wanted = list->vocabulary->wanted;
   if (list->count == job->limit ||
       !VS_RESERVE(list->pool, list->rows, job->row_capacity, (list->count + 1) * wanted))
@@ -122,7 +122,7 @@ static bool generalize_combine(generalization *job, size_t level, uint16_t *open
 }
 
 static bool generalize_rows(generalization *job) {
-  const vs_vocabulary *vocabulary = job->list->vocabulary;
+  const vs_bag_vocabulary *vocabulary = job->list->vocabulary;
   vs_bag descriptions = vs_candidate_descriptions(job->list);
   uint16_t *open = VS_NEW(&job->pool, uint16_t, (vocabulary->wanted + 1) * descriptions.count);
   job->pairings = VS_NEW(&job->pool, vs_pairing, job->bags->count);
@@ -141,7 +141,7 @@ static bool generalize_rows(generalization *job) {
   return generalize_combine(job, 0, open, descriptions.count);
 }
 
-bool vs_list_generalizations(vs_candidates *list, const vs_bags *bags, size_t limit) {
+bool vs_list_generalizations(vs_candidate_list *list, const vs_bags *bags, size_t limit) {
   generalization job = {list, bags, limit, vs_pool_for(list->pool->context)};
   bool complete = generalize_descriptions(&job) && generalize_rows(&job);
   vs_pool_clear(&job.pool);
@@ -149,7 +149,8 @@ bool vs_list_generalizations(vs_candidates *list, const vs_bags *bags, size_t li
   return complete;
 }
 
-bool vs_list_between(vs_candidates *list, const vs_candidates *specific, vs_candidates *general) {
+bool vs_list_between(vs_candidate_list *list, const vs_candidate_list *specific,
+                     vs_candidate_list *general) {
   vs_context *context = list->pool->context;
   size_t count = specific->description_count;
   const vs_bags one = {.terms = specific->descriptions, .ends = &count, .count = 1};

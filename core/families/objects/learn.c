@@ -9,13 +9,13 @@
 
 typedef struct {
   vs_pool *pool;
-  vs_vocabulary vocabulary;
+  vs_bag_vocabulary vocabulary;
   vs_spares *spares; /* by column */
   bool short_positive;
   vs_bags held[2]; /* by label, until there is a list */
   size_t next_try;
   bool listed;
-  vs_candidates list;
+  vs_candidate_list list;
   /* Negative examples only flag the hypotheses that cover them. These are removed once visiting
   ** them again has cost as much as removing them does. */
   bool *flags;
@@ -25,7 +25,7 @@ typedef struct {
 
 void *vs_objects_begin(vs_pool *pool, vs_schema *schema) {
   objects_learner *learner = VS_NEW(pool, objects_learner, 1);
-  if (!learner || !vs_vocabulary_begin(pool, schema, &learner->vocabulary)) return NULL;
+  if (!learner || !vs_bag_vocabulary_begin(pool, schema, &learner->vocabulary)) return NULL;
   learner->pool = learner->held[0].pool = learner->held[1].pool = learner->example.pool = pool;
   learner->spares = VS_NEW(pool, vs_spares, schema->width);
   learner->next_try = OBJECTS_FIRST_TRY;
@@ -35,14 +35,14 @@ void *vs_objects_begin(vs_pool *pool, vs_schema *schema) {
 
 /* Meets a value that an unlisted column has no term for. It gets one if it is `needed`, or among
 ** the least seen. */
-static vs_term objects_meet(objects_learner *learner, size_t c, const vs_value *value,
-                            bool needed) {
+static vs_bag_term objects_meet(objects_learner *learner, size_t c, const vs_value *value,
+                                bool needed) {
   vs_dictionary *known = &learner->vocabulary.unlisted[c];
   vs_spares *spares = &learner->spares[c];
   size_t at = spares->count;
   while (at && vs_value_compare(value, &known->values[spares->terms[at - 1]]) < 0) at--;
   if (at == VS_SPARE_VALUES && !needed) return VS_WILDCARD;
-  vs_term term = vs_dictionary_append(learner->pool, known, value);
+  vs_bag_term term = vs_dictionary_append(learner->pool, known, value);
   if (at == VS_SPARE_VALUES || term == VS_ABSENT) return term;
   spares->count = VS_MIN(spares->count + 1, VS_SPARE_VALUES);
   memmove(spares->terms + at + 1, spares->terms + at, (spares->count - at - 1) * sizeof term);
@@ -50,9 +50,9 @@ static vs_term objects_meet(objects_learner *learner, size_t c, const vs_value *
   return term;
 }
 
-VS_INLINE vs_term objects_term(objects_learner *learner, size_t c, const vs_value *value,
-                               bool needed) {
-  vs_term term = vs_term_of(&learner->vocabulary, c, value);
+VS_INLINE vs_bag_term objects_term(objects_learner *learner, size_t c, const vs_value *value,
+                                   bool needed) {
+  vs_bag_term term = vs_term_of(&learner->vocabulary, c, value);
   bool unknown = term == VS_WILDCARD && !learner->vocabulary.schema->columns[c].listed.count;
   return unknown ? objects_meet(learner, c, value, needed) : term;
 }
@@ -66,7 +66,7 @@ static void objects_sweep(objects_learner *learner, bool kept) {
 }
 
 static void objects_eliminate(objects_learner *learner, vs_bag bag, bool positive) {
-  vs_candidates *list = &learner->list;
+  vs_candidate_list *list = &learner->list;
   if (positive && learner->flagged_visits) objects_sweep(learner, false);
   if (!list->count || !vs_ok(learner->pool->context)) return;
   size_t covering = vs_candidates_covering(list, bag, SIZE_MAX, learner->flags);
@@ -111,7 +111,7 @@ static void objects_take(objects_learner *learner, vs_bag bag, bool positive) {
   } else if (learner->listed) {
     objects_eliminate(learner, bag, positive);
   } else if (objects_is_holding(learner)) {
-    vs_term *terms = vs_bags_append(&learner->held[positive], width, bag.count);
+    vs_bag_term *terms = vs_bags_append(&learner->held[positive], width, bag.count);
     if (!terms) return;
     memcpy(terms, bag.terms, bag.count * width * sizeof *terms);
     size_t held = learner->held[false].count + learner->held[true].count;
@@ -127,7 +127,7 @@ void vs_objects_add(void *state, const vs_example *example) {
   size_t width = learner->vocabulary.width;
   size_t objects = vs_count_objects(context, &learner->vocabulary, &example->instance);
   learner->example.count = 0;
-  vs_term *terms = vs_bags_append(&learner->example, width, VS_MAX(objects, 1));
+  vs_bag_term *terms = vs_bags_append(&learner->example, width, VS_MAX(objects, 1));
   if (!terms) return;
   bool needed = objects_is_holding(learner);
   for (size_t start = 0; start < objects * width; start += width)
@@ -137,12 +137,12 @@ void vs_objects_add(void *state, const vs_example *example) {
 }
 
 /* Copies another vocabulary's bags into the learner's terms. */
-static void objects_translate(objects_learner *learner, const vs_vocabulary *theirs,
+static void objects_translate(objects_learner *learner, const vs_bag_vocabulary *theirs,
                               const vs_bags *from, vs_bags *to) {
   size_t width = theirs->width;
   for (size_t b = 0; b < from->count; b++) {
     vs_bag bag = vs_bags_at(from, width, b);
-    vs_term *terms = vs_bags_append(to, width, bag.count);
+    vs_bag_term *terms = vs_bags_append(to, width, bag.count);
     if (!vs_work(learner->pool->context, 20 * bag.count * width)) return;
     for (size_t i = 0; i < bag.count * width; i++) {
       const vs_dictionary *unlisted = &theirs->unlisted[i % width];
@@ -156,8 +156,8 @@ static void objects_translate(objects_learner *learner, const vs_vocabulary *the
 /* The version space of two sets of examples is the intersection of theirs. */
 static void objects_intersect(objects_learner *learner, vs_pool *scratch,
                               const vs_stored_objects *stored) {
-  vs_candidates general = vs_no_candidates(scratch, &learner->vocabulary), theirs = general;
-  vs_candidates specific = general;
+  vs_candidate_list general = vs_no_candidates(scratch, &learner->vocabulary), theirs = general;
+  vs_candidate_list specific = general;
   if (!vs_candidates_from(&specific, &stored->specific) ||
       !vs_candidates_from(&general, &stored->general))
     return;
@@ -173,7 +173,7 @@ static void objects_intersect(objects_learner *learner, vs_pool *scratch,
 void vs_objects_absorb(void *state, void *learnt) {
   objects_learner *learner = state;
   const vs_objects_concept *model = learnt;
-  const vs_vocabulary *theirs = &model->vocabulary;
+  const vs_bag_vocabulary *theirs = &model->vocabulary;
   vs_pool scratch = vs_pool_for(learner->pool->context);
   for (size_t c = 0; c < theirs->width; c++)
     for (size_t i = 0; i < VS_MIN(theirs->unlisted[c].count, VS_SPARE_VALUES); i++)

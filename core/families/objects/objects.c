@@ -106,31 +106,31 @@ static vs_rule *objects_rules(void *learnt, vs_pool *pool, size_t *count) {
 static vs_size objects_size(void *learnt) {
   vs_objects_concept *model = learnt;
   if (model->stored.stage == VS_NO_POSITIVE) return vs_unrefuted_size(&model->unrefuted);
-  const vs_candidates *space = vs_objects_space(model);
+  const vs_candidate_list *space = vs_objects_space(model);
   return vs_size_of(vs_wide_of(space ? (double)space->count : 0), true);
 }
 
 /* Lists one candidate list as S, and then another, if there is one, as G. */
 typedef struct {
   vs_listing listing;
-  const vs_candidates *first, *second;
+  const vs_candidate_list *first, *second;
   size_t position;
 } objects_listing;
 
 static bool objects_next(vs_listing *listing, vs_pool *pool, vs_member *member) {
   objects_listing *scan = (objects_listing *)listing;
   bool first = scan->position < scan->first->count;
-  const vs_candidates *list = first ? scan->first : scan->second;
+  const vs_candidate_list *list = first ? scan->first : scan->second;
   size_t index = scan->position++ - (first ? 0 : scan->first->count);
   if (!list || index >= list->count) return false;
-  vs_term terms[VS_MAX_WANTED_OBJECTS * VS_MAX_OBJECT_COLUMNS];
-  *member = (vs_member){first ? 'S' : 'G',
-                        vs_bag_predicate(pool, list->vocabulary, vs_candidate(list, index, terms))};
+  vs_bag_term terms[VS_MAX_WANTED_OBJECTS * VS_MAX_OBJECT_COLUMNS];
+  *member = (vs_member){first ? 'S' : 'G', vs_bag_predicate(pool, list->vocabulary,
+                                                            vs_candidate_at(list, index, terms))};
   return vs_ok(pool->context);
 }
 
-static vs_listing *objects_list(vs_pool *pool, const vs_candidates *first,
-                                const vs_candidates *second) {
+static vs_listing *objects_list(vs_pool *pool, const vs_candidate_list *first,
+                                const vs_candidate_list *second) {
   objects_listing scan = {{objects_next}, first, second, 0};
   return first ? vs_copy(pool, &scan, sizeof scan) : NULL;
 }

@@ -1,14 +1,14 @@
 #include "families/objects/pairing.h"
 
 /* Which of up to 64 objects a description covers. */
-static uint64_t pairing_fit(const vs_vocabulary *vocabulary, const vs_term *description,
-                            const vs_term *objects, size_t count) {
+static uint64_t pairing_fit(const vs_bag_vocabulary *vocabulary, const vs_bag_term *description,
+                            const vs_bag_term *objects, size_t count) {
   size_t width = vocabulary->width;
   uint64_t fit = ~(uint64_t)0 >> (64 - count);
   for (size_t c = 0; fit && c < width; c++) {
-    vs_term term = description[c];
+    vs_bag_term term = description[c];
     if (term == VS_WILDCARD) continue;
-    vs_term span = vs_term_last(vocabulary, c, term) - term;
+    vs_bag_term span = vs_term_last(vocabulary, c, term) - term;
     uint64_t covered = 0;
     for (size_t i = count; i--;) covered = 2 * covered + (objects[i * width + c] - term <= span);
     fit &= covered;
@@ -16,7 +16,7 @@ static uint64_t pairing_fit(const vs_vocabulary *vocabulary, const vs_term *desc
   return fit;
 }
 
-bool vs_pairing_begin(vs_context *context, const vs_vocabulary *vocabulary, vs_bag descriptions,
+bool vs_pairing_begin(vs_context *context, const vs_bag_vocabulary *vocabulary, vs_bag descriptions,
                       vs_bag objects, uint64_t *room, vs_pairing *pairing) {
   size_t width = vocabulary->width, words = vs_words(objects.count);
   pairing->words = words;
@@ -48,7 +48,7 @@ bool vs_pair_by_moving(vs_pairing *pairing, size_t level, uint32_t *movable) {
   return false;
 }
 
-size_t vs_paired_count(vs_context *context, const vs_vocabulary *vocabulary, vs_bag hypothesis,
+size_t vs_paired_count(vs_context *context, const vs_bag_vocabulary *vocabulary, vs_bag hypothesis,
                        vs_bag objects) {
   uint64_t room[(VS_MAX_WANTED_OBJECTS + 1) * (VS_MAX_OBJECTS / 64)];
   vs_pairing pairing;

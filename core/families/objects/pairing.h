@@ -21,7 +21,7 @@ VS_INLINE size_t vs_pairing_room(vs_bag descriptions, vs_bag objects) {
 }
 
 /* Starts a pairing of no levels. Returns false if interrupted. */
-bool vs_pairing_begin(vs_context *context, const vs_vocabulary *vocabulary, vs_bag descriptions,
+bool vs_pairing_begin(vs_context *context, const vs_bag_vocabulary *vocabulary, vs_bag descriptions,
                       vs_bag objects, uint64_t *room, vs_pairing *pairing);
 
 /* Gives a level an object that is still free, if it covers one. */
@@ -55,7 +55,7 @@ VS_INLINE void vs_unpair(vs_pairing *pairing, size_t level) {
 
 /* How many of a hypothesis's descriptions, from the first, can have an object each. It covers the
 ** bag if all can. */
-size_t vs_paired_count(vs_context *context, const vs_vocabulary *vocabulary, vs_bag hypothesis,
+size_t vs_paired_count(vs_context *context, const vs_bag_vocabulary *vocabulary, vs_bag hypothesis,
                        vs_bag objects);
 
 #endif

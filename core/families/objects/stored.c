@@ -8,7 +8,7 @@ static size_t stored_term_count(const vs_bags *bags, size_t width) {
 }
 
 /* Writes the values of an unlisted column that are in use, and numbers them in that order. */
-static void stored_put_values(vs_buffer *buffer, vs_pool *pool, const vs_vocabulary *vocabulary,
+static void stored_put_values(vs_buffer *buffer, vs_pool *pool, const vs_bag_vocabulary *vocabulary,
                               size_t c, const vs_spares *spares, const vs_bags *const parts[3],
                               vs_dictionary *renumbered) {
   vs_dictionary used = {0};
@@ -28,11 +28,11 @@ static void stored_put_values(vs_buffer *buffer, vs_pool *pool, const vs_vocabul
     vs_dictionary_add(pool, renumbered, &sorted[i]);
 }
 
-static void stored_put_bags(vs_buffer *buffer, vs_pool *pool, const vs_vocabulary *vocabulary,
+static void stored_put_bags(vs_buffer *buffer, vs_pool *pool, const vs_bag_vocabulary *vocabulary,
                             const vs_dictionary *renumbered, const vs_bags *bags) {
   vs_context *context = pool->context;
   size_t width = vocabulary->width;
-  vs_term *terms = VS_NEW(pool, vs_term, stored_term_count(bags, width));
+  vs_bag_term *terms = VS_NEW(pool, vs_bag_term, stored_term_count(bags, width));
   vs_bag *sorted = VS_NEW(pool, vs_bag, bags->count);
   if (!terms || !sorted) return;
   for (size_t b = 0; b < bags->count; b++) {
@@ -58,7 +58,7 @@ static void stored_put_bags(vs_buffer *buffer, vs_pool *pool, const vs_vocabular
   }
 }
 
-void vs_put_stored_objects(vs_buffer *buffer, const vs_vocabulary *vocabulary,
+void vs_put_stored_objects(vs_buffer *buffer, const vs_bag_vocabulary *vocabulary,
                            const vs_spares *spares, const vs_stored_objects *stored) {
   vs_pool pool = vs_pool_for(buffer->pool->context);
   const vs_bags *const parts[] = {&stored->negatives, &stored->specific, &stored->general};
@@ -73,7 +73,7 @@ void vs_put_stored_objects(vs_buffer *buffer, const vs_vocabulary *vocabulary,
 }
 
 /* Reads bags of Q to `most` objects, and requires that there be some only if `allowed`. */
-static void stored_get_bags(vs_reader *reader, const vs_vocabulary *vocabulary, bool allowed,
+static void stored_get_bags(vs_reader *reader, const vs_bag_vocabulary *vocabulary, bool allowed,
                             size_t most, vs_bags *bags) {
   size_t width = vocabulary->width;
   size_t count = (size_t)vs_get_varint(reader, allowed ? vs_reader_left(reader) : 0);
@@ -81,14 +81,14 @@ static void stored_get_bags(vs_reader *reader, const vs_vocabulary *vocabulary, 
     size_t objects = (size_t)vs_get_varint(reader, most);
     vs_require(reader, objects >= vocabulary->wanted);
     if (!vs_work(reader->context, 5 * objects * width)) return;
-    vs_term *terms = vs_bags_append(bags, width, objects);
+    vs_bag_term *terms = vs_bags_append(bags, width, objects);
     if (!terms) return;
     for (size_t i = 0; i < objects * width; i++)
-      terms[i] = (vs_term)(vs_get_varint(reader, vs_term_count(vocabulary, i % width)) - 1);
+      terms[i] = (vs_bag_term)(vs_get_varint(reader, vs_term_count(vocabulary, i % width)) - 1);
   }
 }
 
-bool vs_get_stored_objects(vs_reader *reader, vs_pool *pool, vs_vocabulary *vocabulary,
+bool vs_get_stored_objects(vs_reader *reader, vs_pool *pool, vs_bag_vocabulary *vocabulary,
                            vs_stored_objects *stored) {
   *stored = vs_nothing_stored(pool);
   stored->stage = (vs_objects_stage)vs_get_varint(reader, VS_SHORT_POSITIVE);

@@ -19,7 +19,7 @@ typedef enum {
 } vs_objects_stage;
 
 typedef struct {
-  vs_term terms[VS_SPARE_VALUES]; /* in the order of their values */
+  vs_bag_term terms[VS_SPARE_VALUES]; /* in the order of their values */
   size_t count;
 } vs_spares;
 
@@ -34,11 +34,11 @@ VS_INLINE vs_stored_objects vs_nothing_stored(vs_pool *pool) {
 }
 
 /* Writes the same bytes whatever the numbering of terms and the order of bags and objects. */
-void vs_put_stored_objects(vs_buffer *buffer, const vs_vocabulary *vocabulary,
+void vs_put_stored_objects(vs_buffer *buffer, const vs_bag_vocabulary *vocabulary,
                            const vs_spares *spares, const vs_stored_objects *stored);
 
 /* Reads and validates, filling in the dictionaries of a new vocabulary. */
-bool vs_get_stored_objects(vs_reader *reader, vs_pool *pool, vs_vocabulary *vocabulary,
+bool vs_get_stored_objects(vs_reader *reader, vs_pool *pool, vs_bag_vocabulary *vocabulary,
                            vs_stored_objects *stored);
 
 #endif

@@ -1,6 +1,7 @@
 #include "families/objects/terms.h"
 
-bool vs_vocabulary_begin(vs_pool *pool, const vs_schema *schema, vs_vocabulary *vocabulary) {
+bool vs_bag_vocabulary_begin(vs_pool *pool, const vs_schema *schema,
+                             vs_bag_vocabulary *vocabulary) {
   size_t wanted = vs_objects_wanted(&schema->declaration);
   if (wanted > VS_MAX_WANTED_OBJECTS)
     return vs_fail(pool->context,
@@ -19,11 +20,12 @@ bool vs_vocabulary_begin(vs_pool *pool, const vs_schema *schema, vs_vocabulary *
                      schema->columns[c].name, vs_kind_name(kind));
   }
   *vocabulary =
-      (vs_vocabulary){schema, schema->width, wanted, VS_NEW(pool, vs_dictionary, schema->width)};
+      (vs_bag_vocabulary){schema, schema->width, wanted,
+                          VS_NEW(pool, vs_dictionary, schema->width)};
   return vocabulary->unlisted != NULL;
 }
 
-size_t vs_count_objects(vs_context *context, const vs_vocabulary *vocabulary,
+size_t vs_count_objects(vs_context *context, const vs_bag_vocabulary *vocabulary,
                         const vs_instance *instance) {
   size_t objects = instance->count / vocabulary->width;
   if (objects <= VS_MAX_OBJECTS) return objects;
@@ -34,7 +36,7 @@ size_t vs_count_objects(vs_context *context, const vs_vocabulary *vocabulary,
   return 0;
 }
 
-vs_value vs_term_value(const vs_vocabulary *vocabulary, size_t c, vs_term term) {
+vs_value vs_term_value(const vs_bag_vocabulary *vocabulary, size_t c, vs_bag_term term) {
   const vs_column *column = &vocabulary->schema->columns[c];
   const vs_dictionary *values = column->listed.count ? &column->listed : &vocabulary->unlisted[c];
   if (term >= values->count) return vs_missing();
@@ -42,7 +44,7 @@ vs_value vs_term_value(const vs_vocabulary *vocabulary, size_t c, vs_term term) 
 }
 
 int vs_terms_order(const void *a, const void *b, const void *count) {
-  const vs_term *left = a, *right = b;
+  const vs_bag_term *left = a, *right = b;
   for (size_t i = 0; i < *(const size_t *)count; i++)
     if (left[i] != right[i]) return VS_ORDER(left[i], right[i]);
   return 0;
@@ -61,7 +63,7 @@ size_t vs_bag_conditions(vs_bag bag, size_t width) {
   return count;
 }
 
-vs_term *vs_bags_append(vs_bags *bags, size_t width, size_t objects) {
+vs_bag_term *vs_bags_append(vs_bags *bags, size_t width, size_t objects) {
   size_t start = bags->count ? bags->ends[bags->count - 1] : 0;
   if (!VS_RESERVE(bags->pool, bags->terms, bags->term_capacity, (start + objects) * width) ||
       !VS_RESERVE(bags->pool, bags->ends, bags->end_capacity, bags->count + 1))
@@ -76,14 +78,15 @@ void vs_bags_clear(vs_bags *bags) {
   *bags = (vs_bags){.pool = bags->pool};
 }
 
-vs_predicate vs_bag_predicate(vs_pool *pool, const vs_vocabulary *vocabulary, vs_bag hypothesis) {
+vs_predicate vs_bag_predicate(vs_pool *pool, const vs_bag_vocabulary *vocabulary,
+                              vs_bag hypothesis) {
   size_t width = vocabulary->width;
   vs_predicate whole = vs_node(pool, VS_OBJECTS, hypothesis.count);
   vs_value *value = VS_NEW(pool, vs_value, hypothesis.count * width);
   for (size_t i = 0; value && i < hypothesis.count; i++) {
     vs_predicate description = vs_node(pool, VS_AND, width);
     for (size_t c = 0; c < width; c++, value++) {
-      vs_term term = hypothesis.terms[i * width + c];
+      vs_bag_term term = hypothesis.terms[i * width + c];
       if (term == VS_WILDCARD) continue;
       *value = vs_term_value(vocabulary, c, term);
       bool node = vocabulary->schema->columns[c].kind == VS_TREE && value->type != VS_MISSING;

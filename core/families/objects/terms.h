@@ -17,7 +17,7 @@
 #define VS_MAX_OBJECTS 4096
 #define VS_MAX_OBJECT_COLUMNS 64
 
-typedef uint32_t vs_term;
+typedef uint32_t vs_bag_term;
 #define VS_WILDCARD VS_ABSENT
 
 typedef struct {
@@ -25,56 +25,59 @@ typedef struct {
   size_t width;
   size_t wanted;           /* Q: the descriptions in a hypothesis */
   vs_dictionary *unlisted; /* by column; empty where the declaration lists the values */
-} vs_vocabulary;
+} vs_bag_vocabulary;
 
 /* Borrows its terms. */
 typedef struct {
-  const vs_term *terms;
+  const vs_bag_term *terms;
   size_t count; /* of objects */
 } vs_bag;
 
 /* Bags end to end. Starts zeroed but for the pool, which owns the arrays. */
 typedef struct {
   vs_pool *pool;
-  vs_term *terms;
+  vs_bag_term *terms;
   size_t *ends; /* by bag, in objects */
   size_t count, term_capacity, end_capacity;
 } vs_bags;
 
 /* Refuses a declaration that the family cannot serve. */
-bool vs_vocabulary_begin(vs_pool *pool, const vs_schema *schema, vs_vocabulary *vocabulary);
+bool vs_bag_vocabulary_begin(vs_pool *pool, const vs_schema *schema, vs_bag_vocabulary *vocabulary);
 
 /* The number of objects in an instance, or zero after failing because there are too many. */
-size_t vs_count_objects(vs_context *context, const vs_vocabulary *vocabulary,
+size_t vs_count_objects(vs_context *context, const vs_bag_vocabulary *vocabulary,
                         const vs_instance *instance);
 
 /* How many terms a column has, the wildcard apart. */
-VS_INLINE size_t vs_term_count(const vs_vocabulary *vocabulary, size_t c) {
+VS_INLINE size_t vs_term_count(const vs_bag_vocabulary *vocabulary, size_t c) {
   size_t listed = vocabulary->schema->columns[c].listed.count;
   return listed ? listed + vs_saw_missing(&vocabulary->schema->seen[c])
                 : vocabulary->unlisted[c].count;
 }
 
-VS_INLINE vs_term vs_term_of(const vs_vocabulary *vocabulary, size_t c, const vs_value *value) {
+VS_INLINE vs_bag_term vs_term_of(const vs_bag_vocabulary *vocabulary, size_t c,
+                                 const vs_value *value) {
   const vs_column *column = &vocabulary->schema->columns[c];
   if (!column->listed.count) return vs_dictionary_find(&vocabulary->unlisted[c], value);
   if (value->type == VS_MISSING)
-    return vs_saw_missing(&vocabulary->schema->seen[c]) ? (vs_term)column->listed.count
+    return vs_saw_missing(&vocabulary->schema->seen[c]) ? (vs_bag_term)column->listed.count
                                                         : VS_WILDCARD;
-  return column->kind == VS_TREE ? (vs_term)value->number
+  return column->kind == VS_TREE ? (vs_bag_term)value->number
                                  : vs_dictionary_find(&column->listed, value);
 }
 
 /* The canonical value of a term, whose text stays the vocabulary's. Missing for the wildcard. */
-vs_value vs_term_value(const vs_vocabulary *vocabulary, size_t c, vs_term term);
+vs_value vs_term_value(const vs_bag_vocabulary *vocabulary, size_t c, vs_bag_term term);
 
-VS_INLINE vs_term vs_term_parent(const vs_vocabulary *vocabulary, size_t c, vs_term term) {
+VS_INLINE vs_bag_term vs_term_parent(const vs_bag_vocabulary *vocabulary, size_t c,
+                                     vs_bag_term term) {
   const vs_column *column = &vocabulary->schema->columns[c];
   return column->parent && term < column->listed.count ? column->parent[term] : VS_WILDCARD;
 }
 
 /* A term other than the wildcard covers those from itself up to this one. */
-VS_INLINE vs_term vs_term_last(const vs_vocabulary *vocabulary, size_t c, vs_term term) {
+VS_INLINE vs_bag_term vs_term_last(const vs_bag_vocabulary *vocabulary, size_t c,
+                                   vs_bag_term term) {
   const vs_column *column = &vocabulary->schema->columns[c];
   return column->last && term < column->listed.count ? column->last[term] : term;
 }
@@ -89,7 +92,7 @@ int vs_bag_order(const void *a, const void *b, const void *width);
 size_t vs_bag_conditions(vs_bag bag, size_t width);
 
 /* Appends a bag of `objects` objects and returns its terms to fill in, or NULL. */
-vs_term *vs_bags_append(vs_bags *bags, size_t width, size_t objects);
+vs_bag_term *vs_bags_append(vs_bags *bags, size_t width, size_t objects);
 
 VS_INLINE vs_bag vs_bags_at(const vs_bags *bags, size_t width, size_t index) {
   size_t start = index ? bags->ends[index - 1] : 0;
@@ -100,6 +103,7 @@ VS_INLINE vs_bag vs_bags_at(const vs_bags *bags, size_t width, size_t index) {
 void vs_bags_clear(vs_bags *bags);
 
 /* A hypothesis as a predicate in `pool`. */
-vs_predicate vs_bag_predicate(vs_pool *pool, const vs_vocabulary *vocabulary, vs_bag hypothesis);
+vs_predicate vs_bag_predicate(vs_pool *pool, const vs_bag_vocabulary *vocabulary,
+                              vs_bag hypothesis);
 
 #endif

@@ -12,7 +12,7 @@ typedef struct {
   const vs_alignment *alignment;
 } part_naming;
 
-static vs_part scene_part(part_naming naming, unsigned part) {
+static vs_part scene_named_part(part_naming naming, unsigned part) {
   if (part == VS_OTHER_PART || part == VS_NO_PART) return (vs_part){VS_PART_OUTSIDE};
   if (!naming.scene) return (vs_part){VS_PART_NUMBERED, part};
   if (naming.alignment->image[part] == VS_NO_PART) return (vs_part){VS_PART_UNMATCHED};
@@ -21,8 +21,8 @@ static vs_part scene_part(part_naming naming, unsigned part) {
 
 /* It points to the condition. */
 static vs_predicate scene_link(part_naming naming, const vs_scene_condition *condition) {
-  vs_link link = {.subject = scene_part(naming, condition->subject),
-                  .object = scene_part(naming, condition->object),
+  vs_link link = {.subject = scene_named_part(naming, condition->subject),
+                  .object = scene_named_part(naming, condition->object),
                   .relation = &condition->relation,
                   .column = condition->column,
                   .values = condition->values,

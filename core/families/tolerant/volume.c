@@ -40,9 +40,9 @@ vs_grid *vs_grid_new(vs_pool *pool, const vs_code_lattice *lattice) {
   return vs_ok(pool->context) ? grid : NULL;
 }
 
-vs_point vs_grid_point(const vs_grid *grid, size_t column, const vs_value *value) {
+vs_vote_point vs_grid_point(const vs_grid *grid, size_t column, const vs_value *value) {
   const vs_code_axis *axis = &grid->lattice->axes[column];
-  vs_point point = {vs_axis_locate(axis, value), 0};
+  vs_vote_point point = {vs_axis_locate(axis, value), 0};
   if (axis->shape == VS_SHAPE_INTERVAL && value->type == VS_NUMBER)
     point.position = volume_position(&grid->axes[column], point.place, value);
   return point;
@@ -78,7 +78,7 @@ static vs_wide volume_pairs(vs_end_positions ends, double unit) {
 }
 
 static vs_wide volume_count_intervals(const vs_grid *grid, size_t column, const vs_level *region,
-                                      const vs_point *point) {
+                                      const vs_vote_point *point) {
   const vs_code_lattice *lattice = grid->lattice;
   const vs_code_axis *axis = &lattice->axes[column];
   const volume_axis *line = &grid->axes[column];
@@ -98,7 +98,7 @@ static vs_wide volume_count_intervals(const vs_grid *grid, size_t column, const 
 }
 
 static vs_wide volume_count_subsets(const vs_code_axis *axis, const vs_level *bottom,
-                                    const vs_level *top, const vs_point *point) {
+                                    const vs_level *top, const vs_vote_point *point) {
   int open = 0;
   bool some = point != NULL;
   for (uint32_t code = 0, k = axis->chain; code < axis->chains; code++, k++) {
@@ -131,7 +131,7 @@ static double volume_count_nodes(const vs_code_axis *axis, vs_run inner, vs_run 
 }
 
 vs_wide vs_volume_on_axis(const vs_grid *grid, size_t column, const vs_level *region,
-                          const vs_point *point) {
+                          const vs_vote_point *point) {
   const vs_code_axis *axis = &grid->lattice->axes[column];
   const vs_level *top = region + grid->lattice->chain_count;
   if (point && point->place.kind == VS_UNSEEN_MISSING)

@@ -18,14 +18,14 @@ typedef struct {
 typedef struct {
   vs_place place;
   double position; /* of a number on an interval */
-} vs_point;
+} vs_vote_point;
 
 typedef struct vs_grid vs_grid;
 
 /* The pool owns it, and it borrows the lattice. NULL on failure. */
 vs_grid *vs_grid_new(vs_pool *pool, const vs_code_lattice *lattice);
 
-vs_point vs_grid_point(const vs_grid *grid, size_t column, const vs_value *value);
+vs_vote_point vs_grid_point(const vs_grid *grid, size_t column, const vs_value *value);
 
 /* Here and below, `region` is a bottom and then a top. */
 vs_end_positions vs_grid_ends(const vs_grid *grid, size_t column, const vs_level *region);
@@ -36,7 +36,7 @@ bool vs_region_has_missing_only(const vs_code_lattice *lattice, size_t column,
 
 /* The conditions on one axis; with a point, only those that accept it. */
 vs_wide vs_volume_on_axis(const vs_grid *grid, size_t column, const vs_level *region,
-                          const vs_point *point);
+                          const vs_vote_point *point);
 
 /* The hypotheses of a region, the empty concept not counted. */
 vs_wide vs_region_volume(const vs_grid *grid, const vs_level *region);

@@ -60,7 +60,7 @@ static void cell_voter_find_faces(vs_cell_voter *voter, size_t c, vs_pool *scrat
 
 /* Narrows the `count` live cells to the hypotheses that accept a point. Returns how many are
 ** left. */
-static size_t cell_voter_narrow(vs_cell_voter *voter, size_t c, const vs_point *point,
+static size_t cell_voter_narrow(vs_cell_voter *voter, size_t c, const vs_vote_point *point,
                                 size_t count) {
   const cell_voter_column *column = &voter->columns[c];
   if (!column->codes) {
@@ -100,7 +100,7 @@ double vs_cell_voter_share(vs_cell_voter *voter, const vs_level *core, const vs_
       if ((axis->shape == VS_SHAPE_INTERVAL) != intervals ||
           (axis->nested && vs_axis_is_full(lattice, axis, core)))
         continue;
-      vs_point point = vs_grid_point(voter->grid, c, &row[c]);
+      vs_vote_point point = vs_grid_point(voter->grid, c, &row[c]);
       if (!vs_axis_surely_accepts(axis, core, point.place))
         count = cell_voter_narrow(voter, c, &point, count);
     }

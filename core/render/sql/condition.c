@@ -43,8 +43,8 @@ static void condition_missing(const vs_sql_operand *c, bool wanted) {
 }
 
 /* Writes what follows an operand: = 1, or NOT IN (1, 2). */
-static void condition_list(const vs_sql_operand *c, bool negated, const vs_value *values,
-                           size_t count) {
+static void condition_write_list(const vs_sql_operand *c, bool negated, const vs_value *values,
+                                 size_t count) {
   vs_put(c->buffer, count == 1 ? negated ? " <> " : " = " : negated ? " NOT IN (" : " IN (");
   for (size_t i = 0; i < count && vs_work(c->buffer->pool->context, 50); i++) {
     if (i) vs_put(c->buffer, ", ");
@@ -76,7 +76,7 @@ static void condition_listed_numerals(const vs_sql_operand *c, const vs_value *v
     split |= end < count;
     if (split) vs_put(c->buffer, first ? " OR " : "(");
     vs_sql_spell(c, reading);
-    condition_list(c, false, values + first, end - first);
+    condition_write_list(c, false, values + first, end - first);
   }
   if (split) vs_put(c->buffer, ")");
 }
@@ -158,13 +158,13 @@ static void condition_words(const vs_sql_operand *c, vs_value *texts, size_t cou
   if (c->stored & VS_STORED_BLOB) vs_sql_spell(c, "typeof(%c) <> 'blob' AND ");
   if (simple < count && c->dialect->strict) {
     condition_translated(c, texts + simple, count - simple);
-    condition_list(c, false, texts, count);
+    condition_write_list(c, false, texts, count);
     return;
   }
   bool bracketed = simple < count && count > 1;
   if (bracketed) vs_put(c->buffer, "((");
   if (simple) vs_sql_spell(c, c->writer->plain ? "lower(%c)" : "%f");
-  if (simple) condition_list(c, false, texts, simple);
+  if (simple) condition_write_list(c, false, texts, simple);
   for (size_t i = simple; i < count && vs_work(c->buffer->pool->context, 2000); i++) {
     if (i) vs_put(c->buffer, i % VS_SQL_TERMS_PER_BRACKET ? " OR " : ") OR (");
     condition_glob(c, &texts[i]);
@@ -219,7 +219,7 @@ static void condition_any_member(const vs_sql_operand *c, const condition_member
   if (members->other_count) {
     if (bracketed) vs_put(c->buffer, " OR ");
     vs_sql_spell(c, condition_exactly(c, members->others));
-    condition_list(c, false, members->others, members->other_count);
+    condition_write_list(c, false, members->others, members->other_count);
   }
   if (bracketed) vs_put(c->buffer, ")");
 }
@@ -233,7 +233,7 @@ static bool condition_one_list(const vs_sql_operand *c, const vs_test *test,
     vs_sql_spell(c, nulls ? "(%c" : "%c");
     if (distinct) vs_put(c->buffer, c->dialect->strict ? " IS DISTINCT FROM " : " IS NOT ");
     if (distinct) condition_value(c, test->values);
-    if (!distinct) condition_list(c, test->negated, test->values, test->count);
+    if (!distinct) condition_write_list(c, test->negated, test->values, test->count);
     if (nulls) vs_sql_spell(c, " OR %c IS NULL)");
     return true;
   }
@@ -244,7 +244,7 @@ static bool condition_one_list(const vs_sql_operand *c, const vs_test *test,
   vs_sql_spell_with(c, test->missing ? "coalesce(%a, '')" : "%a",
                     c->writer->plain ? "lower(%c)" : "%f");
   if (test->negated == test->missing || (c->writer->plain && !test->missing)) {
-    condition_list(c, test->negated, members->words, members->word_count);
+    condition_write_list(c, test->negated, members->words, members->word_count);
     return true;
   }
   vs_put(c->buffer, test->negated ? " NOT IN (" : " IN (");
@@ -327,7 +327,7 @@ static void condition_guard(const vs_sql_operand *c, vs_bound *low, vs_bound *hi
   }
 }
 
-static void condition_interval(const vs_sql_operand *c, vs_bound low, vs_bound high) {
+static void condition_write_interval(const vs_sql_operand *c, vs_bound low, vs_bound high) {
   condition_guard(c, &low, &high);
   bool closed = low.value.type && high.value.type && !low.open && !high.open;
   condition_ordered_operand(c, low.value.type ? &low.value : &high.value);
@@ -372,7 +372,7 @@ static void condition_intervals(const vs_sql_operand *c, const vs_test *test) {
   if (bracketed) vs_put(c->buffer, "(");
   for (size_t i = 0; i < terms && vs_work(c->buffer->pool->context, 500); i++) {
     if (i) vs_put(c->buffer, " OR ");
-    condition_interval(c, ends[2 * i], ends[2 * i + 1]);
+    condition_write_interval(c, ends[2 * i], ends[2 * i + 1]);
   }
   if (terms && test->missing) vs_put(c->buffer, " OR ");
   if (test->missing) condition_missing(c, true);

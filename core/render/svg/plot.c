@@ -30,7 +30,7 @@ typedef struct {
   uint32_t fullest;
   int bin;
   int largest_radius;
-  vs_regions regions;
+  vs_svg_regions regions;
   const vs_conflict *conflicts;
   size_t conflict_count;
   vs_buffer note;
@@ -45,10 +45,10 @@ static void plot_find_conflicts(plot_drawing *drawing) {
   drawing->conflicts = first;
   if (!first || first->witness_count == 1) return;
   vs_predicate join = vs_join(pool, schema, examples, first->witnesses, first->witness_count);
-  vs_regions *regions = &drawing->regions;
+  vs_svg_regions *regions = &drawing->regions;
   if (vs_ok(pool->context) &&
       !(regions->count && vs_equivalent(schema, &join, &regions->regions[0].conjunction)))
-    vs_regions_add(regions, VS_REGION_JOIN, join, "J", 0);
+    vs_svg_regions_add(regions, VS_REGION_JOIN, join, "J", 0);
 }
 
 static bool plot_fit_axis(plot_drawing *drawing, int a) {
@@ -59,7 +59,7 @@ static bool plot_fit_axis(plot_drawing *drawing, int a) {
   *axis = (vs_svg_axis){&schema->columns[column], &drawing->plot->rows.columns[a],
                         a ? PLOT_HEIGHT : PLOT_WIDTH};
   return vs_svg_axis_fit(&drawing->canvas, axis, kind == VS_RANGE || kind == VS_DATE,
-                         drawing->plot->rows.count, vs_regions_span(&drawing->regions, a));
+                         drawing->plot->rows.count, vs_svg_regions_span(&drawing->regions, a));
 }
 
 /* Where a row of a table is counted in the grid. The axes are two of the table's columns. */
@@ -250,7 +250,7 @@ static void plot_draw_legend(plot_drawing *drawing) {
     projected |= region->partial;
   }
   at.y = plot_explain_marks(drawing, at.x, at.y);
-  at.y = vs_regions_draw_legend(&drawing->regions, at, PLOT_LEGEND_CELLS);
+  at.y = vs_svg_regions_draw_legend(&drawing->regions, at, PLOT_LEGEND_CELLS);
   vs_buffer *note = &drawing->note;
   if (drawing->totals[PLOT_UNLABELLED] &&
       drawing->totals[PLOT_UNLABELLED] == drawing->plot->rows.count)
@@ -279,22 +279,23 @@ void vs_put_svg_plot(vs_buffer *buffer, vs_model *model, const vs_plot *plot) {
   drawing->plot = plot;
   drawing->label = model->provenance.label.column ? model->provenance.label.column : "label";
   drawing->note = vs_buffer_in(pool);
-  drawing->regions = (vs_regions){&drawing->canvas, plot->columns, &drawing->note};
+  drawing->regions = (vs_svg_regions){&drawing->canvas, plot->columns, &drawing->note};
   drawing->grid = vs_new(pool, PLOT_WIDTH, sizeof *drawing->grid);
   if (!drawing->grid || !vs_ok(pool->context)) return;
-  vs_regions_add_model(&drawing->regions, model);
+  vs_svg_regions_add_model(&drawing->regions, model);
   if (plot->examples.count) plot_find_conflicts(drawing);
   if (!plot_fit_axis(drawing, 0) || !plot_fit_axis(drawing, 1)) return;
   /* Where mistakes are allowed, what lies between S and G need not be in the space. */
-  if (model->family == &vs_exact_family) vs_regions_add_between(&drawing->regions, drawing->axes);
+  if (model->family == &vs_exact_family)
+    vs_svg_regions_add_between(&drawing->regions, drawing->axes);
   plot_count_rows(drawing);
   if (!vs_ok(pool->context)) return;
   plot_draw_axes(drawing);
-  vs_regions_draw(&drawing->regions, drawing->axes, drawing->frame);
+  vs_svg_regions_draw(&drawing->regions, drawing->axes, drawing->frame);
   if (plot->rows.count <= PLOT_HALOED_ROWS) plot_draw_rows(drawing, true);
   plot_draw_rows(drawing, false);
   plot_draw_conflicts(drawing);
-  vs_regions_draw_tags(&drawing->regions, drawing->frame, plot_rows_under, drawing);
+  vs_svg_regions_draw_tags(&drawing->regions, drawing->frame, plot_rows_under, drawing);
   plot_draw_legend(drawing);
   vs_svg_finish(&drawing->canvas, buffer);
 }

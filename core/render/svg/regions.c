@@ -26,8 +26,8 @@ static void regions_style(vs_region *region, size_t number) {
   }
 }
 
-bool vs_regions_add(vs_regions *regions, vs_region_role role, vs_predicate conjunction,
-                    const char *prefix, size_t number) {
+bool vs_svg_regions_add(vs_svg_regions *regions, vs_region_role role, vs_predicate conjunction,
+                        const char *prefix, size_t number) {
   if (!vs_is_conjunction(&conjunction)) return false;
   vs_region region = {role, conjunction};
   for (int a = 0; a < 2; a++)
@@ -40,15 +40,16 @@ bool vs_regions_add(vs_regions *regions, vs_region_role role, vs_predicate conju
   return true;
 }
 
-static void regions_add_boundary(vs_regions *regions, vs_model *model) {
+static void regions_add_boundary(vs_svg_regions *regions, vs_model *model) {
   vs_svg_side sides[2];
   vs_svg_boundary(model, regions->canvas->pool, sides);
   if (!vs_ok(regions->canvas->pool->context)) return;
   for (int g = 0; g < 2; g++) {
     vs_svg_side *side = &sides[g];
     for (size_t i = 0; i < side->count; i++)
-      side->left_out += !vs_regions_add(regions, g ? VS_REGION_G : VS_REGION_S, side->members[i],
-                                        g ? "G" : "S", side->count > 1 ? i + 1 : 0);
+      side->left_out +=
+          !vs_svg_regions_add(regions, g ? VS_REGION_G : VS_REGION_S, side->members[i],
+                              g ? "G" : "S", side->count > 1 ? i + 1 : 0);
     if (!side->left_out || (!g && !model->schema.positives)) continue;
     vs_put(regions->note, side->counted ? "" : "Over ");
     vs_say_count(regions->note, side->left_out, "member", "members");
@@ -57,24 +58,24 @@ static void regions_add_boundary(vs_regions *regions, vs_model *model) {
   }
 }
 
-static void regions_add_rules(vs_regions *regions, vs_model *model) {
+static void regions_add_rules(vs_svg_regions *regions, vs_model *model) {
   size_t count = 0;
   const vs_rule *rules =
       model->family->predictor.rules(model->learnt, regions->canvas->pool, &count);
   if (!vs_ok(regions->canvas->pool->context)) return;
   for (size_t i = 0; i < count && regions->count < REGIONS_MOST_RULES; i++)
-    vs_regions_add(regions, rules[i].predicts ? VS_REGION_YES : VS_REGION_NO, rules[i].condition,
-                   "R", i + 1);
+    vs_svg_regions_add(regions, rules[i].predicts ? VS_REGION_YES : VS_REGION_NO,
+                       rules[i].condition, "R", i + 1);
   if (count == regions->count) return;
   vs_say_count(regions->note, count - regions->count, "rule is", "rules are");
   vs_put(regions->note, " not drawn. ");
 }
 
-void vs_regions_add_model(vs_regions *regions, vs_model *model) {
+void vs_svg_regions_add_model(vs_svg_regions *regions, vs_model *model) {
   vs_pool *pool = regions->canvas->pool;
   if (model->collapse) {
     vs_predicate shared = model->family->predictor.predicate(model->learnt, pool, VS_FORM_SHARED);
-    if (vs_ok(pool->context)) vs_regions_add(regions, VS_REGION_S, shared, "S", 0);
+    if (vs_ok(pool->context)) vs_svg_regions_add(regions, VS_REGION_S, shared, "S", 0);
     vs_put(regions->note, "The space has collapsed: S is only what the positives share. ");
   } else if (model->family->space) {
     regions_add_boundary(regions, model);
@@ -100,7 +101,7 @@ static vs_bound regions_bound_between(const vs_svg_axis *axis, const vs_bound *i
 }
 
 /* S with its intervals on the axes widened towards a member of G. */
-static vs_predicate regions_between(vs_regions *regions, const vs_svg_axis axes[2],
+static vs_predicate regions_between(vs_svg_regions *regions, const vs_svg_axis axes[2],
                                     const vs_region *general, double share) {
   const vs_predicate *specific = &regions->regions[0].conjunction;
   vs_predicate between = vs_node(regions->canvas->pool, VS_AND, specific->count);
@@ -119,7 +120,7 @@ static vs_predicate regions_between(vs_regions *regions, const vs_svg_axis axes[
   return between;
 }
 
-void vs_regions_add_between(vs_regions *regions, const vs_svg_axis axes[2]) {
+void vs_svg_regions_add_between(vs_svg_regions *regions, const vs_svg_axis axes[2]) {
   const vs_schema *schema = regions->canvas->schema;
   size_t members = regions->count - (regions->count > 0),
          most = regions->count + VS_SVG_MOST_BETWEEN;
@@ -134,11 +135,11 @@ void vs_regions_add_between(vs_regions *regions, const vs_svg_axis axes[2]) {
                  vs_generalizes(schema, &general->conjunction, &between);
     for (size_t r = 0; r < regions->count && fresh; r++)
       fresh = !vs_equivalent(schema, &between, &regions->regions[r].conjunction);
-    if (fresh) vs_regions_add(regions, VS_REGION_BETWEEN, between, "", 0);
+    if (fresh) vs_svg_regions_add(regions, VS_REGION_BETWEEN, between, "", 0);
   }
 }
 
-vs_span vs_regions_span(const vs_regions *regions, int axis) {
+vs_span vs_svg_regions_span(const vs_svg_regions *regions, int axis) {
   vs_span bounds = vs_empty_span();
   for (size_t i = 0; i < regions->count; i++) {
     const vs_test *test = regions->regions[i].tests[axis];
@@ -160,7 +161,8 @@ static int regions_edge(vs_box box, int side) {
 
 /* Draws in each edge of a member of G that lies on an earlier member's, so that both show, as long
 ** as S stays inside. */
-static vs_box regions_set_apart(const vs_regions *regions, const vs_region *region, vs_box box) {
+static vs_box regions_set_apart(const vs_svg_regions *regions, const vs_region *region,
+                                vs_box box) {
   int edges[4];
   for (int side = 0; side < 4; side++) {
     int at = regions_edge(box, side), least = 2 * REGIONS_APART - regions_edge(box, side ^ 2);
@@ -183,7 +185,7 @@ static const char *regions_outline(vs_canvas *canvas, const vs_region *region, c
 }
 
 /* Only a region that the two columns show in full is shaded. */
-static void regions_draw_one(vs_regions *regions, vs_region *region, const vs_svg_axis axes[2],
+static void regions_draw_one(vs_svg_regions *regions, vs_region *region, const vs_svg_axis axes[2],
                              vs_box frame) {
   bool shaded =
       !region->partial && region->role != VS_REGION_BETWEEN && region->role != VS_REGION_JOIN;
@@ -205,7 +207,7 @@ static void regions_draw_one(vs_regions *regions, vs_region *region, const vs_sv
   }
 }
 
-void vs_regions_draw(vs_regions *regions, const vs_svg_axis axes[2], vs_box frame) {
+void vs_svg_regions_draw(vs_svg_regions *regions, const vs_svg_axis axes[2], vs_box frame) {
   for (size_t i = 0; i < regions->count; i++)
     regions_draw_one(regions, &regions->regions[i], axes, frame);
 }
@@ -216,7 +218,7 @@ static bool regions_crosses_edge(vs_box tag, vs_box box) {
   return box.width && vs_boxes_meet(tag, box, 2) && !within;
 }
 
-static bool regions_hides_tag(const vs_regions *regions, vs_box tag) {
+static bool regions_hides_tag(const vs_svg_regions *regions, vs_box tag) {
   for (size_t i = 0; i < regions->count; i++)
     if (regions->regions[i].tag.width && vs_boxes_meet(tag, regions->regions[i].tag, 2))
       return true;
@@ -225,7 +227,7 @@ static bool regions_hides_tag(const vs_regions *regions, vs_box tag) {
 
 /* The harm that a tag does by where it stands, apart from hiding rows: worst is to hide another
 ** tag, and next to touch an edge that is not its own. */
-static uint64_t regions_tag_cost(const vs_regions *regions, const vs_region *region, vs_box tag,
+static uint64_t regions_tag_cost(const vs_svg_regions *regions, const vs_region *region, vs_box tag,
                                  vs_box frame) {
   uint64_t cost = (uint64_t)regions_hides_tag(regions, tag) << 50;
   cost += (uint64_t)regions_crosses_edge(tag, frame) << 40;
@@ -245,8 +247,8 @@ static void regions_draw_tag(vs_canvas *canvas, const vs_region *region, vs_box 
   vs_svg_text(canvas, tag.x + 6, tag.y + 2, VS_SVG_BOLD, region->name, REGIONS_TAG_CELLS);
 }
 
-void vs_regions_draw_tags(vs_regions *regions, vs_box frame, vs_rows_under rows_under,
-                          const void *detail) {
+void vs_svg_regions_draw_tags(vs_svg_regions *regions, vs_box frame, vs_rows_under rows_under,
+                              const void *detail) {
   for (vs_region *region = regions->regions; region < regions->regions + regions->count; region++) {
     vs_box box = region->box, tag = regions_tag_at(region, 0, 0), best = tag;
     if (!*region->name || !box.width) continue;
@@ -272,7 +274,7 @@ void vs_regions_draw_tags(vs_regions *regions, vs_box frame, vs_rows_under rows_
   }
 }
 
-int vs_regions_draw_legend(const vs_regions *regions, vs_point at, int cells) {
+int vs_svg_regions_draw_legend(const vs_svg_regions *regions, vs_point at, int cells) {
   static const char *const leads[] = {[VS_REGION_JOIN] =
                                           "The least that covers the boxed positives: ",
                                       [VS_REGION_YES] = "Yes if ",

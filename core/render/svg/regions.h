@@ -35,32 +35,32 @@ typedef struct {
   vs_buffer *note;       /* takes a sentence on any that there is no room for */
   vs_region regions[VS_SVG_MOST_REGIONS];
   size_t count;
-} vs_regions;
+} vs_svg_regions;
 
 /* Adds a region, named by a prefix and a number unless that is zero. Returns false, and leaves it
 ** out, if it has conditions but none on the axes. */
-bool vs_regions_add(vs_regions *regions, vs_region_role role, vs_predicate conjunction,
-                    const char *prefix, size_t number);
+bool vs_svg_regions_add(vs_svg_regions *regions, vs_region_role role, vs_predicate conjunction,
+                        const char *prefix, size_t number);
 
 /* Adds S and G, or the rules. */
-void vs_regions_add_model(vs_regions *regions, vs_model *model);
+void vs_svg_regions_add_model(vs_svg_regions *regions, vs_model *model);
 
 /* Adds some hypotheses that lie between the S and G of an exact model. */
-void vs_regions_add_between(vs_regions *regions, const vs_svg_axis axes[2]);
+void vs_svg_regions_add_between(vs_svg_regions *regions, const vs_svg_axis axes[2]);
 
 /* The bounds that the regions have on one axis. */
-vs_span vs_regions_span(const vs_regions *regions, int axis);
+vs_span vs_svg_regions_span(const vs_svg_regions *regions, int axis);
 
-void vs_regions_draw(vs_regions *regions, const vs_svg_axis axes[2], vs_box frame);
+void vs_svg_regions_draw(vs_svg_regions *regions, const vs_svg_axis axes[2], vs_box frame);
 
 /* How many rows a tag would hide in a box. */
 typedef uint64_t (*vs_rows_under)(const void *detail, vs_box box);
 
 /* Draws each name astride an edge that only its own rectangle has, where it hides least. */
-void vs_regions_draw_tags(vs_regions *regions, vs_box frame, vs_rows_under rows_under,
-                          const void *detail);
+void vs_svg_regions_draw_tags(vs_svg_regions *regions, vs_box frame, vs_rows_under rows_under,
+                              const void *detail);
 
 /* Says what each region is, in `cells` from a point down. Returns the y below. */
-int vs_regions_draw_legend(const vs_regions *regions, vs_point at, int cells);
+int vs_svg_regions_draw_legend(const vs_svg_regions *regions, vs_point at, int cells);
 
 #endif
