@@ -105,8 +105,8 @@ static void conflict_scan_column(vs_cursor *cursor, sqlite3_context *result, int
     vs_put(&text, "]");
     vs_result_json(result, &text);
   } else {
-    vs_predicate joined = vs_join(text.pool, &scan->schema, &scan->problem.examples,
-                                  conflict->witnesses, conflict->witness_count);
+    vs_predicate joined = vs_join_examples(text.pool, &scan->schema, &scan->problem.examples,
+                                           conflict->witnesses, conflict->witness_count);
     if (vs_ok(text.pool->context))
       vs_say_conflict(&text, &scan->schema, &scan->problem.ids, conflict, &joined);
     vs_result_text(result, &text);

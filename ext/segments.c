@@ -13,7 +13,7 @@ enum { SEGMENT_RANK, SEGMENT_DESCRIPTION, SEGMENT_SQL, SEGMENT_FIGURES };
 typedef struct {
   vs_problem problem;
   vs_study study;
-  vs_aggregate aggregate;
+  vs_change_aggregate aggregate;
   const vs_segment *segments;
   const vs_change *changes;
   size_t count;

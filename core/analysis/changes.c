@@ -17,14 +17,14 @@ enum { CHANGES_OF_ROWS, CHANGES_OF_VALUES };
 
 typedef struct {
   vs_study *study;
-  vs_aggregate aggregate;
-  vs_totals whole[2];
+  vs_change_aggregate aggregate;
+  vs_study_sums whole[2];
   vs_discovery_goal goal;
   vs_baseline baseline;
   double *value_changes;
 } changes_job;
 
-bool vs_parse_measure(vs_pool *pool, const char *text, vs_aggregate *aggregate,
+bool vs_parse_measure(vs_pool *pool, const char *text, vs_change_aggregate *aggregate,
                       const char **label) {
   static const char *const names[] = {"count", "sum", "avg"};
   const vs_value all = vs_trimmed(vs_text(text, strlen(text)));
@@ -126,20 +126,21 @@ static bool changes_prepare(vs_problem *problem, vs_study *study) {
          changes_seek_copies(study, dividing) && vs_strata_begin(&study->dataset, &study->strata);
 }
 
-static double changes_value(const changes_job *job, const vs_totals *totals) {
+static double changes_value(const changes_job *job, const vs_study_sums *totals) {
   if (job->aggregate == VS_AGGREGATE_MEAN) return vs_totals_mean(totals);
   return vs_accumulated(job->aggregate == VS_AGGREGATE_SUM ? &totals->answers : &totals->weight);
 }
 
 /* A sum with losses in it may be near zero, so growth is that of the numbers' sizes. */
-static double changes_magnitude(const vs_totals *totals) {
+static double changes_magnitude(const vs_study_sums *totals) {
   return vs_accumulated(&totals->answers) - 2 * vs_accumulated(&totals->negative);
 }
 
 /* Both are NaN if the other rows set no example to follow. */
-static void changes_attribute(const changes_job *job, const vs_totals own[2], vs_change *change) {
-  const vs_totals rest[2] = {vs_totals_without(&job->whole[0], &own[0]),
-                             vs_totals_without(&job->whole[1], &own[1])};
+static void changes_attribute(const changes_job *job, const vs_study_sums own[2],
+                              vs_change *change) {
+  const vs_study_sums rest[2] = {vs_totals_without(&job->whole[0], &own[0]),
+                                 vs_totals_without(&job->whole[1], &own[1])};
   const double before = vs_accumulated(&own[0].weight), after = vs_accumulated(&own[1].weight);
   const double growth =
       rest[0].rows ? vs_accumulated(&rest[1].weight) / vs_accumulated(&rest[0].weight) : NAN;
@@ -164,7 +165,7 @@ static void changes_attribute(const changes_job *job, const vs_totals own[2], vs
 
 /* All but the condition. */
 static vs_change changes_of(const changes_job *job, const uint64_t *rows) {
-  vs_totals own[2] = {0};
+  vs_study_sums own[2] = {0};
   vs_change change = {0};
   for (int after = 0; after < 2; after++) {
     vs_totals_add(job->study, rows, after, &own[after]);
@@ -254,7 +255,7 @@ static int changes_by_size(const void *a, const void *b, const void *unused) {
                   fabs(((const vs_change *)a)->unexpected));
 }
 
-vs_change *vs_find_changes(vs_problem *problem, vs_aggregate aggregate, vs_study *study,
+vs_change *vs_find_changes(vs_problem *problem, vs_change_aggregate aggregate, vs_study *study,
                            size_t *count) {
   if (!changes_prepare(problem, study)) return NULL;
   vs_dataset *dataset = &study->dataset;

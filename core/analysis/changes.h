@@ -8,7 +8,7 @@
 
 #include "analysis/study.h"
 
-typedef enum { VS_AGGREGATE_COUNT, VS_AGGREGATE_SUM, VS_AGGREGATE_MEAN } vs_aggregate;
+typedef enum { VS_AGGREGATE_COUNT, VS_AGGREGATE_SUM, VS_AGGREGATE_MEAN } vs_change_aggregate;
 
 /* A number is NaN where it has no meaning. */
 typedef struct {
@@ -21,12 +21,13 @@ typedef struct {
 
 /* Reads a measure such as sum(price). `*label` is set to the text of its argument, in `pool`, or to
 ** NULL for count(*). */
-bool vs_parse_measure(vs_pool *pool, const char *text, vs_aggregate *aggregate, const char **label);
+bool vs_parse_measure(vs_pool *pool, const char *text, vs_change_aggregate *aggregate,
+                      const char **label);
 
 /* Uses up a problem of two sources. Returns the whole and then the segments, the most unexpected
 ** first. They live in the pool of its examples, and test the features of the study's schema.
 ** NULL on failure. */
-vs_change *vs_find_changes(vs_problem *problem, vs_aggregate aggregate, vs_study *study,
+vs_change *vs_find_changes(vs_problem *problem, vs_change_aggregate aggregate, vs_study *study,
                            size_t *count);
 
 #endif

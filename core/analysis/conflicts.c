@@ -255,8 +255,8 @@ static bool conflicts_prepare(conflicts_search *search, size_t count) {
   return vs_ok(pool->context);
 }
 
-vs_predicate vs_join(vs_pool *pool, const vs_schema *schema, const vs_examples *examples,
-                     const size_t *rows, size_t count) {
+vs_predicate vs_join_examples(vs_pool *pool, const vs_schema *schema, const vs_examples *examples,
+                              const size_t *rows, size_t count) {
   vs_predicate join = vs_node(pool, VS_AND, schema->width);
   vs_value *row = VS_NEW(pool, vs_value, examples->width);
   vs_specific specific;
@@ -279,7 +279,8 @@ vs_conflict *vs_find_conflicts(vs_pool *pool, const vs_schema *schema, const vs_
   for (size_t row = 0; row < examples->count && vs_work(context, 2); row++)
     if (examples->positive[row]) search.positives[search.positive_count++] = row;
   if (!search.positive_count || !schema->width) return NULL;
-  vs_predicate shared = vs_join(pool, schema, examples, search.positives, search.positive_count);
+  vs_predicate shared =
+      vs_join_examples(pool, schema, examples, search.positives, search.positive_count);
   vs_conflict *conflicts = NULL;
   size_t found = 0, capacity = 0;
   for (size_t row = 0; row < examples->count && vs_work(context, 10 * schema->width); row++) {

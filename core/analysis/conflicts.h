@@ -22,7 +22,7 @@ vs_conflict *vs_find_conflicts(vs_pool *pool, const vs_schema *schema, const vs_
                                size_t *count);
 
 /* The join of one or more examples of such a table, built in `pool`. */
-vs_predicate vs_join(vs_pool *pool, const vs_schema *schema, const vs_examples *examples,
-                     const size_t *rows, size_t count);
+vs_predicate vs_join_examples(vs_pool *pool, const vs_schema *schema, const vs_examples *examples,
+                              const size_t *rows, size_t count);
 
 #endif

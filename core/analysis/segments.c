@@ -94,8 +94,8 @@ static void segments_set_interval(vs_study *study, const vs_discovery *found, bo
   segment->high = segments_mean_bound(segment->value, spread, size, above);
 }
 
-static vs_totals segments_totals(const vs_study *study, const uint64_t *rows) {
-  vs_totals totals = {0};
+static vs_study_sums segments_totals(const vs_study *study, const uint64_t *rows) {
+  vs_study_sums totals = {0};
   vs_totals_add(study, rows, false, &totals);
   vs_totals_add(study, rows, true, &totals);
   return totals;
@@ -103,22 +103,22 @@ static vs_totals segments_totals(const vs_study *study, const uint64_t *rows) {
 
 typedef struct {
   vs_study *study;
-  vs_totals whole;
+  vs_study_sums whole;
 } segments_job;
 
 /* Tests go by observations and draw outliers in, but the mean that is shown must agree with them.
  */
 static bool segments_stands_out(void *detail, const vs_discovery *found) {
   const segments_job *job = detail;
-  vs_totals own = segments_totals(job->study, found->rows);
+  vs_study_sums own = segments_totals(job->study, found->rows);
   return found->sign * (vs_totals_mean(&own) - vs_totals_mean(&job->whole)) > 0;
 }
 
 static vs_segment segments_describe(const segments_job *job, const vs_discovery *found,
                                     bool binary) {
   vs_study *study = job->study;
-  const vs_totals own = segments_totals(study, found->rows),
-                  rest = vs_totals_without(&job->whole, &own);
+  const vs_study_sums own = segments_totals(study, found->rows),
+                      rest = vs_totals_without(&job->whole, &own);
   const double weight = vs_accumulated(&own.weight), overall = vs_totals_mean(&job->whole);
   vs_segment segment = {vs_conjunction_tests(&study->dataset, &found->rule),
                         vs_totals_rows(study, &own), weight / vs_accumulated(&job->whole.weight),

@@ -110,7 +110,8 @@ double *vs_study_numbers(vs_study *study, bool centred) {
   return values;
 }
 
-void vs_totals_add(const vs_study *study, const uint64_t *rows, bool positive, vs_totals *totals) {
+void vs_totals_add(const vs_study *study, const uint64_t *rows, bool positive,
+                   vs_study_sums *totals) {
   const vs_dataset *dataset = &study->dataset;
   const size_t from = positive ? dataset->negative_words : 0,
                to = positive ? dataset->words : dataset->negative_words;
@@ -130,8 +131,8 @@ void vs_totals_add(const vs_study *study, const uint64_t *rows, bool positive, v
     }
 }
 
-vs_totals vs_totals_without(const vs_totals *whole, const vs_totals *part) {
-  vs_totals rest = *whole;
+vs_study_sums vs_totals_without(const vs_study_sums *whole, const vs_study_sums *part) {
+  vs_study_sums rest = *whole;
   rest.rows -= part->rows;
   vs_accumulator_subtract(&rest.weight, &part->weight);
   vs_accumulator_subtract(&rest.answers, &part->answers);
@@ -139,12 +140,12 @@ vs_totals vs_totals_without(const vs_totals *whole, const vs_totals *part) {
   return rest;
 }
 
-double vs_totals_rows(const vs_study *study, const vs_totals *totals) {
+double vs_totals_rows(const vs_study *study, const vs_study_sums *totals) {
   return study->dataset.sample.of_examples.counts_rows ? vs_accumulated(&totals->weight)
                                                        : (double)totals->rows;
 }
 
-double vs_totals_mean(const vs_totals *totals) {
+double vs_totals_mean(const vs_study_sums *totals) {
   return totals->rows ? vs_accumulated(&totals->answers) / vs_accumulated(&totals->weight) : NAN;
 }
 

@@ -50,18 +50,19 @@ typedef struct {
   uint64_t rows;
   vs_accumulator weight, answers;
   vs_accumulator negative; /* the answers that are below zero */
-} vs_totals;
+} vs_study_sums;
 
 /* Adds the rows of a set that are of one of the dataset's classes. */
-void vs_totals_add(const vs_study *study, const uint64_t *rows, bool positive, vs_totals *totals);
+void vs_totals_add(const vs_study *study, const uint64_t *rows, bool positive,
+                   vs_study_sums *totals);
 
-vs_totals vs_totals_without(const vs_totals *whole, const vs_totals *part);
+vs_study_sums vs_totals_without(const vs_study_sums *whole, const vs_study_sums *part);
 
 /* The rows that totals stand for, as the user would count them. */
-double vs_totals_rows(const vs_study *study, const vs_totals *totals);
+double vs_totals_rows(const vs_study *study, const vs_study_sums *totals);
 
 /* The mean answer. NaN if there are no rows. */
-double vs_totals_mean(const vs_totals *totals);
+double vs_totals_mean(const vs_study_sums *totals);
 
 /* How many examples of one class pass a predicate but weigh nothing, so that no set holds them. */
 double vs_weightless_rows(const vs_study *study, const vs_predicate *predicate, bool positive);

@@ -44,7 +44,8 @@ static void plot_find_conflicts(plot_drawing *drawing) {
   const vs_conflict *first = vs_find_conflicts(pool, schema, examples, &drawing->conflict_count);
   drawing->conflicts = first;
   if (!first || first->witness_count == 1) return;
-  vs_predicate join = vs_join(pool, schema, examples, first->witnesses, first->witness_count);
+  vs_predicate join =
+      vs_join_examples(pool, schema, examples, first->witnesses, first->witness_count);
   vs_svg_regions *regions = &drawing->regions;
   if (vs_ok(pool->context) &&
       !(regions->count && vs_equivalent(schema, &join, &regions->regions[0].conjunction)))
