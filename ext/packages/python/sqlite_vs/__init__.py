@@ -1,31 +1,33 @@
-"""Concept learning inside SQLite: load(db) adds the vs_* SQL functions."""
+"""Concept learning inside SQLite: load(db) adds the vs_* SQL functions.
 
-import sqlite3
+RuleClassifier and segments take DataFrames, and need the extra `learn`.
+"""
+
+from importlib import import_module
 from importlib.metadata import version
-from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ._library import load, loadable_path
+
+if TYPE_CHECKING:
+    from ._classifier import RuleClassifier as RuleClassifier  # noqa: F401
+    from ._segments import segments as segments  # noqa: F401
 
 __all__ = ["load", "loadable_path"]
 __version__ = version("sqlite-vs")
 
-
-def loadable_path() -> str:
-    """Return the path of the library, for any host that loads extensions."""
-    return str(Path(__file__).with_name("vs.so"))
+_MODULES = {"RuleClassifier": "._classifier", "segments": "._segments"}
 
 
-def load(db: sqlite3.Connection) -> None:
-    """Load the extension into a connection.
-
-    Extension loading is left switched off, so SQL cannot load other code.
-    """
-    can_load = hasattr(db, "load_extension")
-    if isinstance(db, sqlite3.Connection) and not can_load:
-        raise sqlite3.NotSupportedError(
-            "this Python was built without SQLite extension loading; use "
-            "another, such as Debian's, Homebrew's or conda-forge's"
-        )
-    db.enable_load_extension(True)
+def __getattr__(name: str) -> object:
+    """Import pandas and scikit-learn only for the names that need them."""
+    if name not in _MODULES:
+        raise AttributeError(f"module 'sqlite_vs' has no attribute {name!r}")
     try:
-        db.load_extension(loadable_path())
-    finally:
-        db.enable_load_extension(False)
+        return getattr(import_module(_MODULES[name], __name__), name)
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(
+            f"sqlite_vs.{name} needs {error.name}; install it with "
+            "`pip install pandas scikit-learn`",
+            name=error.name,
+        ) from error
