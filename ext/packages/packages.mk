@@ -5,14 +5,29 @@ PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
 # Debian's, which sees the python3-* packages.
 PYTHON ?= /usr/bin/python3
-XXHASH_HEADER = $(shell $(COMPILE) -M core/base/hash.c | tr ' ' '\n' | grep '/xxhash\.h$$')
+# Where the compiler finds the headers named $(1) that the file $(2) includes.
+headers_of = $(sort $(filter $(addprefix %/,$(1)),$(shell $(COMPILE) -M $(2))))
+XXHASH_HEADER = $(call headers_of,xxhash.h,core/base/hash.c)
+SQLITE_HEADERS = $(call headers_of,sqlite3.h sqlite3ext.h,ext/init.c)
 
 DIST = $(BUILD)/dist
 AMALGAMATION = $(BUILD)/sqlite-vs-amalgamation-$(VERSION)
 # In one file, any file's types are in scope for all that follow.
 AMALGAMATION_FLAGS = -std=c23 $(WARNINGS) -Wno-shadow
 NOTICE = $(BUILD)/NOTICE
-DIST_PACKAGES = $(BUILD_PACKAGES) git python3-build python3-setuptools python3-wheel nodejs
+PYTHON_PACKAGES = python3-build python3-setuptools python3-wheel
+# NodeSource's nodejs holds npm and conflicts with Debian's package of it.
+NODE_PACKAGES = nodejs $$(command -v npm > /dev/null || echo npm)
+NPM_PACK = npm pkg set version=$(VERSION) && npm pack --silent --pack-destination ../dist > /dev/null
+
+# Programs that Debian lacks, or has too old, come from conda-forge.
+CONDA = $(BUILD)/conda
+CONDA_newest = sqlite
+CONDA_plugins = datasette sqlite-utils pip pandas scikit-learn auditwheel patchelf twine
+CONDA_engines = duckdb-cli pyspark openjdk=17
+CONDA_windows = --platform win-64 sqlite
+CONDA_zig = "zig>=0.15"
+ZIG_CC = $(CONDA)/zig/bin/zig cc -g0
 
 # The library holds xxHash's code, so every binary package carries the comment that heads it.
 $(NOTICE):
@@ -20,34 +35,37 @@ $(NOTICE):
 	{ echo 'sqlite-vs includes xxHash, under this notice.'; echo; \
 		sed '/\*\//q' $(XXHASH_HEADER); } > $@
 
-install: $(BUILD)/vs.so $(NOTICE)
+install: $(LIBRARY) $(NOTICE)
 	install -d '$(DESTDIR)$(LIBDIR)/pkgconfig' '$(DESTDIR)$(PREFIX)/include' \
 		'$(DESTDIR)$(PREFIX)/share/doc/sqlite-vs'
-	install -m 755 $(BUILD)/vs.so '$(DESTDIR)$(LIBDIR)/libvs.so'
+	install -m 755 $(LIBRARY) '$(DESTDIR)$(LIBDIR)/libvs.$(SUFFIX)'
 	install -m 644 ext/sqlite-vs.h '$(DESTDIR)$(PREFIX)/include'
 	install -m 644 $(NOTICE) '$(DESTDIR)$(PREFIX)/share/doc/sqlite-vs'
 	sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(LIBDIR)|' -e 's|@VERSION@|$(VERSION)|' \
-		ext/packages/c/sqlite-vs.pc.in > $(BUILD)/sqlite-vs.pc
+		-e 's|@SUFFIX@|$(SUFFIX)|' ext/packages/c/sqlite-vs.pc.in > $(BUILD)/sqlite-vs.pc
 	install -m 644 $(BUILD)/sqlite-vs.pc '$(DESTDIR)$(LIBDIR)/pkgconfig'
 
 uninstall:
-	rm -f '$(DESTDIR)$(LIBDIR)/libvs.so' '$(DESTDIR)$(LIBDIR)/pkgconfig/sqlite-vs.pc' \
+	rm -f '$(DESTDIR)$(LIBDIR)/libvs.$(SUFFIX)' '$(DESTDIR)$(LIBDIR)/pkgconfig/sqlite-vs.pc' \
 		'$(DESTDIR)$(PREFIX)/include/sqlite-vs.h' '$(DESTDIR)$(PREFIX)/share/doc/sqlite-vs/NOTICE'
+
+need-headers:
+	@$(NEED) $(BUILD_PACKAGES)
 
 amalgamation: $(AMALGAMATION)/sqlite-vs.c
 
-$(AMALGAMATION)/sqlite-vs.c: $(wildcard ext/packages/c/*) $(filter core/% ext/%,$(C_FILES))
+$(AMALGAMATION)/sqlite-vs.c: $(wildcard ext/packages/c/*) \
+		$(filter-out ext/packages/% tests/%,$(C_FILES)) | need-headers
 	@mkdir -p $(@D)
 	cp ext/sqlite-vs.h $(@D)
 	awk -v xxhash=$(XXHASH_HEADER) -f ext/packages/c/amalgamate.awk ext/packages/c/preamble.h \
 		$(SOURCES) > $@.part
 	mv $@.part $@
 
-# NodeSource's nodejs holds npm and conflicts with Debian's package of it.
 dist:
-	@$(NEED) $(DIST_PACKAGES) $$(command -v npm > /dev/null || echo npm)
+	@$(NEED) $(BUILD_PACKAGES) git $(PYTHON_PACKAGES) $(NODE_PACKAGES)
 	rm -rf $(DIST)
-	@$(MAKE) -s dist-source dist-amalgamation dist-wheel dist-npm
+	@$(MAKE) -s dist-source dist-amalgamation dist-sdist dist-wheel dist-npm
 	@ls $(DIST)
 
 $(DIST):
@@ -62,37 +80,37 @@ dist-amalgamation: amalgamation | $(DIST)
 	tar -C $(BUILD) --owner=0 --group=0 -czf $(DIST)/$(notdir $(AMALGAMATION)).tar.gz \
 		$(notdir $(AMALGAMATION))
 
-dist-wheel: | $(DIST)
-	$(PYTHON) -m build --wheel --no-isolation --outdir $(DIST) ext/packages/python \
-		> $(BUILD)/wheel.log 2>&1 || { cat $(BUILD)/wheel.log; exit 1; }
-
-dist-npm: $(BUILD)/vs.so $(NOTICE) | $(DIST)
+dist-npm: $(LIBRARY) $(NOTICE) | $(DIST)
 	rm -rf $(BUILD)/npm
 	cp -R ext/packages/npm $(BUILD)/npm
 	cp $^ $(BUILD)/npm
-	cd $(BUILD)/npm && npm pkg set version=$(VERSION) "os[0]=$$(node -p process.platform)" \
-		"cpu[0]=$$(node -p process.arch)" && npm pack --silent --pack-destination ../dist > /dev/null
+	cd $(BUILD)/npm && npm pkg delete scripts && npm pkg set "os[0]=$$(node -p process.platform)" \
+		"cpu[0]=$$(node -p process.arch)" && $(NPM_PACK)
 
-cross-aarch64:
-	@$(NEED) $(BUILD_PACKAGES) gcc-aarch64-linux-gnu libc6-dev-arm64-cross
-	$(MAKE) BUILD=$(BUILD)/aarch64 CC=aarch64-linux-gnu-gcc
+# npm runs this when it installs from a git URL.
+prepare-npm: $(LIBRARY) $(NOTICE)
+	cp $^ ext/packages/npm
 
-# SQLite's headers are the same on every platform, so the host's serve.
-cross-windows:
-	@$(NEED) $(BUILD_PACKAGES) gcc-mingw-w64-x86-64-win32
-	@$(MAKE) -s $(BUILD)/windows/vs.dll
+# Zig builds for these from any system. It cannot ask an x86 processor what it supports, so the
+# kernels are the portable ones. SQLite's headers are the same everywhere, so the host's serve.
+CROSS = aarch64 musl macos-x86_64 macos-arm64 windows
+TARGET_aarch64 = aarch64-linux-gnu.2.17
+TARGET_musl = x86_64-linux-musl
+TARGET_macos-x86_64 = x86_64-macos.11.0
+TARGET_macos-arm64 = aarch64-macos.11.0
+TARGET_windows = x86_64-windows-gnu
+cross_library = $(BUILD)/$(1)/vs.$(if $(filter macos-%,$(1)),dylib,$(if $(filter windows,$(1)),dll,so))
 
-$(BUILD)/windows/vs.dll: $(AMALGAMATION)/sqlite-vs.c
+$(foreach name,$(CROSS),$(eval cross-$(name): $(call cross_library,$(name))))
+
+$(foreach name,$(CROSS),$(call cross_library,$(name))): $(AMALGAMATION)/sqlite-vs.c | $(CONDA)/zig
 	@mkdir -p $(@D)
-	x86_64-w64-mingw32-gcc $(AMALGAMATION_FLAGS) $(CFLAGS) -idirafter /usr/include -shared \
-		-static-libgcc -o $@ $<
+	cp $(SQLITE_HEADERS) $(@D)
+	$(ZIG_CC) -target $(TARGET_$(notdir $(@D))) $(AMALGAMATION_FLAGS) $(CFLAGS) -DVS_PORTABLE \
+		-I$(@D) -shared -fPIC -fvisibility=hidden -s -o $@ $< -lm
 
-# Programs that Debian lacks, or has too old, come from conda-forge.
-CONDA = $(BUILD)/conda
-CONDA_newest = sqlite
-CONDA_plugins = datasette sqlite-utils pip
-CONDA_engines = duckdb-cli pyspark openjdk=17
-CONDA_windows = --platform win-64 sqlite
+include ext/packages/python/python.mk
+include ext/packages/wasm/wasm.mk
 
 $(CONDA)/%:
 	@command -v micromamba > /dev/null || { echo 'This target needs micromamba.'; exit 1; }
@@ -105,16 +123,25 @@ lint-amalgamation: $(AMALGAMATION)/sqlite-vs.c
 
 # The recipe imports PySpark, and the plugins their hosts, none of which need be installed.
 lint-python:
-	@$(NEED) flake8 mypy python3-setuptools
+	@$(NEED) flake8 mypy python3-setuptools python3-numpy
 	$(PYTHON) -m flake8 ext sql tests
 	$(PYTHON) -m mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy \
-		ext/packages/python/sqlite_vs sql/spark.py tests/bench/tasks.py
+		ext/packages/python/sqlite_vs sql/spark.py tests/bench/*.py
 
-PACKAGES = c python npm
+PACKAGES = c estimator python npm
 
 test-packages: dist $(if $(filter python,$(PACKAGES)),$(CONDA)/plugins)
-	@$(NEED) $(TEST_PACKAGES) g++ pkg-config python3-venv python3-wheel-whl
+	@$(NEED) $(TEST_PACKAGES) g++ pkg-config python3-venv python3-wheel-whl \
+		$(if $(filter estimator,$(PACKAGES)),python3-sklearn python3-pandas)
 	@$(MAKE) -s test-plain TESTS='$(PACKAGES:%=packages/%)'
+
+$(BUILD)/musl/sqlite3: $(WASM)/sqlite/sqlite3.c | $(CONDA)/zig
+	@mkdir -p $(@D)
+	$(ZIG_CC) -target $(TARGET_musl) -dynamic -O0 -fno-sanitize=all -w -o $@ $< $(<D)/shell.c
+
+test-browser: dist-wasm playground-site
+	@$(NEED) $(TEST_PACKAGES) chromium
+	@$(MAKE) -s test-plain TESTS='packages/wasm packages/playground'
 
 engines: $(CONDA)/engines
 	@$(NEED) $(BUILD_PACKAGES) postgresql
@@ -136,12 +163,16 @@ test-aarch64: cross-aarch64 $(BUILD)/debian/arm64/root
 	@$(NEED) $(TEST_PACKAGES) qemu-user
 	@$(MAKE) -s test-plain TESTS=packages/aarch64
 
+test-wheels: dist-wheels dist-sdist $(BUILD)/musl/sqlite3 $(BUILD)/debian/arm64/root
+	@$(NEED) $(TEST_PACKAGES) musl qemu-user file
+	@$(MAKE) -s test-plain TESTS=packages/wheels
+
 test-windows: cross-windows $(CONDA)/windows
 	@$(NEED) $(TEST_PACKAGES) wine wine64
 	@$(MAKE) -s test-plain TESTS=packages/windows
 
 # Only SQLite is put on the paths, since its folder also holds other versions of system libraries.
-test-newest: $(BUILD)/vs.so $(CONDA)/newest
+test-newest: $(LIBRARY) $(CONDA)/newest
 	@$(NEED) $(TEST_PACKAGES)
 	@mkdir -p $(BUILD)/newest
 	@ln -sf ../conda/newest/bin/sqlite3 ../conda/newest/lib/libsqlite3.so.0 $(BUILD)/newest
@@ -149,5 +180,6 @@ test-newest: $(BUILD)/vs.so $(CONDA)/newest
 		echo 'package require sqlite3; sqlite3 db {}; puts "SQLite [db eval {SELECT sqlite_version()}]"' | \
 		tclsh && VS_BUILD=$(BUILD) $(SUITE)
 
-.PHONY: install uninstall amalgamation dist dist-source dist-amalgamation dist-wheel dist-npm \
-	lint-amalgamation lint-python cross-aarch64 cross-windows engines test-packages test-aarch64 test-windows test-newest
+.PHONY: install uninstall need-headers amalgamation dist dist-source dist-amalgamation dist-npm prepare-npm \
+	lint-amalgamation lint-python $(CROSS:%=cross-%) engines \
+	test-packages test-wheels test-browser test-aarch64 test-windows test-newest

@@ -1,10 +1,12 @@
 # What the tests of packages and platforms share, on top of the harness. They run by
-# `make test-packages`, `make test-aarch64` and `make test-windows`, which build what they try.
+# the targets `test-*` of ext/packages/packages.mk, which build what they try.
 
 set here [file dirname [file normalize [info script]]]
 source [file join $here .. harness.tcl]
 set version [one {SELECT vs_version()}]
 set dist [file join $build dist]
+set sdist $dist/sqlite_vs-$version.tar.gz
+set plugins [file join $build conda plugins bin]
 # Builds that the tests start are a user's, and take no settings from the make that runs the tests.
 unset -nocomplain env(MAKEFLAGS) env(MAKELEVEL)
 

@@ -1,4 +1,4 @@
-/** A connection that can load extensions, such as better-sqlite3's. */
+/** A connection that can load extensions, such as that of node:sqlite or better-sqlite3. */
 export interface Database {
   loadExtension(path: string): unknown;
 }

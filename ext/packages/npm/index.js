@@ -3,7 +3,7 @@
 const path = require("node:path");
 
 function getLoadablePath() {
-  return path.join(__dirname, "vs.so");
+  return path.join(__dirname, process.platform === "darwin" ? "vs.dylib" : "vs.so");
 }
 
 function load(db) {
