@@ -33,17 +33,17 @@ static dates_trial dates_try(const vs_survey *survey, vs_format format, size_t m
 }
 
 /* Tries a layout with whichever clock reads more. */
-static dates_trial dates_try_layout(const vs_survey *survey, uint8_t layout, size_t most) {
-  dates_trial zoned = dates_try(survey, (vs_format){.layout = layout}, most);
+static dates_trial dates_try_layout(const vs_survey *survey, unsigned layout, size_t most) {
+  dates_trial zoned = dates_try(survey, (vs_format){.layout = (uint8_t)layout}, most);
   if (!zoned.unread.rows || !layout) return zoned;
   dates_trial loose =
-      dates_try(survey, (vs_format){.layout = layout, .clock = VS_CLOCK_LOOSE}, most);
+      dates_try(survey, (vs_format){.layout = (uint8_t)layout, .clock = VS_CLOCK_LOOSE}, most);
   return loose.unread.rows < zoned.unread.rows ? loose : zoned;
 }
 
 static vs_inference dates_refuse_strays(const vs_survey *survey) {
   vs_texts fewest = {SIZE_MAX};
-  for (uint8_t layout = 0; layout < VS_LAYOUT_COUNT; layout++) {
+  for (unsigned layout = 0; layout < VS_LAYOUT_COUNT; layout++) {
     if (vs_layout_at(layout)->milliseconds) continue;
     vs_texts unread = dates_try_layout(survey, layout, fewest.rows).unread;
     if (unread.rows < fewest.rows) fewest = unread;
@@ -80,7 +80,7 @@ vs_inference vs_infer_dates(const vs_survey *survey) {
   if (survey->numbers) return dates_refuse_strays(survey);
   dates_trial first = {};
   const char *remedy = NULL;
-  for (uint8_t layout = VS_LAYOUT_YMD; layout < VS_LAYOUT_COUNT; layout++) {
+  for (unsigned layout = VS_LAYOUT_YMD; layout < VS_LAYOUT_COUNT; layout++) {
     dates_trial trial = dates_try_layout(survey, layout, 0);
     if (trial.unread.rows || !trial.greatest) continue;
     if (dates_is_asked(survey, &trial)) return dates_read_as(survey, trial.format, *trial.greatest);
@@ -108,12 +108,12 @@ vs_inference vs_infer_times(const vs_survey *survey) {
 bool vs_infer_epoch(const vs_survey *survey, vs_inference *inference) {
   if (!survey->numbers || survey->numbers < vs_survey_filled(survey)) return false;
   vs_span span = vs_survey_span(survey, NULL);
-  for (uint8_t layout = 0; layout < VS_LAYOUT_COUNT; layout++) {
+  for (unsigned layout = 0; layout < VS_LAYOUT_COUNT; layout++) {
     double seconds = vs_layout_at(layout)->milliseconds / 1e3;
     if (!(span.low.number * seconds >= DATES_LEAST_SECONDS &&
           span.high.number * seconds <= DATES_MOST_SECONDS))
       continue;
-    *inference = dates_read_as(survey, (vs_format){.layout = layout}, span.low);
+    *inference = dates_read_as(survey, (vs_format){.layout = (uint8_t)layout}, span.low);
     return true;
   }
   return false;

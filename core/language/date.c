@@ -76,8 +76,10 @@ static double date_seconds(date_cursor *cursor) {
   if (!date_field(cursor, 2, 59, &seconds)) return -1;
   if (!date_skip(cursor, '.')) return seconds * 1000;
   double fraction = 0, scale = 1;
-  for (; scale < 1e15 && date_field(cursor, 1, 9, &digit); scale *= 10)
+  for (int digits = 0; digits < 15 && date_field(cursor, 1, 9, &digit); digits++) {
     fraction = fraction * 10 + digit;
+    scale *= 10;
+  }
   while (date_field(cursor, 1, 9, &digit)) continue;
   double rounded = floor((seconds + fraction / scale) * 1000 + 0.5);
   /* 23:59:59.999999 is the end of its day, and not the start of the next. */

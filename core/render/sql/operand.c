@@ -82,12 +82,12 @@ static void operand_put_rewritten(const vs_sql_operand *operand, size_t end) {
   } else if (!end) {
     vs_sql_spell(operand, "replace(%t");
     operand_end_replace(operand, &(vs_rewrite){operand->format.affix, ""});
-  } else if (--end == VS_REWRITE_COMMA_GROUPS || end == VS_REWRITE_POINT_GROUPS) {
-    operand_put_ungrouped(operand, end);
+  } else if (end - 1 == VS_REWRITE_COMMA_GROUPS || end - 1 == VS_REWRITE_POINT_GROUPS) {
+    operand_put_ungrouped(operand, end - 1);
   } else {
     vs_put(operand->buffer, "replace(");
-    operand_put_rewritten(operand, end);
-    operand_end_replace(operand, vs_rewrite_at(end));
+    operand_put_rewritten(operand, end - 1);
+    operand_end_replace(operand, vs_rewrite_at(end - 1));
   }
 }
 
