@@ -125,8 +125,7 @@ static folds_item *folds_merge_runs(folds_job *job, size_t *count) {
   return folds_sort(job, runs, *count) ? runs : NULL;
 }
 
-/* Each run goes to the fold that has the least of the run's commoner label, and then of the other.
- */
+/* Each run goes to the fold that has the least of its commoner label, and then of the other. */
 static bool folds_deal_runs(folds_job *job) {
   vs_folds *folds = job->folds;
   size_t count = 0;
@@ -265,8 +264,9 @@ bool vs_make_folds(vs_pool *pool, const vs_declaration *declaration,
 }
 
 /* The weight of a row's cards that go to a fold. The last card may be a fraction. */
-static int64_t folds_weight_dealt(const vs_folds *folds, uint64_t fold, size_t row) {
-  uint64_t weight = (uint64_t)folds->examples->weights[row], whole = weight / VS_WEIGHT_ONE;
+static int64_t folds_weight_dealt(const vs_folds *folds, uint64_t fold, size_t row,
+                                  uint64_t weight) {
+  uint64_t whole = weight / VS_WEIGHT_ONE;
   uint64_t turn = (fold + folds->count - folds->places[row].fold) % folds->count;
   uint64_t cards = whole / folds->count + (turn < whole % folds->count);
   return (int64_t)(cards * VS_WEIGHT_ONE +
@@ -279,7 +279,7 @@ bool vs_fold_takes(const vs_folds *folds, uint64_t fold, size_t row, bool scored
   if (folds->by_time)
     return scored ? place->fold == fold + 1 && !place->unscored : place->fold <= fold;
   if (!folds->splits_counts) return (place->fold == fold) == scored;
-  int64_t dealt = folds_weight_dealt(folds, fold, row);
+  int64_t dealt = folds_weight_dealt(folds, fold, row, (uint64_t)*weight);
   *weight = scored ? dealt : *weight - dealt;
   return *weight > 0;
 }

@@ -4,8 +4,7 @@
 ** Plain folds are stratified: each label's rows are shuffled by their own hashes and dealt out like
 ** cards, and a row with a `count` is that many cards. Rows that are no independent evidence, since
 ** they are copies or share a group, go to one fold together. By time, the rows are cut into
-* periods,
-** and each but the first is scored by a model of those before it. */
+** periods, and each but the first is scored by a model of those before it. */
 #ifndef VS_ANALYSIS_FOLDS_H
 #define VS_ANALYSIS_FOLDS_H
 
@@ -34,8 +33,7 @@ typedef struct {
 bool vs_make_folds(vs_pool *pool, const vs_declaration *declaration,
                    const vs_validation *validation, vs_folds *folds);
 
-/* Whether a fold's model learns from a row or, if `scored`, is scored on it; and with what weight.
- */
+/* Whether a fold's model learns from a row or, if `scored`, is scored on it. Sets its weight. */
 bool vs_fold_takes(const vs_folds *folds, uint64_t fold, size_t row, bool scored, int64_t *weight);
 
 #endif

@@ -1,5 +1,4 @@
-/* Cross-validation: how well the way in which a model was learnt does on rows that it did not see.
- */
+/* Cross-validation: how well a model's way of learning does on rows that it did not see. */
 #ifndef VS_ANALYSIS_VALIDATION_H
 #define VS_ANALYSIS_VALIDATION_H
 

@@ -51,6 +51,6 @@ bool vs_grow(vs_pool *pool, void *address_of_array, size_t *capacity, size_t nee
 
 /* Makes room for `needed` elements in a resizable array. Returns whether there is room. */
 #define VS_RESERVE(pool, array, capacity, needed)                                                  \
-  ((needed) <= (capacity) || vs_grow(pool, &(array), &(capacity), needed, sizeof *(array)))
+  ((needed) <= (capacity) || vs_grow(pool, (void *)&(array), &(capacity), needed, sizeof *(array)))
 
 #endif

@@ -6,8 +6,7 @@
 
 #define VS_REPLACEMENT_CHARACTER 0xfffd
 
-/* Takes one character. A byte that starts no valid one is taken alone, and given as its negative.
- */
+/* Takes one character. A byte that starts no valid one is given as its negative. */
 VS_INLINE int32_t vs_utf8_decode(const char **at, const char *end) {
   static const int32_t least[] = {0, 0x80, 0x800, 0x10000};
   const unsigned char *bytes = (const unsigned char *)(*at)++;

@@ -48,8 +48,7 @@ static double leaks_amount(const leaks_search *search, size_t row) {
   return ceil((double)weights[row] / VS_WEIGHT_ONE);
 }
 
-/* A canonical value, which lasts until the next call. Learning will refuse one that is unreadable.
- */
+/* A canonical value, which lasts until the next call. Learning refuses an unreadable one. */
 static vs_value leaks_value(leaks_search *search, size_t row) {
   if (search->text.used) vs_pool_reset(&search->text);
   vs_value value = vs_cell_value(search->cells, search->cells->cells[row]);

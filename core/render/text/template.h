@@ -27,8 +27,7 @@ typedef struct {
   const vs_value *row;
 } vs_note_subject;
 
-/* A stored note may have any values; those that do not suit the template are written as literals.
- */
+/* A stored note may have any values; one that does not suit the template is a literal. */
 void vs_fill_template(vs_buffer *buffer, const char *words, const vs_note *note,
                       vs_note_subject subject);
 
