@@ -16,7 +16,7 @@ typedef struct {
 VS_INLINE void instance_count_pair(instance_pairs *pairs, const vs_value *pair) {
   pairs->count += 2;
   pairs->room += vs_packed_room(&pair[0]) + vs_packed_room(&pair[1]);
-  pairs->names = vs_mix(pairs->names + vs_value_key(pair) + pair->size);
+  pairs->names = (pairs->names + vs_value_key(pair) + pair->size) * 0x9e3779b97f4a7c15U;
 }
 
 static bool instance_refuse_size(vs_call *call) {
@@ -44,24 +44,27 @@ static bool instance_splice(vs_call *call, const vs_value *packed, instance_pair
 VS_INLINE bool instance_gather(vs_call *call, instance_pairs *pairs) {
   vs_connection *connection = call->connection;
   for (sqlite3_value **from = call->arguments, **end = from + call->count; from < end; from++) {
-    vs_value name = vs_field_verbatim(vs_field_from_sql(call->context, *from));
-    if (VS_RARELY(vs_packed_structure(&name) == VS_ROW)) {
+    vs_field name = vs_field_from_sql(call->context, *from);
+    if (VS_RARELY(name.type == SQLITE_BLOB)) {
+      vs_value blob = vs_field_verbatim(name);
       instance_pairs spliced = *pairs;
-      if (!instance_splice(call, &name, &spliced)) return false;
-      *pairs = spliced;
-      continue;
+      if (vs_packed_structure(&blob) == VS_ROW) {
+        if (!instance_splice(call, &blob, &spliced)) return false;
+        *pairs = spliced;
+        continue;
+      }
     }
     if (VS_RARELY(from + 1 == end))
       return vs_fail(call->context, "a name has no value; call it as vs_row(name, value, ...)");
     if (VS_RARELY(pairs->count == VS_COUNT(connection->row))) return instance_refuse_size(call);
-    if (VS_RARELY(name.type != VS_TEXT)) {
-      const char *text = vs_read_sql_string(connection, *from, "a name");
-      if (!text) return false;
-      name = vs_text(text, strlen(text));
+    if (VS_RARELY(name.type != SQLITE_TEXT)) {
+      name.bytes = vs_read_sql_string(connection, *from, "a name");
+      if (!name.bytes) return false;
+      name.size = (uint32_t)strlen(name.bytes);
     }
     vs_value *pair = &connection->row[pairs->count];
-    pair[0] = name;
     vs_read_sql(connection, *++from, &pair[1]);
+    pair[0] = vs_text(name.bytes, name.size);
     instance_count_pair(pairs, pair);
   }
   return vs_ok(call->context);
@@ -70,7 +73,8 @@ VS_INLINE bool instance_gather(vs_call *call, instance_pairs *pairs) {
 /* The names are the same in row after row, so they are compared only when their hash is new. */
 VS_INLINE bool instance_names_differ(vs_call *call, instance_pairs pairs) {
   vs_connection *connection = call->connection;
-  uint64_t *known = &connection->distinct_names[pairs.names % VS_COUNT(connection->distinct_names)];
+  uint64_t *known =
+      &connection->distinct_names[(pairs.names >> 56) % VS_COUNT(connection->distinct_names)];
   const vs_value *row = connection->row;
   for (size_t i = 0; *known != pairs.names && i < pairs.count; i += 2)
     for (size_t j = 0; j < i; j += 2)

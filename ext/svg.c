@@ -23,14 +23,14 @@ static size_t picture_column(vs_call *call, vs_model *model, size_t argument, co
   size_t column = name ? vs_declaration_find(&schema->declaration, name) : SIZE_MAX;
   if (!name || column != SIZE_MAX) return column;
   vs_buffer names = vs_buffer_in(&model->pool);
-  for (size_t c = 0; c < VS_MIN(schema->width, PICTURE_NAMED_COLUMNS); c++) {
+  for (size_t c = 0; c < VS_MIN(vs_input_count(schema), PICTURE_NAMED_COLUMNS); c++) {
     if (c) vs_put(&names, ", ");
     vs_put_name(&names, schema->columns[c].name);
   }
   vs_value given = vs_text(name, strlen(name));
   vs_fail(call->context, "the model has no column %s; name one of its own: %s%s",
           vs_quote(call->context, &given).text, vs_buffer_text(&names),
-          schema->width > PICTURE_NAMED_COLUMNS ? ", ..." : "");
+          vs_input_count(schema) > PICTURE_NAMED_COLUMNS ? ", ..." : "");
   return SIZE_MAX;
 }
 

@@ -3,6 +3,7 @@
 #define VS_EXT_VALUES_H
 
 #include "connection.h"
+#include "language/short_numeral.h"
 
 /* A value just as SQLite gives it. Its bytes are borrowed. */
 typedef struct {
@@ -65,12 +66,19 @@ VS_INLINE bool vs_read_sql_column(vs_connection *connection, sqlite3_value *from
                                   const vs_column *column, vs_seen *seen, vs_value *value) {
   vs_field field = vs_field_from_sql(&connection->context, from);
   /* Most numbers are canonical and nothing new, and need never be read back from memory. */
+  double number = 0;
+  uint16_t stored = 0;
   if (field.type == SQLITE_INTEGER || field.type == SQLITE_FLOAT) {
-    double number = field.type == SQLITE_FLOAT ? field.real + 0.0 : (double)field.integer;
+    number = field.type == SQLITE_FLOAT ? field.real + 0.0 : (double)field.integer;
+    stored = VS_STORED_NUMBER;
+  } else if (field.type == SQLITE_TEXT && (unsigned char)*field.bytes <= '9') {
+    stored = vs_read_short_numeral(field.bytes, field.size, &number);
+  }
+  if (stored) {
     bool usual = seen ? vs_span_surely_has(&seen->span, number) : fabs(number) < VS_EXACT_BELOW;
-    if (!VS_RARELY(!usual || column->needs_reading & VS_STORED_NUMBER)) {
-      *value = (vs_value){.number = number, .type = VS_NUMBER, .stored = VS_STORED_NUMBER};
-      if (seen) seen->stored |= VS_STORED_NUMBER;
+    if (!VS_RARELY(!usual || column->needs_reading & stored)) {
+      *value = (vs_value){.number = number, .type = VS_NUMBER, .stored = stored};
+      if (seen) seen->stored |= stored;
       return true;
     }
   }

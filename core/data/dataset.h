@@ -34,6 +34,9 @@ typedef struct {
   /* What conditions cost, a typical one being 1. The cost of a form that the column does not have
   ** is zero or NULL. Value sets go by how many values they list. */
   double bound_cost, point_cost, branch_cost, missing_cost, *set_costs;
+  /* What "does not contain" costs more than "contains", and the bin that it accepts. */
+  double absence_cost;
+  uint8_t absence_bin;
   bool barred; /* no split is sought on it; for the user of the dataset to set */
 } vs_binned_feature;
 

@@ -51,12 +51,11 @@ static void build_set_costs(vs_dataset *dataset, vs_binned_feature *feature, dou
 
 /* A condition costs the nats that single it out: a fixed part, its feature, and the choice within
 ** the feature. Features with many choices, or chosen from many, thus have to show more. */
-static void build_costs(vs_dataset *dataset, vs_binned_feature *feature) {
+static void build_costs(vs_dataset *dataset, vs_binned_feature *feature, double fixed) {
   const vs_bins *bins = &feature->bins;
   const vs_column *column = &dataset->schema->columns[feature->column];
   bool tree = column->kind == VS_TREE;
   double typical = dataset->typical_nats;
-  double fixed = typical - BUILD_TYPICAL_CHOICE + column->selection_nats;
   unsigned values = bins->count - 1 + bins->has_missing;
   feature->missing_cost = (fixed + BUILD_UNUSUAL_FORM) / typical;
   if (tree) {
@@ -65,12 +64,37 @@ static void build_costs(vs_dataset *dataset, vs_binned_feature *feature) {
   } else if (bins->ordered && bins->count > 2) {
     feature->bound_cost = (fixed + vs_ln(2 * (bins->count - 2))) / typical;
   }
+  if (!bins->ordered && vs_is_search(column)) {
+    feature->absence_bin = bins->members[0].bin;
+    feature->absence_cost = BUILD_UNUSUAL_FORM / typical;
+  }
   if (!bins->ordered)
     build_set_costs(dataset, feature, fixed);
   else if (bins->single && bins->count > 3 && tree && values <= VS_MAX_NAMED_VALUES)
     build_set_costs(dataset, feature, fixed + BUILD_UNUSUAL_FORM);
   else if (bins->single && bins->count > 3 && !tree && values <= BUILD_CODE_VALUES)
     feature->point_cost = (fixed + BUILD_UNUSUAL_FORM + vs_ln(2 * values)) / typical;
+}
+
+/* Where most features were chosen from many, as words are, the penalty of a condition would let few
+** of them in. So a typical condition is taken to have been chosen too, at half of the mean price,
+** which did better on text than none or all of it. Every feature pays that share, and then what
+** more it takes to cover its own price and to stay dearer than a plain column. */
+static void build_all_costs(vs_dataset *dataset) {
+  const vs_column *columns = dataset->schema->columns;
+  size_t plain = 0;
+  double shared = 0;
+  for (size_t f = 0; f < dataset->feature_count; f++) {
+    double own = columns[dataset->features[f].column].selection_nats;
+    plain += own == 0;
+    shared += own / (double)(2 * dataset->feature_count);
+  }
+  double fixed = VS_READING_NATS + vs_ln((double)VS_MAX(plain, 1U));
+  dataset->typical_nats = fixed + BUILD_TYPICAL_CHOICE + shared;
+  for (size_t f = 0; f < dataset->feature_count && vs_work(dataset->pool->context, 1000); f++) {
+    double own = columns[dataset->features[f].column].selection_nats;
+    build_costs(dataset, &dataset->features[f], fixed + VS_MAX(own, shared + own / 2));
+  }
 }
 
 /* The bits of 64 bytes at position `plane`, as a word. */
@@ -197,12 +221,7 @@ bool vs_dataset_build(vs_pool *pool, const vs_schema *schema, const vs_sample *s
     vs_pool_reset(&scratch);
   }
   vs_pool_clear(&scratch);
-  size_t plain = 0;
-  for (size_t f = 0; f < dataset->feature_count; f++)
-    plain += schema->columns[dataset->features[f].column].selection_nats == 0;
-  dataset->typical_nats = VS_READING_NATS + vs_ln((double)VS_MAX(plain, 1U)) + BUILD_TYPICAL_CHOICE;
-  for (size_t f = 0; f < dataset->feature_count && vs_work(pool->context, 1000); f++)
-    build_costs(dataset, &dataset->features[f]);
+  build_all_costs(dataset);
   return vs_ok(pool->context) && build_for_counting(dataset);
 }
 

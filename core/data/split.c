@@ -189,6 +189,7 @@ static void split_sets(split_finder *job, vs_condition *best) {
     kept_values += vs_values_in_bin(bins, order[i - 1]);
     negated |= has_others ? order[i - 1] == bins->others : 2 * kept_values > values;
     double cost = costs[negated ? values - kept_values : kept_values];
+    if (order[0] == job->feature->absence_bin) cost += job->feature->absence_cost;
     if (split_offer(job, kept, cost))
       split_write_set(job, negated ? order + i : order, negated ? count - i : i, negated, cost,
                       best);

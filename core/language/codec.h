@@ -63,8 +63,13 @@ VS_INLINE char *vs_store_value(char *at, const vs_value *value) {
     *at = value->type == VS_TEXT ? VS_TAG_TEXT : VS_TAG_BLOB;
     at = vs_store_varint(at + 1, value->size);
   }
-  memcpy(at, value->text, value->size);
-  return at + value->size;
+  /* A short word fits the room of any value, and is not worth a call. */
+  const size_t size = value->size;
+  if (size - 1 < 8)
+    memcpy(at, &(uint64_t){vs_load_short(value->text, size)}, 8);
+  else
+    memcpy(at, value->text, size);
+  return at + size;
 }
 
 /* Reads a value that is known to be well formed, and returns its end. Text stays in place. */

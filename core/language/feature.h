@@ -43,6 +43,13 @@ VS_INLINE bool vs_is_computed(const vs_column *feature) {
   return feature->derivation && feature->derivation->operation != VS_PASSED;
 }
 
+/* Whether a feature is 1 if a text has some word, and else 0. */
+VS_INLINE bool vs_is_search(const vs_column *feature) {
+  const vs_derivation *derivation = feature->derivation;
+  return derivation &&
+         (derivation->operation == VS_CONTAINS || derivation->operation == VS_STARTS_WITH);
+}
+
 /* Describes a derived feature: its name, such as weekday(placed), and its kind. The caller gives a
 ** JSON path its kind. The pool gets a copy of the derivation,
 ** which still borrows its argument. */

@@ -4,30 +4,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const double numeral_powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                        1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                        1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+#include "language/short_numeral.h"
+
+const double vs_powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 double vs_decimal(double digits, int exponent) {
   for (; exponent > 22; exponent -= 22) digits *= 1e22;
   for (; exponent < -22; exponent += 22) digits /= 1e22;
-  return exponent < 0 ? digits / numeral_powers[-exponent] : digits * numeral_powers[exponent];
-}
-
-/* Divides digits by 10^decimals, unless the quotient lies so near the midpoint of two doubles
-** that the host's parser, which rounds twice, might choose the other one. */
-VS_INLINE bool numeral_is_plain(uint64_t digits, size_t decimals, double *real) {
-  if (digits >= (uint64_t)1 << 53 || decimals > 18) return false;
-  *real = (double)digits / numeral_powers[decimals];
-  /* Hundredths are never that near. */
-  if (decimals <= 2) return true;
-  uint64_t bits = vs_load_u64(real), scale = (uint64_t)numeral_powers[decimals];
-  uint64_t mantissa = (bits & (((uint64_t)1 << 52) - 1)) | (uint64_t)1 << 52;
-  uint64_t shift = 1075 - (bits >> 52);
-  /* The rounding error, in units of which the last place has `scale`. It is small, so the
-  ** wrapped arithmetic is exact. */
-  int64_t error = (int64_t)((shift < 64 ? digits << shift : 0) - mantissa * scale);
-  return !digits || (uint64_t)llabs(error) <= scale / 2 - scale / 64;
+  return exponent < 0 ? digits / vs_powers_of_ten[-exponent] : digits * vs_powers_of_ten[exponent];
 }
 
 /* Skips digits, appending them to `*digits`, which wraps beyond 19 of them. */
@@ -41,33 +27,6 @@ static bool numeral_is_exponent(const char *at, const char *end) {
   if (vs_lower(*at++) != 'e') return false;
   if (at < end && (*at == '+' || *at == '-')) at++;
   return at < end && numeral_digits(at, end, &unused) == end;
-}
-
-#define NUMERAL_EACH_BYTE 0x0101010101010101U
-
-bool vs_read_short_numeral(const char *text, size_t size, double *number) {
-  bool negative = *text == '-';
-  text += negative;
-  size -= negative;
-  if (size - 1 >= 8 || (size > 1 && text[0] == '0' && text[1] != '.')) return false;
-  /* The digits' values, a byte each, with the last at the top and zeros before the first. */
-  uint64_t bytes = vs_load_short(text, size);
-  uint64_t word = (bytes ^ '0' * NUMERAL_EACH_BYTE) << 8 * (8 - size);
-  uint64_t other = ((word + 0x76 * NUMERAL_EACH_BYTE) | word) >> 7 & NUMERAL_EACH_BYTE;
-  size_t decimals = 0;
-  if (other) {
-    if (other & (other - 1) || (word & other * 0xff) != other * ('.' ^ '0') || size == 1)
-      return false;
-    decimals = (size_t)__builtin_clzll(other) / 8;
-    word = (word & ~(other * 0x100 - 1)) | (word & (other - 1)) << 8;
-  }
-  word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ffU;
-  word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffffU;
-  word = (word * 10000 + (word >> 32)) & 0xffffffffU;
-  *number = (double)(int64_t)word;
-  if (decimals && !numeral_is_plain(word, decimals, number)) return false;
-  *number *= 1 - 2 * negative;
-  return true;
 }
 
 /* With `codes`, integers that a leading zero or their length marks as codes are refused. */
@@ -93,7 +52,7 @@ VS_INLINE bool numeral_read(vs_context *context, const char *text, size_t size, 
   }
   if (!(whole + decimals) || (at < end && !numeral_is_exponent(at, end))) return false;
   double real;
-  if (at == end && whole + decimals <= 19 && numeral_is_plain(digits, decimals, &real))
+  if (at == end && whole + decimals <= 19 && vs_divide_digits(digits, decimals, &real))
     *number = vs_real(negative ? -real : real);
   else
     *number = vs_real(context->host.parse_real(context, text, size, origin));

@@ -12,10 +12,6 @@ bool vs_read_numeral(vs_context *context, const char *text, size_t size, void *o
 /* The same, where codes are numbers too. */
 bool vs_read_any_numeral(vs_context *context, const char *text, size_t size, vs_value *number);
 
-/* As vs_read_numeral(), for most numerals of up to 8 characters after the sign, with no branch on
-** their length. Returns false for any other text, which must not be empty. */
-bool vs_read_short_numeral(const char *text, size_t size, double *number);
-
 #define VS_NUMERAL_SIZE 40
 
 /* Writes the shortest numeral that reads back as the same number; infinities are 9e999. Returns

@@ -2,6 +2,7 @@
 
 #include "language/literal.h"
 #include "language/numeral.h"
+#include "language/short_numeral.h"
 
 static const char raw_markers[VS_ALL_MARKERS][6] = {"?",   "na",   "n/a", "nan",  "null", "none",
                                                     "\\n", "<na>", "nat", "#n/a", "-"};
@@ -41,8 +42,8 @@ static bool raw_may_be_code(const vs_value *numeral, size_t *letters) {
 
 void vs_read_unusual_text(vs_context *context, vs_value *value, void *origin) {
   double real;
-  if (value->size && vs_read_short_numeral(value->text, value->size, &real)) {
-    uint16_t stored = raw_numeral_flags(value, real);
+  uint16_t stored = vs_read_short_numeral(value->text, value->size, &real);
+  if (stored) {
     *value = vs_real(real);
     value->stored = stored;
     return;

@@ -20,23 +20,35 @@ VS_INLINE bool substring_is_at(const char *at, const vs_value *word) {
   return same == word->size;
 }
 
-/* The first place at which the word stands, or SIZE_MAX. Eight places at a time are sifted by the
-** word's first and last bytes, with the bit that tells ASCII letters' cases apart set in all. */
+/* Every processor that matters compares this many bytes at once, so there is no choice to make. */
+#define SUBSTRING_LANES 16
+typedef uint8_t substring_bytes __attribute__((vector_size(SUBSTRING_LANES)));
+typedef uint64_t substring_halves __attribute__((vector_size(SUBSTRING_LANES)));
+
+/* The lanes that may hold a byte: the bit that tells ASCII letters' cases apart is set in all. */
+VS_INLINE substring_halves substring_sift(const char *at, char wanted) {
+  substring_bytes bytes;
+  memcpy(&bytes, at, sizeof bytes);
+  return (substring_halves)((bytes | 0x20) == (uint8_t)(wanted | 0x20));
+}
+
+/* The first place at which the word stands, or SIZE_MAX. Places are sifted by the word's first and
+** last bytes. */
 static size_t substring_find(const vs_value *text, const vs_value *word) {
   if (text->size < word->size) return SIZE_MAX;
-  const uint64_t each = SUBSTRING_EACH_BYTE, blind = 0x20 * each;
   const size_t reach = word->size - 1, places = text->size - reach;
-  const uint64_t first = (uint8_t)word->text[0] * each, last = (uint8_t)word->text[reach] * each;
-  for (size_t from = 0; places >= 8 && from < places; from += 8) {
-    const char *at = text->text + VS_MIN(from, places - 8);
-    uint64_t differences = ((vs_load_u64(at) ^ first) | (vs_load_u64(at + reach) ^ last)) & ~blind;
-    for (uint64_t hits = (differences - each) & ~differences & 0x80 * each; VS_RARELY(hits);
-         hits &= hits - 1) {
-      const char *place = at + __builtin_ctzll(hits) / 8;
-      if (substring_is_at(place, word)) return (size_t)(place - text->text);
-    }
+  const char first = word->text[0], last = word->text[reach];
+  for (size_t from = 0; places >= SUBSTRING_LANES && from < places; from += SUBSTRING_LANES) {
+    const char *at = text->text + VS_MIN(from, places - SUBSTRING_LANES);
+    substring_halves both = substring_sift(at, first) & substring_sift(at + reach, last);
+    const uint64_t halves[2] = {both[0], both[1]};
+    for (size_t half = 0; VS_RARELY(halves[0] | halves[1]) && half < 2; half++)
+      for (uint64_t hits = halves[half] & SUBSTRING_EACH_BYTE; hits; hits &= hits - 1) {
+        const char *place = at + 8 * half + __builtin_ctzll(hits) / 8;
+        if (substring_is_at(place, word)) return (size_t)(place - text->text);
+      }
   }
-  for (size_t place = 0; places < 8 && place < places; place++)
+  for (size_t place = 0; places < SUBSTRING_LANES && place < places; place++)
     if (substring_is_at(text->text + place, word)) return place;
   return SIZE_MAX;
 }

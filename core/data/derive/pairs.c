@@ -6,7 +6,7 @@
 #include "base/sort.h"
 #include "data/derive/screen.h"
 
-#define PAIRS_SCREEN_ROWS 2048
+#define PAIRS_SCREEN_ROWS 1024
 /* Each column meets the next so many, so that the work grows with the width and not its square. */
 #define PAIRS_PARTNERS 32
 #define PAIRS_MOST_KEPT 12
@@ -19,13 +19,15 @@
 #define PAIRS_THRESHOLDS 16
 /* A category's value needs so many rows for its own rate to be trusted. */
 #define PAIRS_TRUSTED_ROWS 10
-/* A pair must add this share to the evidence of its two columns. */
+/* A pair must add this share to the evidence of its two columns. And lest it merely touch up their
+** splits, twice that share is taken off what it adds, up to so many nats. */
 #define PAIRS_LEAST_GAIN 0.25
+#define PAIRS_TOUCH_UP_NATS 10
 
 typedef struct {
   uint32_t input;
   vs_kind kind;    /* range, time or category */
-  double *values;  /* by row of the screen: a number or a word's hash; NaN if it is missing */
+  double *values;  /* by row of the screen: a number or a category's code; NaN if it is missing */
   vs_keyed *order; /* the rows that are not missing, by value */
   size_t present;
   double *distinct; /* ascending */
@@ -43,6 +45,7 @@ typedef struct {
   vs_screen screen;
   pairs_column *columns;
   size_t column_count;
+  vs_dictionary words; /* the values of all categories, without case and padding */
 } pairs_job;
 
 /* The kind that a column is compared as, or VS_IGNORE. SQL cannot fold the case of two unknown
@@ -54,6 +57,9 @@ static vs_kind pairs_kind(const vs_deriver *deriver, size_t input) {
   if ((kind != VS_CATEGORY && kind != VS_NOCASE && kind != VS_SET) ||
       deriver->schema->seen[input].stored & VS_STORED_BLOB)
     return VS_IGNORE;
+  if (cells->dictionary.count < PAIRS_FEWEST_VALUES &&
+      vs_span_is_empty(&deriver->schema->seen[input].span))
+    return VS_IGNORE;
   for (size_t code = 0; kind == VS_NOCASE && code < cells->dictionary.count; code++) {
     const vs_value *value = &cells->dictionary.values[code];
     if (value->type == VS_TEXT && vs_has_unicode_case(value)) return VS_IGNORE;
@@ -61,24 +67,34 @@ static vs_kind pairs_kind(const vs_deriver *deriver, size_t input) {
   return VS_CATEGORY;
 }
 
-static double pairs_number_for(vs_value value, vs_pool *scratch) {
-  if (value.type != VS_TEXT) return value.type == VS_NUMBER ? value.number : NAN;
-  vs_fold_case(&value, VS_ASCII_CASE, scratch);
-  return (double)(vs_mix(vs_value_key(&value)) >> 32) + 0.5;
+/* A number itself, or a category's code from 1. `known` recalls those of the column's texts. */
+static double pairs_value(pairs_job *job, vs_kind kind, const vs_example_column *cells,
+                          vs_cell cell, uint32_t *known) {
+  vs_value value = vs_cell_value(cells, cell);
+  if (value.type == VS_MISSING) return NAN;
+  if (kind != VS_CATEGORY) return value.number;
+  uint32_t unknown = 0, *code = value.type == VS_TEXT ? &known[(uint32_t)cell] : &unknown;
+  if (*code) return *code;
+  if (value.type == VS_TEXT) vs_fold_case(&value, VS_ASCII_CASE, job->deriver->scratch);
+  return *code = vs_dictionary_add(job->deriver->scratch, &job->words, &value) + 1;
 }
 
-static bool pairs_load(const pairs_job *job, pairs_column *column) {
+static bool pairs_load(pairs_job *job, pairs_column *column) {
   vs_pool *scratch = job->deriver->scratch;
   const vs_example_column *cells = &job->deriver->examples->columns[column->input];
   const size_t count = job->screen.count;
   double *values = column->values = VS_NEW(scratch, double, 2 * count);
+  uint32_t *known = VS_NEW(scratch, uint32_t, cells->dictionary.count);
   column->order = vs_resize(scratch, NULL, 2 * count, sizeof *column->order);
   if (!vs_work(scratch->context, 30 * count)) return false;
   for (size_t row = 0; row < count; row++) {
-    vs_cell cell = cells->cells[job->screen.rows[row].example];
-    values[row] = pairs_number_for(vs_cell_value(cells, cell), scratch);
-    if (!isnan(values[row]))
-      column->order[column->present++] = (vs_keyed){vs_real_key(vs_load_u64(&values[row])), row};
+    values[row] =
+        pairs_value(job, column->kind, cells, cells->cells[job->screen.rows[row].example], known);
+    if (isnan(values[row])) continue;
+    /* Short keys sort sooner, and nine digits of a number are enough to place a split. */
+    uint64_t key = column->kind == VS_CATEGORY ? (uint64_t)values[row]
+                                               : vs_real_key(vs_load_u64(&values[row])) >> 24;
+    column->order[column->present++] = (vs_keyed){key, row};
   }
   vs_keyed *spare = column->order + count;
   vs_radix_sort(scratch->context, &column->order, &spare, column->present);
@@ -193,8 +209,8 @@ static double pairs_gain(const vs_screen *screen, const pairs_column *a, const p
     within_quarters += vs_screen_entropy(screen, &quarter);
   }
   gain += within_quarters;
-  return gain >= PAIRS_LEAST_GAIN * (vs_screen_entropy(screen, &whole) - within_quarters) ? gain
-                                                                                          : 0;
+  double share = PAIRS_LEAST_GAIN * (vs_screen_entropy(screen, &whole) - within_quarters);
+  return gain >= share ? gain - VS_MIN(2 * share, PAIRS_TOUCH_UP_NATS) : 0;
 }
 
 /* Lists the columns that may be compared. Returns false if no two could be. */
@@ -240,6 +256,6 @@ void vs_derive_from_pairs(vs_deriver *deriver) {
     }
   if (!vs_sort(context, candidates, count, sizeof *candidates, pairs_by_gain, NULL)) return;
   const double price = vs_selection_nats(count);
-  for (size_t i = 0; i < VS_MIN(count, PAIRS_MOST_KEPT) && candidates[i].gain > price + 1; i++)
+  for (size_t i = 0; i < VS_MIN(count, PAIRS_MOST_KEPT) && candidates[i].gain > price; i++)
     vs_deriver_compute(deriver, candidates[i].derivation, price);
 }

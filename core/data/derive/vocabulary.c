@@ -1,6 +1,5 @@
 #include "data/derive/vocabulary.h"
 
-#include "data/evidence.h"
 #include "language/substring.h"
 
 /* The screen reads about this many bytes in all, and at least so many of each text. */
@@ -8,6 +7,9 @@
 #define VOCABULARY_LEAST_BYTES 512
 #define VOCABULARY_SHORT_RUN 3
 #define VOCABULARY_STARTS 3
+#define VOCABULARY_TELLING_WORD 6
+/* Among fewer rows than these, two that share a term may be evidence. Otherwise it takes three. */
+#define VOCABULARY_FEW_ROWS 100
 /* Stands before a start, to tell it from the same word elsewhere. No search word has it. */
 #define VOCABULARY_START_MARK '\1'
 
@@ -20,7 +22,7 @@ typedef enum {
 
 typedef struct {
   double weight;
-  size_t last_row; /* from 1 */
+  size_t rows, last_row; /* the last counts from 1 */
 } vocabulary_tally;
 
 typedef struct {
@@ -81,9 +83,9 @@ static void vocabulary_count(vocabulary_builder *builder, const char *from, cons
   if (code == VS_ABSENT) return;
   vocabulary_tally *tally = &builder->tallies[code];
   if (code == known) *tally = (vocabulary_tally){0};
-  if (tally->last_row != builder->row + 1)
-    tally->weight += builder->screen->rows[builder->row].weight;
-  tally->last_row = builder->row + 1;
+  if (tally->last_row == builder->row + 1) return;
+  *tally = (vocabulary_tally){tally->weight + builder->screen->rows[builder->row].weight,
+                              tally->rows + 1, builder->row + 1};
 }
 
 static void vocabulary_count_line(vocabulary_builder *builder) {
@@ -167,13 +169,26 @@ static void vocabulary_search_line(vocabulary_builder *builder, vocabulary_finds
   vocabulary->starts[stamp] = builder->found_count;
 }
 
-/* A word reads better than a number or a symbol, and all better than a start. Of two words the
-** longer says more, and of two starts the shorter is enough. */
+/* Returns false for a few letters that are seldom a word, since a rule on them reads as nonsense.
+ */
+static bool vocabulary_judge(const vocabulary_builder *builder, vs_term *term, size_t rows) {
+  const vs_value token =
+      vs_text(term->text.text - term->is_start, term->text.size + term->is_start);
+  const size_t whole = builder->tallies[vs_dictionary_find(&builder->tokens, &token)].rows;
+  const bool symbol = token.size == 1 && !strchr("$@", *token.text);
+  const bool fragment = 2 * whole < rows;
+  term->is_obscure = symbol || fragment;
+  return !fragment || token.size >= VOCABULARY_TELLING_WORD;
+}
+
+/* A word reads better than a number, and both better than a start, of which the shorter is enough.
+** Of words that are long enough to tell much, the first is kept: details come late in a message. */
 static int vocabulary_readability(const vs_term *term) {
   int size = (int)term->text.size;
+  if (term->is_obscure) return size - 3 * VS_LONGEST_SEARCH_WORD;
   if (term->is_start) return -size;
-  return vocabulary_sort_of(*term->text.text) == VOCABULARY_LETTER ? VS_LONGEST_SEARCH_WORD + size
-                                                                   : size;
+  bool word = vocabulary_sort_of(*term->text.text) == VOCABULARY_LETTER;
+  return VS_MIN(size, VOCABULARY_TELLING_WORD) + word * VOCABULARY_TELLING_WORD;
 }
 
 static bool vocabulary_mark_useful(vocabulary_builder *builder, const vocabulary_finds *finds) {
@@ -181,10 +196,11 @@ static bool vocabulary_mark_useful(vocabulary_builder *builder, const vocabulary
   vs_term **best = VS_NEW(builder->pool, vs_term *, vocabulary->count);
   vs_dictionary signatures = {0};
   for (size_t t = 0; t < vocabulary->count && vs_work(builder->pool->context, 50); t++) {
-    if (finds[t].rows == builder->screen->count) continue;
+    vs_term *term = &vocabulary->terms[t];
+    if (finds[t].rows == builder->screen->count || !vocabulary_judge(builder, term, finds[t].rows))
+      continue;
     vs_value signature = vs_integer((int64_t)(finds[t].signature >> 11));
     uint32_t code = vs_dictionary_add(builder->pool, &signatures, &signature);
-    vs_term *term = &vocabulary->terms[t];
     if (code != VS_ABSENT &&
         (!best[code] || vocabulary_readability(term) > vocabulary_readability(best[code])))
       best[code] = term;
@@ -200,9 +216,9 @@ bool vs_vocabulary_build(vs_pool *pool, const vs_screen *screen, const vs_exampl
   vocabulary_builder builder = {pool, screen, texts, vocabulary, vs_buffer_in(pool)};
   for (size_t row = 0; row < screen->count && vocabulary_load_line(&builder, row); row++)
     vocabulary_count_line(&builder);
-  /* Two rows of 50 may have a term, and five of 20,000 must. */
-  double least_weight = 0.5 * vs_ln((double)screen->count + 1);
-  if (!vocabulary_list_terms(&builder, VS_MAX(least_weight, 1.5))) return false;
+  /* Halves, since a weight of 2 or 3 rows may be a little off. */
+  if (!vocabulary_list_terms(&builder, screen->count < VOCABULARY_FEW_ROWS ? 1.5 : 2.5))
+    return false;
   vocabulary_finds *finds = VS_NEW(pool, vocabulary_finds, vocabulary->count);
   for (size_t row = 0; row < screen->count && vocabulary_load_line(&builder, row); row++)
     vocabulary_search_line(&builder, finds);

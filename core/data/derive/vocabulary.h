@@ -11,7 +11,8 @@
 typedef struct {
   vs_value text;
   bool is_start;
-  bool is_useful; /* some row lacks it, and no more readable term is in just the same rows */
+  bool is_obscure; /* it is punctuation, or is mostly found within longer words */
+  bool is_useful;  /* some row lacks it, and no more readable term is in just the same rows */
 } vs_term;
 
 /* The pool that it was built in owns all arrays. */

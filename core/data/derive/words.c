@@ -2,19 +2,25 @@
 **
 ** The terms that say most alone tend to say the same, as all the words of one log message do. So a
 ** decision tree is grown on the screen, in which each term is judged on the rows that the others
-** have left unexplained. Its terms are kept, and then some of those that say most alone. */
+** have left unexplained. Its terms are kept, and then some of those that say most alone,
+** however little that is, since a word may matter only together with another column. */
 #include "base/sort.h"
 #include "data/derive/vocabulary.h"
+#include "data/evidence.h"
 
 #define WORDS_SCREEN_ROWS 32768
 #define WORDS_DEEPEST_TREE 128
-#define WORDS_MOST_ALONE 32
 /* A split needs this share of a term's price in evidence. The search itself asks for more. */
 #define WORDS_LEAST_SHARE 0.75
+/* A small node can prove nothing, so a term that has shown that much alone need only help there. */
+#define WORDS_LEAST_HELP 1
+/* What an obscure term pays besides, so that a word which does about as well is preferred. */
+#define WORDS_OBSCURITY_NATS 5
 
 typedef struct {
   uint32_t term;
-  double in_tree, alone; /* its evidence, or zero */
+  double in_tree, alone; /* its evidence */
+  double promise; /* the second, and the logarithm of its rows: a rare word has no partners */
 } words_merit;
 
 typedef struct {
@@ -52,15 +58,20 @@ static uint32_t words_best_split(words_tree *tree, const uint32_t *rows, size_t 
   const vs_screen *screen = &tree->screen;
   vs_class_weights whole = {0};
   size_t met = words_count(tree, rows, count, &whole);
-  double entropy = vs_screen_entropy(screen, &whole), most = tree->least_evidence;
+  double entropy = vs_screen_entropy(screen, &whole), most = WORDS_LEAST_HELP;
   uint32_t best = VS_ABSENT;
   for (size_t i = 0; i < met; i++) {
     uint32_t term = tree->met[i];
-    if (tree->vocabulary.terms[term].is_useful && entropy > most) {
+    if (tree->vocabulary.terms[term].is_useful && entropy > WORDS_LEAST_HELP) {
       double evidence = entropy - vs_screen_split_entropy(screen, &whole, &tree->having[term]);
-      if (count == screen->count && evidence > tree->least_evidence)
+      evidence -= WORDS_OBSCURITY_NATS * tree->vocabulary.terms[term].is_obscure;
+      if (count == screen->count) {
         tree->merits[term].alone = evidence;
-      if (evidence > most) most = evidence, best = term;
+        tree->merits[term].promise =
+            evidence + vs_ln(1 + vs_screen_total(screen, &tree->having[term]));
+      }
+      bool proven = VS_MAX(evidence, tree->merits[term].alone) > tree->least_evidence;
+      if (proven && evidence > most) most = evidence, best = term;
     }
     tree->having[term] = (vs_class_weights){0};
     tree->is_met[term] = false;
@@ -92,7 +103,8 @@ static void words_grow(words_tree *tree, uint32_t *rows, size_t count, size_t de
 static int words_by_merit(const void *a, const void *b, const void *unused) {
   (void)unused;
   const words_merit *x = a, *y = b;
-  return x->in_tree != y->in_tree ? VS_ORDER(y->in_tree, x->in_tree) : VS_ORDER(y->alone, x->alone);
+  return x->in_tree != y->in_tree ? VS_ORDER(y->in_tree, x->in_tree)
+                                  : VS_ORDER(y->promise, x->promise);
 }
 
 /* Leaves the merits in order, the best first. */
@@ -119,13 +131,14 @@ void vs_derive_from_text(vs_deriver *deriver, uint32_t input) {
   const double price = vs_selection_nats(tree.vocabulary.useful_count);
   tree.least_evidence = WORDS_LEAST_SHARE * price + 0.5 * ((double)tree.screen.class_count - 2);
   if (!words_rank(deriver->scratch, &tree)) return;
-  size_t room = VS_MIN(vs_deriver_room(deriver, VS_FREE_TEXT), tree.vocabulary.count), alone = 0;
-  for (const words_merit *merit = tree.merits; merit < tree.merits + room; merit++) {
-    if (merit->in_tree == 0 && (merit->alone == 0 || alone++ == VS_MIN(WORDS_MOST_ALONE, room / 4)))
-      break;
+  const size_t room = vs_deriver_room(deriver, VS_FREE_TEXT);
+  const words_merit *end = tree.merits + VS_MIN(room, tree.vocabulary.count);
+  size_t alone = 0;
+  for (const words_merit *merit = tree.merits; merit < end; merit++) {
+    if (merit->in_tree == 0 && (merit->promise <= 0 || alone++ == room / 4)) break;
     const vs_term *term = &tree.vocabulary.terms[merit->term];
     vs_derivation search = {term->is_start ? VS_STARTS_WITH : VS_CONTAINS, {input}, term->text};
-    vs_deriver_compute(deriver, search, price);
+    vs_deriver_compute(deriver, search, price + WORDS_OBSCURITY_NATS * term->is_obscure);
   }
   /* Where a word does as well it reads better, so these two pay half of a word's price as well. */
   vs_deriver_compute(deriver, (vs_derivation){VS_LENGTH, {input}},

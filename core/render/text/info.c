@@ -80,6 +80,7 @@ static void info_columns(vs_buffer *buffer, const vs_model *model) {
   vs_json_next(buffer, "columns");
   vs_put(buffer, "[");
   for (size_t c = 0; c < model->schema.width; c++) {
+    if (vs_is_computed(&model->columns[c])) continue;
     vs_json_next(buffer, NULL);
     vs_put(buffer, "{");
     info_string(buffer, "name", model->columns[c].name);
