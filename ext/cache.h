@@ -18,8 +18,9 @@ typedef struct vs_cached_model {
 
 /* Starts zeroed. */
 typedef struct {
-  vs_cached_model *latest;
-  size_t charged, sweep;
+  vs_cached_model *latest; /* the last to be used */
+  vs_cached_model *newest; /* the last to be decoded, and so the first of its bucket */
+  size_t charged, sweep, evictions;
   vs_cached_model *buckets[VS_CACHE_BUCKETS];
 } vs_cache;
 

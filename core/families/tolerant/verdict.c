@@ -3,6 +3,12 @@
 #include "families/tolerant/concept.h"
 #include "language/matcher.h"
 
+/* The table of bounds has an entry for each subset of this many columns. It costs as much to make
+* as
+** about this many rows do without it. */
+#define CLASSIFIER_TABLE_COLUMNS 16
+#define CLASSIFIER_ROWS_BEFORE_TABLE 256
+
 enum { CLASSIFIER_SURE, CLASSIFIER_POSSIBLE };
 
 struct vs_tolerant_classifier {
@@ -14,7 +20,12 @@ struct vs_tolerant_classifier {
   /* A binary tree over the closed hypotheses, in preorder. Each node is the meet of those below it,
   ** so one that leaves no room speaks for all of them. */
   vs_closed_hypothesis *tree;
-  const vs_closed_hypothesis *roomiest;
+  const vs_closed_hypothesis *roomiest; /* the one that has lost the least */
+  /* By a bit for each of `table_columns`: the weight of the negatives that the roomiest would cover
+  ** if it let anything through there, and on all other columns. NULL until many rows need it. */
+  int64_t *table;
+  const vs_code_axis *table_columns[CLASSIFIER_TABLE_COLUMNS];
+  size_t table_width, slow_rows;
   vs_level *row, *joined;
   uint64_t *covered;
 };
@@ -132,6 +143,61 @@ bool vs_tolerant_allows(vs_tolerant *model, const vs_level *levels) {
          (count && classifier_any_has_room(model, classifier->tree, count, levels));
 }
 
+/* Whether levels surely let a value through. A number is not located among all the others, which
+** would take far longer, so one that equals a bound does not count. */
+VS_INLINE bool classifier_is_inside(const vs_code_axis *axis, const vs_level *levels,
+                                    const vs_value *value) {
+  if (axis->shape != VS_SHAPE_INTERVAL || value->type != VS_NUMBER)
+    return vs_axis_surely_accepts(axis, levels, vs_axis_locate(axis, value));
+  vs_run run = vs_axis_run(axis, levels);
+  return run.from < run.to && (axis->values[run.from].number < value->number) &
+                                  (value->number < axis->values[run.to - 1].number);
+}
+
+static void classifier_make_table(vs_tolerant *model, vs_tolerant_classifier *classifier) {
+  const vs_code_lattice *lattice = model->lattice;
+  const vs_level *levels = classifier->roomiest->levels;
+  size_t width = 0;
+  for (size_t c = 0; c < lattice->width && width < CLASSIFIER_TABLE_COLUMNS; c++)
+    if (!vs_axis_is_full(lattice, &lattice->axes[c], levels))
+      classifier->table_columns[width++] = &lattice->axes[c];
+  size_t size = (size_t)1 << width;
+  int64_t *table = VS_NEW(model->pool, int64_t, size);
+  for (size_t row = 0; row < model->distinct.count && vs_work(model->pool->context, 50); row++) {
+    size_t failed = 0;
+    for (size_t i = 0; i < width; i++) {
+      const vs_code_axis *axis = classifier->table_columns[i];
+      uint32_t code = vs_distinct_column(&model->distinct, (size_t)(axis - lattice->axes))[row];
+      failed |= (size_t)!vs_axis_accepts(axis, levels, code) << i;
+    }
+    table[failed] += model->weights[0][row];
+  }
+  /* Each entry becomes the sum over its subsets (the zeta transform). */
+  for (size_t bit = 1; bit < size && vs_work(model->pool->context, size); bit *= 2)
+    for (size_t set = bit; set < size; set = (set + 1) | bit) table[set] += table[set ^ bit];
+  classifier->table_width = width;
+  if (vs_ok(model->pool->context)) classifier->table = table;
+}
+
+/* Whether one look at the table shows that the roomiest closed hypothesis can take in a row. After
+* a
+** search that ran out of its budget, that is so for most rows. */
+static bool classifier_plainly_allows(vs_tolerant *model, const vs_value *row) {
+  vs_tolerant_classifier *classifier = model->classifier;
+  if (!classifier->table) {
+    if (model->closed.count && ++classifier->slow_rows > CLASSIFIER_ROWS_BEFORE_TABLE)
+      classifier_make_table(model, classifier);
+    return false;
+  }
+  size_t opened = 0;
+  for (size_t i = 0; i < classifier->table_width; i++) {
+    const vs_code_axis *axis = classifier->table_columns[i];
+    const vs_value *value = &row[axis - model->lattice->axes];
+    opened |= (size_t)!classifier_is_inside(axis, classifier->roomiest->levels, value) << i;
+  }
+  return classifier->table[opened] <= model->allowance - classifier->roomiest->lost;
+}
+
 vs_verdict vs_tolerant_covers(vs_tolerant *model, const vs_value *row) {
   const vs_code_lattice *lattice = model->lattice;
   vs_tolerant_classifier *classifier = classifier_of(model);
@@ -140,10 +206,12 @@ vs_verdict vs_tolerant_covers(vs_tolerant *model, const vs_value *row) {
   if (classifier->matchers[CLASSIFIER_SURE] &&
       vs_matcher_any(classifier->matchers[CLASSIFIER_SURE], row))
     return VS_YES;
+  if (classifier_plainly_allows(model, row)) return VS_UNDECIDED;
   vs_copy_levels(lattice, classifier->row, model->core);
   for (size_t c = 0; c < lattice->width; c++) {
     const vs_code_axis *axis = &lattice->axes[c];
-    if (!vs_axis_is_full(lattice, axis, model->core))
+    if (!vs_axis_is_full(lattice, axis, model->core) &&
+        !(axis->shape == VS_SHAPE_INTERVAL && classifier_is_inside(axis, model->core, &row[c])))
       vs_axis_admit(axis, classifier->row, vs_axis_locate(axis, &row[c]));
   }
   return vs_tolerant_allows(model, classifier->row) ? VS_UNDECIDED : VS_NO;

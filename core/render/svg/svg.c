@@ -30,9 +30,9 @@ static void svg_say_size(vs_buffer *title, vs_size size) {
   if (size.certainty == VS_SIZE_UNDEFINED) return;
   vs_put(title, size.certainty == VS_SIZE_ESTIMATED || size.count >= 1e15 ? ": about " : ": ");
   if (size.count < 1e15) {
-    vs_say_count(title, (uint64_t)llroundl(size.count), "hypothesis", "hypotheses");
+    vs_say_count(title, (uint64_t)llround(size.count), "hypothesis", "hypotheses");
   } else {
-    vs_putf(title, "10^%ld hypotheses", lroundl(log10l(size.count)));
+    vs_putf(title, "10^%d hypotheses", size.exponent + (size.digits * size.digits >= 10));
   }
 }
 
@@ -42,10 +42,10 @@ void vs_put_svg(vs_buffer *buffer, vs_model *model) {
   if (model->collapse) {
     draw = vs_svg_collapse;
     vs_put(&title, "Collapsed version space");
-  } else if (model->family->structure == VS_SCENE) {
+  } else if (model->family == &vs_scene_family) {
     draw = vs_svg_scene;
     vs_put(&title, "Scene description");
-  } else if (!model->family->space) {
+  } else if (model->family == &vs_rules_family) {
     draw = vs_svg_rules;
     vs_put(&title, "Rules");
   } else {
