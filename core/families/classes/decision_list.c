@@ -103,8 +103,7 @@ static void list_draft_class(list_job *job, uint32_t label, double weight, bool 
     list_append(job, &search->set.rules[r], label);
 }
 
-static int list_by_precision(const void *a, const void *b, const void *unused) {
-  (void)unused;
+static int list_by_precision(const void *a, const void *b, const void *) {
   return VS_ORDER(((const list_entry *)b)->precision, ((const list_entry *)a)->precision);
 }
 

@@ -10,7 +10,7 @@
 #ifndef VS_EXACT_AXES_H
 #define VS_EXACT_AXES_H
 
-#include "families/exact/pending.h"
+#include "families/exact/negatives.h"
 #include "families/exact/specific.h"
 
 typedef enum {

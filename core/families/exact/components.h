@@ -3,8 +3,33 @@
 #ifndef VS_EXACT_COMPONENTS_H
 #define VS_EXACT_COMPONENTS_H
 
-#include "families/exact/model_count.h"
 #include "families/exact/product.h"
+
+/* Some factors, and misses that ask of no others. Its factors have their own numbering of them. */
+typedef struct {
+  vs_factor *factors;
+  size_t factor_count;
+  size_t miss_count, words;
+} vs_component;
+
+/* In model_count.c: the total weight of the consistent hypotheses, where `weights[f][option]`
+* replaces the options'
+** own. Takes its work from `*budget`, which is left negative if the count could not be finished. */
+vs_wide vs_count_exactly(vs_context *context, const vs_component *component, double *const *weights,
+                         int64_t *budget);
+
+/* Consistent hypotheses, drawn in proportion to their weight. */
+typedef struct {
+  size_t count;
+  uint32_t *options; /* by factor, then by draw */
+} vs_draws;
+
+/* In estimate.c: estimates the total weight, from a fixed seed and in about `budget` work. `draws`
+* may be NULL;
+** else its count is the most that are wanted. They are from `pool`, and there are none if no
+** consistent hypothesis was found. */
+vs_wide vs_count_roughly(vs_pool *pool, const vs_component *component, int64_t budget,
+                         vs_draws *draws);
 
 typedef struct vs_counted_factor vs_counted_factor;
 typedef struct vs_voter vs_voter;
@@ -67,6 +92,30 @@ void vs_need_weights(const vs_schema *schema, const vs_need *need, double *weigh
 ** no schema. */
 vs_wide vs_count_meeting(vs_context *context, const vs_schema *schema, vs_counted_component *part,
                          const vs_need *needs, size_t count, int64_t *budget);
+
+/* A voter finds the share of one component's consistent hypotheses that cover a row.
+**
+** The work is done once for a model, so that a row costs little. Which method serves a component
+** depends on the component alone, and so a row's vote never depends on the rows before it. */
+
+/* A method embeds this at the start of its own state, which is in the pool that it was made in. */
+struct vs_voter {
+  /* The needs are on different factors of the component, and each has a prior above zero. */
+  double (*share)(vs_voter *voter, const vs_need *needs, size_t count);
+  bool estimated;
+};
+
+/* The methods that vote.c chooses among, each in the file of its name. The first two take chains
+** alone. */
+
+/* For whole weights, and at most VS_TABLE_MOST_HYPOTHESES before any miss. */
+vs_voter *vs_voter_by_table(vs_pool *pool, vs_counted_component *part);
+#define VS_TABLE_MOST_HYPOTHESES 0x1p24
+
+/* NULL, without failing, if it would take more than `most` terms or lose too many digits. */
+vs_voter *vs_voter_by_terms(vs_pool *pool, const vs_counted_component *part, size_t most);
+
+vs_voter *vs_voter_by_sample(vs_pool *pool, const vs_counted_component *part);
 
 /* The vs_family members of these names; the last two in vote.c. */
 vs_size vs_exact_size(void *learnt);

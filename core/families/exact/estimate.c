@@ -6,7 +6,7 @@
 ** drawn afresh, one by one, given the others. */
 #include "base/bitset.h"
 #include "base/vector.h"
-#include "families/exact/model_count.h"
+#include "families/exact/components.h"
 
 #define DRAWS_FEWEST 64
 #define DRAWS_MOST 16384

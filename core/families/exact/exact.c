@@ -85,8 +85,7 @@ static vs_rule *exact_rules(void *learnt, vs_pool *pool, size_t *count) {
   return rules;
 }
 
-static size_t exact_facts(void *learnt, vs_pool *pool, vs_fact *facts) {
-  (void)pool;
+static size_t exact_facts(void *learnt, vs_pool *, vs_fact *facts) {
   vs_space *space = learnt;
   bool exists = space->specific.exists;
   facts[0] = (vs_fact){"nearest_misses", VS_FACT_NUMBER,

@@ -1,4 +1,4 @@
-#include "families/exact/index.h"
+#include "families/exact/misses.h"
 
 #include "base/vector.h"
 

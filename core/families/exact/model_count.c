@@ -3,7 +3,7 @@
 ** miss has a formula, and a small one with many is counted cell by cell.
 **
 ** The branches can be hundreds deep, so their stack is in the pool. */
-#include "families/exact/model_count.h"
+#include "families/exact/components.h"
 
 #include "base/bitset.h"
 

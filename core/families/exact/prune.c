@@ -1,7 +1,7 @@
 /* From negatives to nearest misses: find the levels, join each row with S, drop the dominated
 ** joins, and then the levels that only those had. */
 #include "base/sort.h"
-#include "families/exact/index.h"
+#include "families/exact/misses.h"
 
 /* Up to this many survivors are simply tried in turn. */
 #define PRUNE_SCANNED 48

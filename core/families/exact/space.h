@@ -2,7 +2,6 @@
 #ifndef VS_EXACT_SPACE_H
 #define VS_EXACT_SPACE_H
 
-#include "families/exact/index.h"
 #include "families/exact/misses.h"
 #include "families/exact/negatives.h"
 #include "families/family.h"
@@ -40,7 +39,7 @@ VS_INLINE vs_verdict vs_space_covers(vs_space *space, const vs_value *row) {
   return vs_space_classify(space, row, &miss);
 }
 
-/* learn.c: the exact family's learner: the learning members of vs_family. */
+/* learn.c: the members of vs_learner_interface. */
 
 void *vs_exact_begin(vs_pool *pool, vs_schema *schema);
 void vs_exact_add(void *learner, const vs_example *example);
@@ -51,20 +50,18 @@ bool vs_exact_collapsed(void *learner);
 size_t vs_exact_rule_length(void *learner);
 void vs_exact_encode(void *learner, vs_buffer *buffer);
 
-/* best_rule.c: the best rule: a consistent hypothesis with the fewest conditions, and round
-** bounds. */
+/* best_rule.c: a consistent hypothesis with the fewest conditions, and round bounds. */
 
 /* Builds the rule in `pool`, pointing into the misses, which must not have collapsed. Sets
 ** `*proved` if the search showed within its budget that no rule is shorter. */
 vs_predicate vs_best_rule(vs_pool *pool, const vs_misses *misses, bool *proved);
 
-/* listings.c: lazy listings of a version space that has not collapsed: the vs_family members of
-** these names. */
+/* boundary.c and hypotheses.c: lazy listings of a version space that has not collapsed. */
 
 vs_listing *vs_exact_boundary(void *learnt, vs_pool *pool);
 vs_listing *vs_exact_hypotheses(void *learnt, vs_pool *pool);
 
-/* ask.c: what a version space does not know yet: the vs_family members of these names. */
+/* ask.c: what a version space does not know yet. */
 
 vs_status vs_exact_status(void *learnt);
 vs_question *vs_exact_ask(void *learnt, vs_pool *pool, size_t *count);

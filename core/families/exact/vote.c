@@ -1,5 +1,5 @@
 /* Votes. A row's share of the space is the product of its shares of the components. */
-#include "families/exact/voter.h"
+#include "families/exact/components.h"
 
 /* What one row may cost. Votes by volume rest on a convention, so they get less. */
 #define VOTER_MOST_TERMS 16384

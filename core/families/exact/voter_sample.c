@@ -3,7 +3,7 @@
 ** A row's share would be the product of its shares of the chains, if those were independent. The
 ** draws give each of those, and the factor by which the chains go together: how many draws reach
 ** the row in all of them, against how many chance would make. Other factors go by their prior. */
-#include "families/exact/voter.h"
+#include "families/exact/components.h"
 
 #define DRAWS_FOR_VOTES 4096
 #define DRAWS_BUDGET 400000000

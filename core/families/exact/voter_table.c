@@ -4,7 +4,7 @@
 **
 ** Corners are counted one by one until that has cost as much as a table of them all. Counts are
 ** whole numbers, so both ways give the same votes. */
-#include "families/exact/voter.h"
+#include "families/exact/components.h"
 
 /* What starting a count costs, beyond the work that it accounts for itself. */
 #define TABLE_WORK_PER_COUNT 1000

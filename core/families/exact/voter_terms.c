@@ -4,7 +4,7 @@
 ** of each two, and so on; equal joins make one term. Above a join lies a product of shares, one for
 ** each chain, and a row lowers each to its own prior there if that is less. */
 #include "base/vector.h"
-#include "families/exact/voter.h"
+#include "families/exact/components.h"
 #include "language/dictionary.h"
 
 #define TERMS_MOST_CELLS ((size_t)1 << 20)

@@ -1,7 +1,5 @@
 #include "families/objects/concept.h"
 
-#include "families/objects/candidates.h"
-
 /* The member of G with the fewest conditions or, where no negative example has shaped G, the
 ** member of S with the most. */
 static vs_bag objects_best_rule(const vs_objects_concept *model) {

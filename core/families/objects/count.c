@@ -1,8 +1,7 @@
-#include "families/objects/count.h"
+#include "families/objects/concept.h"
 
 #include "base/sort.h"
 #include "families/measure.h"
-#include "families/objects/candidates.h"
 #include "families/objects/pairing.h"
 
 #define UNREFUTED_MAX_BITS (1U << 28)

@@ -25,8 +25,7 @@ typedef struct {
   vs_bag_term term;
 } covered_object;
 
-static int covered_object_order(const void *a, const void *b, const void *unused) {
-  (void)unused;
+static int covered_object_order(const void *a, const void *b, const void *) {
   return VS_ORDER(((const covered_object *)a)->term, ((const covered_object *)b)->term);
 }
 

@@ -1,5 +1,4 @@
 
-#include "families/objects/candidates.h"
 #include "families/objects/concept.h"
 
 /* Listing is tried whenever the held examples have doubled, and given up at a length in proportion

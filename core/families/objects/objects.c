@@ -155,9 +155,8 @@ static vs_listing *objects_hypotheses(void *learnt, vs_pool *pool) {
                                                : objects_list(pool, vs_objects_space(model), NULL);
 }
 
-static size_t objects_facts(void *learnt, vs_pool *pool, vs_fact *facts) {
+static size_t objects_facts(void *learnt, vs_pool *, vs_fact *facts) {
   const vs_objects_concept *model = learnt;
-  (void)pool;
   facts[0] = (vs_fact){.key = "objects", .number = (double)model->vocabulary.wanted};
   if (model->stored.stage != VS_BOUNDED) return 1;
   facts[1] = (vs_fact){.key = "s_members", .number = (double)model->specific.count};

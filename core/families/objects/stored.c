@@ -1,4 +1,4 @@
-#include "families/objects/stored.h"
+#include "families/objects/concept.h"
 
 #include "base/sort.h"
 #include "language/codec.h"

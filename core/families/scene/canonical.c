@@ -71,8 +71,7 @@ static unsigned canonical_refine(canonical_job *job, part_colours *colours, uint
   }
 }
 
-static int canonical_entry_order(const void *a, const void *b, const void *unused) {
-  (void)unused;
+static int canonical_entry_order(const void *a, const void *b, const void *) {
   return VS_ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 

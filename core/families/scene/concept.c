@@ -59,8 +59,7 @@ static vs_scene *scene_put_examples(const scene_learner *learner, vs_pool *pool,
   return scenes;
 }
 
-static int scene_size_order(const void *a, const void *b, const void *unused) {
-  (void)unused;
+static int scene_size_order(const void *a, const void *b, const void *) {
   return VS_ORDER(((const vs_scene *)a)->link_count, ((const vs_scene *)b)->link_count);
 }
 

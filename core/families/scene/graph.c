@@ -76,8 +76,7 @@ static void scene_read_link(vs_pool *pool, const vs_scene_language *language,
   if (!column && object.type) link->object = scene_part(context, scene, names, object);
 }
 
-static int scene_link_order(const void *a, const void *b, const void *unused) {
-  (void)unused;
+static int scene_link_order(const void *a, const void *b, const void *) {
   const vs_scene_link *left = a, *right = b;
   int order = vs_value_compare(&left->relation, &right->relation);
   if (!order) order = vs_value_compare(&left->value, &right->value);

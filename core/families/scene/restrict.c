@@ -199,8 +199,7 @@ static void restrict_forgive_mirroring(restriction *job) {
   job->count = count;
 }
 
-static int restrict_index_order(const void *a, const void *b, const void *unused) {
-  (void)unused;
+static int restrict_index_order(const void *a, const void *b, const void *) {
   return VS_ORDER(*(const uint16_t *)a, *(const uint16_t *)b);
 }
 
@@ -254,8 +253,7 @@ static bool restrict_by(restriction *job, const vs_scene *scene, bool again) {
   return restrict_demand(job);
 }
 
-static int near_miss_order(const void *a, const void *b, const void *unused) {
-  (void)unused;
+static int near_miss_order(const void *a, const void *b, const void *) {
   return VS_ORDER(((const near_miss *)a)->distance, ((const near_miss *)b)->distance);
 }
 

@@ -5,7 +5,7 @@
 ** at random and weighting up the survivors (stochastic enumeration). The sum is then an unbiased
 ** estimate. */
 #include "families/tolerant/concept.h"
-#include "families/tolerant/vote.h"
+#include "families/tolerant/volume.h"
 
 #define CELLS_EXACT_BUDGET 400000000
 #define CELLS_EXACT_CELLS 32768

@@ -4,7 +4,6 @@
 ** exact family's bytes follow. If not: the best rule, the weight of either label that it covers,
 ** whether it is proved best, and the closed hypotheses. */
 #include "families/tolerant/concept.h"
-#include "families/tolerant/distinct_rows.h"
 
 /* Sets the weights by label. Under rough=, a row with both labels gives all its weight to one. */
 static bool tolerant_relabel(vs_tolerant *model) {

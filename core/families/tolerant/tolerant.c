@@ -2,7 +2,6 @@
 ** passed on to that family. */
 #include "families/questions.h"
 #include "families/tolerant/concept.h"
-#include "families/tolerant/distinct_rows.h"
 
 static void *tolerant_begin(vs_pool *pool, vs_schema *schema) {
   vs_row_builder *builder = VS_NEW(pool, vs_row_builder, 1);

@@ -4,8 +4,8 @@
 #include "language/matcher.h"
 
 /* The table of bounds has an entry for each subset of this many columns. It costs as much to make
-* as
-** about this many rows do without it. */
+ * as
+ ** about this many rows do without it. */
 #define CLASSIFIER_TABLE_COLUMNS 16
 #define CLASSIFIER_ROWS_BEFORE_TABLE 256
 
@@ -180,8 +180,8 @@ static void classifier_make_table(vs_tolerant *model, vs_tolerant_classifier *cl
 }
 
 /* Whether one look at the table shows that the roomiest closed hypothesis can take in a row. After
-* a
-** search that ran out of its budget, that is so for most rows. */
+ * a
+ ** search that ran out of its budget, that is so for most rows. */
 static bool classifier_plainly_allows(vs_tolerant *model, const vs_value *row) {
   vs_tolerant_classifier *classifier = model->classifier;
   if (!classifier->table) {

@@ -1,7 +1,5 @@
 #include "families/tolerant/volume.h"
 
-#include "families/tolerant/region.h"
-
 typedef struct {
   vs_scale scale;
   double unit;       /* between two points of the grid */

@@ -1,4 +1,4 @@
-#include "families/tolerant/vote.h"
+#include "families/tolerant/volume.h"
 
 typedef struct {
   const vs_level *cell; /* one that has the face */

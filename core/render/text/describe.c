@@ -223,7 +223,8 @@ static void describe_standing(describer *d, bool learnt) {
   vs_model *model = d->model;
   const vs_note *choice = &model->provenance.choice;
   /* The sentence that format 1 stored for a set of rules can contradict them. */
-  if (vs_role_of_note(choice) == VS_REMARK && (model->format > 1 || model->family != &vs_rules_family))
+  if (vs_role_of_note(choice) == VS_REMARK &&
+      (model->format > 1 || model->family != &vs_rules_family))
     vs_say_note(d->draft, choice);
   if (learnt) describe_space(d);
   vs_statement remarks = {d->pool};
