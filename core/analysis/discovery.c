@@ -15,8 +15,15 @@
 #define DISCOVERY_CONDITION_NATS 2
 /* Conjunctions of one search that are refitted and tested before it is given up. */
 #define DISCOVERY_ATTEMPTS 4
+/* The share of its score that a conjunction may give up for round bounds: 1.5% of its quality. */
+#define DISCOVERY_ROUNDING 0.03
 /* With more of their union in common (Jaccard's index), two segments are one finding. */
 #define DISCOVERY_SAME_ROWS (2.0 / 3)
+/* With more than this, the later may only correct the edge of the earlier, unless it passes its
+* test
+** by so many standard errors. */
+#define DISCOVERY_LIKE_ROWS 0.3
+#define DISCOVERY_CLEAR_MARGIN 2
 
 typedef struct {
   vs_discovery found; /* its rule is empty if there is none */
@@ -44,8 +51,8 @@ static double discovery_option(const vs_study *study, vs_option_name name, doubl
   return option->given ? option->number : otherwise;
 }
 
-static double discovery_z(double nats) {
-  return sqrt(2 * VS_MAX(nats, 0));
+static vs_hurdle discovery_hurdle(double evidence, double needed) {
+  return (vs_hurdle){sqrt(2 * needed), sqrt(2 * evidence) - sqrt(2 * needed)};
 }
 
 /* The rows of the grower's rule, as min_rows counts them. */
@@ -67,10 +74,9 @@ static double discovery_evidence(discovery_job *job, const vs_discovery *found,
 static bool discovery_is_surprising(discovery_job *job, vs_discovery *found) {
   const vs_grower *grower = &job->grower;
   job->evidence = discovery_evidence(job, found, grower->passing);
-  found->reach =
-      discovery_z(vs_conjunction_nats(grower->dataset, &grower->rule) + job->search_nats);
-  found->margin = discovery_z(job->evidence) - found->reach;
-  return found->margin > 0;
+  found->surprise = discovery_hurdle(
+      job->evidence, vs_conjunction_nats(grower->dataset, &grower->rule) + job->search_nats);
+  return found->surprise.margin > 0;
 }
 
 /* Whether the first segment is sought by its quality, and this is the search for it. */
@@ -96,20 +102,25 @@ static bool discovery_widen(discovery_job *job, const vs_discovery *found) {
 }
 
 /* Tests each condition on the rows that the others leave, without strata, so that it is seen to
-** earn its place by anyone who takes it out. Returns the least margin, and sets whose it is. */
-static double discovery_weakest(discovery_job *job, const vs_discovery *found, size_t *weakest) {
+** earn its place by anyone who takes it out. Returns the weakest. */
+static size_t discovery_weakest(discovery_job *job, vs_discovery *found) {
   vs_grower *grower = &job->grower;
-  double least = INFINITY;
+  const vs_dataset *dataset = grower->dataset;
+  size_t weakest = 0;
   for (size_t i = 0; i < grower->rule.count; i++) {
     vs_grower_without(grower, i);
     double evidence = vs_contrast_evidence(&job->study->strata, &job->goal->plain[found->response],
                                            grower->passing, grower->rest, found->sign);
-    double margin = discovery_z(evidence) -
-                    discovery_z(vs_condition_nats(grower->dataset, &grower->rule.conditions[i]) +
-                                DISCOVERY_CONDITION_NATS);
-    if (margin < least) least = margin, *weakest = i;
+    vs_hurdle hurdle =
+        discovery_hurdle(evidence, vs_condition_nats(dataset, &grower->rule.conditions[i]) +
+                                       DISCOVERY_CONDITION_NATS);
+    if (i && hurdle.margin >= found->weakest.margin) continue;
+    weakest = i;
+    found->weakest = hurdle;
+    found->left_out = 1 - (double)vs_bits_count(grower->passing, dataset->words) /
+                              (double)vs_bits_count(grower->rest, dataset->words);
   }
-  return least;
+  return weakest;
 }
 
 /* Has the grower judge its rule on these rows alone. */
@@ -130,8 +141,8 @@ static bool discovery_prune(discovery_job *job, vs_discovery *found) {
   vs_dataset *dataset = grower->dataset;
   memcpy(job->telling, dataset->all, dataset->words * sizeof *job->telling);
   while (vs_ok(dataset->pool->context)) {
-    size_t weakest = 0;
-    const double margin = discovery_weakest(job, found, &weakest);
+    const size_t weakest = discovery_weakest(job, found);
+    const double margin = found->weakest.margin;
     if (margin < 0 && grower->rule.count > 1) {
       dataset->features[grower->rule.conditions[weakest].feature - dataset->features].barred = true;
       vs_bits_and(job->telling, job->telling, grower->held[weakest], dataset->words);
@@ -140,13 +151,13 @@ static bool discovery_prune(discovery_job *job, vs_discovery *found) {
       vs_refit_rule(grower, true);
       discovery_open(grower, dataset->all);
     } else if (margin < 0 || !discovery_widen(job, found)) {
-      found->margin = VS_MIN(found->margin, margin);
       break;
     }
     discovery_is_surprising(job, found);
   }
   for (size_t f = 0; f < dataset->feature_count; f++) dataset->features[f].barred = false;
-  return found->margin > 0 && discovery_rows(job) >= job->min_rows;
+  return found->surprise.margin > 0 && found->weakest.margin >= 0 &&
+         discovery_rows(job) >= job->min_rows;
 }
 
 /* Rounds the bounds of a rule that has been pruned, unless that leaves it too few rows. */
@@ -154,12 +165,21 @@ static void discovery_round_bounds(discovery_job *job) {
   vs_grower *grower = &job->grower;
   const vs_conjunction exact = grower->rule;
   discovery_open(grower, job->telling);
-  for (size_t i = 0; i < grower->rule.count; i++) vs_round_threshold(grower, i, false);
+  const double least = (1 - DISCOVERY_ROUNDING) * vs_deviation(&grower->objective, grower->counts);
+  for (size_t i = 0; i < grower->rule.count; i++) {
+    if (!vs_is_bound(&exact.conditions[i])) continue;
+    vs_round_threshold(grower, i, false);
+    if (vs_deviation(&grower->objective, grower->counts) >= least) continue;
+    vs_grower_put(grower, i, &exact.conditions[i]);
+    vs_round_threshold(grower, i, true);
+  }
   discovery_open(grower, grower->dataset->all);
   if (discovery_rows(job) < job->min_rows) vs_grower_load(grower, &exact);
 }
 
-static void discovery_take(const discovery_job *job, double value, discovery_outcome *outcome) {
+static void discovery_take(const discovery_job *job, const vs_discovery *found, double value,
+                           discovery_outcome *outcome) {
+  outcome->found = *found;
   outcome->found.rule = job->grower.rule;
   outcome->value = value;
   memcpy(outcome->found.rows, job->grower.passing, job->grower.dataset->words * sizeof(uint64_t));
@@ -169,11 +189,12 @@ static bool discovery_is_worth_listing(discovery_job *job, const vs_discovery *f
   const vs_discovery_goal *goal = job->goal;
   const vs_dataset *dataset = job->grower.dataset;
   const size_t size = vs_bits_count(found->rows, dataset->words);
+  const bool clear = found->surprise.margin > DISCOVERY_CLEAR_MARGIN;
   for (const vs_discovery *earlier = job->list; earlier < job->list + job->count; earlier++) {
     size_t both = vs_bits_count_both(found->rows, earlier->rows, dataset->words);
-    if ((double)both >
-        DISCOVERY_SAME_ROWS * (double)(size + vs_bits_count(earlier->rows, dataset->words) - both))
-      return false;
+    double overlap =
+        (double)both / (double)(size + vs_bits_count(earlier->rows, dataset->words) - both);
+    if (overlap > (clear ? DISCOVERY_SAME_ROWS : DISCOVERY_LIKE_ROWS)) return false;
   }
   return vs_contrast_evidence(&job->study->strata, &goal->plain[found->response], found->rows,
                               dataset->all, found->sign) > VS_SIGNAL_NATS &&
@@ -205,21 +226,23 @@ static size_t discovery_candidates(discovery_job *job) {
 static void discovery_search(discovery_job *job, discovery_outcome *outcome) {
   vs_grower *grower = &job->grower;
   const size_t count = discovery_candidates(job);
-  for (size_t i = 0, attempts = 0; i < count; i++) {
+  double most = -INFINITY; /* the value of the best that has been pruned */
+  for (size_t i = 0; i < count && job->candidates[i].value > most; i++) {
     /* The score knows less than the test, so the shortest are tried in any case. */
     const vs_conjunction *rule = &job->candidates[i].rule;
-    if (attempts++ >= DISCOVERY_ATTEMPTS && rule->count > 1) continue;
+    if (i >= DISCOVERY_ATTEMPTS && rule->count > 1) continue;
+    vs_discovery found = outcome->found;
     vs_grower_load(grower, rule);
-    grower->max_conditions = job->max_conditions;
-    if (attempts <= DISCOVERY_ATTEMPTS) vs_refit_rule(grower, true);
-    if (!discovery_is_surprising(job, &outcome->found)) continue;
+    if (i < DISCOVERY_ATTEMPTS) vs_refit_rule(grower, true);
+    if (!discovery_is_surprising(job, &found)) continue;
     const double value = vs_grower_value(grower);
-    if (!outcome->found.rule.count) discovery_take(job, value, outcome);
-    if (!discovery_prune(job, &outcome->found)) continue;
+    if (!outcome->found.rule.count) discovery_take(job, &found, value, outcome);
+    if (!discovery_prune(job, &found) || vs_grower_value(grower) <= most) continue;
+    most = vs_grower_value(grower);
     discovery_round_bounds(job);
-    discovery_take(job, value, outcome);
+    discovery_take(job, &found, discovery_seeks_largest(job) ? most : value, outcome);
     outcome->listed = discovery_is_worth_listing(job, &outcome->found);
-    return;
+    if (!discovery_seeks_largest(job)) return;
   }
 }
 

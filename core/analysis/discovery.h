@@ -12,15 +12,20 @@
 
 #define VS_MAX_RESPONSES 2
 
+/* A test, in standard errors: how far noise could reach, and by how much that was passed. */
+typedef struct {
+  double reach, margin;
+} vs_hurdle;
+
 /* The study's pool owns the pointers. */
 typedef struct {
   vs_conjunction rule;
   uint64_t *rows;
-  size_t response; /* that stands out in it */
-  int sign;        /* 1 if that is high, and -1 if low */
-  /* In standard errors: by how much it passed the closest of its tests, and how far noise could
-  ** have carried a segment that is described at such length. */
-  double margin, reach;
+  size_t response;    /* that stands out in it */
+  int sign;           /* 1 if that is high, and -1 if low */
+  vs_hurdle surprise; /* the test of the whole conjunction */
+  vs_hurdle weakest;  /* the closest among those of its conditions */
+  double left_out;    /* the share of rows that this condition takes from those of the others */
 } vs_discovery;
 
 /* What is sought. The callbacks are optional, and are given `detail`. */

@@ -18,22 +18,34 @@ static double segments_ln_tail(double z) {
   return z >= 0 ? ln_tail : vs_ln(1 - vs_exp(ln_tail));
 }
 
-/* The standard errors by which a segment may look more unusual than it is.
+/* The standard errors that a 95% bound has to add for having passed a test.
 **
-** It is listed because it passed its tests, so its value is normal but cut off `margin` below where
-** it was seen. Far above the cut that changes nothing. Near it the bound recedes, but no farther
-** than one that holds for all segments at once (after Andrews, Kitagawa and McCloskey). */
-static double segments_winners_z(const vs_discovery *found) {
-  double near = SEGMENTS_Z, far = found->reach;
+** What passed is normal, but cut off `margin` below where it was seen. Far above the cut that
+* changes
+** nothing. Near it the bound recedes, but no farther than one that holds for all that was tried
+** (after Andrews, Kitagawa and McCloskey). */
+static double segments_winners_curse(vs_hurdle hurdle) {
+  double near = SEGMENTS_Z, far = hurdle.reach;
   for (int step = 0; step < 30; step++) {
     double z = (near + far) / 2;
-    *(segments_ln_tail(z) - segments_ln_tail(z - found->margin) > vs_ln(SEGMENTS_TAIL) ? &near
-                                                                                       : &far) = z;
+    if (segments_ln_tail(z) - segments_ln_tail(z - hurdle.margin) > vs_ln(SEGMENTS_TAIL))
+      near = z;
+    else
+      far = z;
   }
+  return near - SEGMENTS_Z;
+}
+
+/* The standard errors by which a segment may look more unusual than it is. A condition's luck shows
+** in its value only as far as the condition leaves rows out. */
+static double segments_winners_z(const vs_discovery *found) {
+  double whole = segments_winners_curse(found->surprise),
+         part = sqrt(found->left_out) * segments_winners_curse(found->weakest);
+  double z = SEGMENTS_Z + VS_MAX(whole, part);
   for (const vs_condition *own = found->rule.conditions;
        own < found->rule.conditions + found->rule.count; own++)
-    if (own->feature->bins.count > 3) near += SEGMENTS_FLATTERY;
-  return near;
+    if (own->feature->bins.count > 3) z += SEGMENTS_FLATTERY;
+  return z;
 }
 
 /* An end of Wilson's interval for a rate: the upper if `z` is positive. */

@@ -10,9 +10,8 @@
 #define THRESHOLD_DEPTH (6 * THRESHOLD_TEMPERATURE)
 /* A round bound is sought between this quantile of the likely cuts and its opposite. */
 #define THRESHOLD_QUANTILE 0.35
-/* What a nat of deviation counts as. A likelihood would make it the temperature; at less, a little
-** of the score is given up for a rounder bound. */
-#define THRESHOLD_MISTAKES_PER_NAT 0.7
+/* The same for a segment, which is for reading more than for predicting. */
+#define THRESHOLD_WIDE_QUANTILE 0.1
 
 typedef struct {
   vs_value value;
@@ -158,15 +157,15 @@ bool vs_refine_threshold(vs_grower *grower, size_t at) {
 
 /* Finds the points between which the central cuts lie, taking each by its likelihood. The one best
 ** cut follows chance much more than their middle does. */
-static void threshold_central(threshold_window *profile, size_t *low, size_t *high) {
+static void threshold_central(threshold_window *profile, double quantile, size_t *low,
+                              size_t *high) {
   threshold_point *points = profile->points;
   double most = points[profile->best].score, total = 0;
   for (size_t i = 0; i + 1 < profile->count && vs_work(profile->pool.context, 30); i++)
     points[i].score = total += vs_exp((points[i].score - most) / THRESHOLD_TEMPERATURE);
-  for (*low = 0; *low + 2 < profile->count && points[*low].score < THRESHOLD_QUANTILE * total;)
-    ++*low;
+  for (*low = 0; *low + 2 < profile->count && points[*low].score < quantile * total;) ++*low;
   for (*high = *low + 1;
-       *high + 1 < profile->count && points[*high - 1].score < (1 - THRESHOLD_QUANTILE) * total;)
+       *high + 1 < profile->count && points[*high - 1].score < (1 - quantile) * total;)
     ++*high;
 }
 
@@ -180,12 +179,13 @@ static void threshold_keep_margin(double resolution, vs_value *low, vs_value *hi
   if (vs_below(&from, &to)) *low = from, *high = to;
 }
 
-/* The net reward that changes as a deviation does while few rows come or go. */
+/* The net reward that changes as a deviation does while few rows come or go, at a temperature
+** for each nat. */
 static vs_objective threshold_tangent(const vs_objective *objective, vs_counts counts) {
   double excess = objective->reward * (int32_t)counts.right,
          variance = objective->loss * counts.wrong;
   double slope =
-      excess > 0 ? 2 * vs_deviation(objective, counts) / excess * THRESHOLD_MISTAKES_PER_NAT : 0;
+      excess > 0 ? 2 * vs_deviation(objective, counts) / excess * THRESHOLD_TEMPERATURE : 0;
   return (vs_objective){slope * objective->reward,
                         slope * excess / (2 * variance) * objective->loss};
 }
@@ -202,9 +202,13 @@ void vs_round_threshold(vs_grower *grower, size_t at, bool exactly) {
   grower->objective = objective;
   if (surveyed) {
     size_t first = profile.best, last = first + 1;
-    if (!exactly) threshold_central(&profile, &first, &last);
+    if (!exactly)
+      threshold_central(
+          &profile, objective.kind == VS_DEVIATION ? THRESHOLD_WIDE_QUANTILE : THRESHOLD_QUANTILE,
+          &first, &last);
     vs_value low = profile.points[first].value, high = profile.points[last].value;
-    if (!exactly && column->kind != VS_DATE && column->kind != VS_ORDERED && column->step == 0)
+    if (!exactly && objective.kind == VS_NET_REWARD && column->kind != VS_DATE &&
+        column->kind != VS_ORDERED && column->step == 0)
       threshold_keep_margin(condition.feature->bins.resolution, &low, &high);
     vs_condition_place(grower->dataset, &condition,
                        condition.relation == VS_AT_MOST ? vs_column_cut(column, &low, &high)

@@ -32,6 +32,19 @@ static void read_hypothesis(const uint8_t *bytes, size_t size) {
   sqlite3_value_free(model);
 }
 
+/* The same text as the declaration, and as the measure, of a search for segments. */
+static void seek_segments(const uint8_t *bytes, size_t size) {
+  static const char *const searches[] = {
+      "SELECT count(sql) FROM vs_segments('parts', 'either', 1, ?1)",
+      "SELECT count(sql) FROM vs_segments('parts', 'length', NULL, ?1)",
+      "SELECT count(sql) FROM vs_changes('parts', 'SELECT * FROM parts WHERE clean', "
+      "'avg(length)', ?1)",
+      "SELECT count(sql) FROM vs_changes('parts', 'SELECT * FROM parts WHERE clean', ?1)",
+  };
+  sqlite3_value_free(
+      host_value(searches[size % (sizeof searches / sizeof *searches)], SQLITE_TEXT, bytes, size));
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   /* SQLite's JSON functions cut text at a NUL. */
   static const char check[] =
@@ -39,6 +52,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
       "model) FROM (SELECT model, vs_info(model) AS info FROM (SELECT vs_space(?1) AS model))";
   host_begin(bytes, size);
   read_hypothesis(bytes, size);
+  seek_segments(bytes, size);
   sqlite3_value *space = host_value("SELECT vs_space(?1)", SQLITE_TEXT, bytes, size);
   if (!space) return 0;
   sqlite3_value *same = host_value(check, SQLITE_TEXT, bytes, size);
