@@ -24,8 +24,7 @@ vs_follower *vs_follow_open(vs_source *source, const vs_declaration *declaration
 bool vs_follow_keep(vs_follower *follower, const vs_source *source);
 
 /* `places` says, in ascending order, which `count` of the kept rows are the examples. If it is
-* NULL,
-** all are. */
+** NULL, all are. */
 bool vs_follow_finish(vs_follower *follower, const size_t *places, size_t count);
 
 #endif

@@ -9,8 +9,7 @@
 #include "source/catalog.h"
 
 /* Adds the keys that lie within so many steps of the catalog's home. It reads only the columns
-* whose
-** names allow a link, each at most twice. */
+** whose names allow a link, each at most twice. */
 bool vs_infer_links(vs_catalog *catalog, size_t steps);
 
 #endif

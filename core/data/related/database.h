@@ -15,9 +15,8 @@ typedef struct {
   const char *name;
   bool is_key;    /* its values are kept as they are stored, and not raw */
   bool is_hidden; /* it is no feature, though it may be the table's date */
-  /* By row, once it has been read: a number, or a category's code. NaN if it is missing or cannot
-  * be
-  ** read, as exported SQL finds it NULL. */
+  /* By row, once it has been read: a number, or a category's code. NaN if it is missing or
+  ** cannot be read, as exported SQL finds it NULL. */
   double *numbers;
   vs_dictionary codes; /* of a category's values, without case and padding */
   vs_value *spellings; /* by code: the canonical value */
@@ -36,8 +35,7 @@ typedef struct vs_related_table {
 typedef struct {
   vs_pool *pool;
   /* The keys and the date of the examples. A row of it is all that their related features depend
-   * on.
-   */
+  ** on. */
   vs_related_table examples;
   vs_related_table *tables; /* a list */
 } vs_database;

@@ -46,8 +46,7 @@ typedef struct {
 } vs_tuples;
 
 /* Appends the tuples that are reached. Returns false on failure and also, leaving the context
-* alone,
-** past the limit. */
+** alone, past the limit. */
 bool vs_join_reach(const vs_join *join, vs_entrance entrance, vs_tuples *tuples);
 
 /* One column's numbers, as tuples lead to them. */
