@@ -1,5 +1,6 @@
 /* vs_ask. */
 #include "analysis/picker.h"
+#include "model/classes.h"
 #include "register.h"
 #include "render/text/json.h"
 #include "source/model.h"
@@ -79,7 +80,7 @@ static void ask_scan_pick_rows(vs_cursor *cursor, ask_scan *scan) {
 
 static void ask_scan_open(vs_cursor *cursor) {
   ask_scan *scan = cursor->state = VS_NEW(&cursor->pool, ask_scan, 1);
-  if (!scan) return;
+  if (!scan || !vs_model_is_binary(cursor->model)) return;
   if (cursor->arguments[1])
     ask_scan_pick_rows(cursor, scan);
   else

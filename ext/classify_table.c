@@ -1,6 +1,7 @@
 /* vs_classify. */
 #include "answer.h"
 #include "register.h"
+#include "render/text/classes.h"
 #include "source/model.h"
 #include "source/rows.h"
 
@@ -12,16 +13,19 @@ enum {
   CLASSIFY_VOTE,
   CLASSIFY_REASON,
   CLASSIFY_ROW,
+  CLASSIFY_VOTES,
 };
 
 #define CLASSIFY_BIT(column) (1U << CLASSIFY_##column)
-#define CLASSIFY_VERDICTS (CLASSIFY_BIT(COVERS) | CLASSIFY_BIT(VOTE) | CLASSIFY_BIT(REASON))
+#define CLASSIFY_VERDICTS                                                                          \
+  (CLASSIFY_BIT(COVERS) | CLASSIFY_BIT(VOTE) | CLASSIFY_BIT(REASON) | CLASSIFY_BIT(VOTES))
 
 typedef struct {
   vs_model_source reader;
   vs_source_rows rows;
   vs_purpose purpose;
-  bool bound; /* the current row; one that the query filters out is never looked at */
+  vs_buffer *votes; /* by rule of a decision list */
+  bool bound;       /* the current row; one that the query filters out is never looked at */
 } classify_scan;
 
 static void classify_scan_open(vs_cursor *cursor) {
@@ -49,19 +53,44 @@ static bool classify_scan_next(vs_cursor *cursor) {
   return vs_rows_next(&scan->rows);
 }
 
+/* Writing the numbers is slow, so each rule's are written once. */
+static void classify_scan_votes(vs_cursor *cursor, sqlite3_context *result) {
+  classify_scan *scan = cursor->state;
+  vs_classes_concept *learnt = vs_model_classes(cursor->model);
+  const vs_list_rule *rule =
+      learnt ? vs_classes_answer(learnt, &scan->reader.instance, VS_ASK_VOTES) : NULL;
+  if (!rule) return;
+  if (!scan->votes) scan->votes = VS_NEW(&cursor->pool, vs_buffer, learnt->list.rule_count);
+  double *votes = VS_NEW(&cursor->row_pool, double, learnt->class_count);
+  if (!scan->votes || !votes) return;
+  vs_buffer *text = &scan->votes[rule - learnt->list.rules];
+  if (!text->size) {
+    *text = vs_buffer_in(&cursor->pool);
+    vs_classes_votes(learnt, rule, votes);
+    vs_json_by_class(text, learnt, votes);
+  }
+  vs_result_json(result, text);
+}
+
 static void classify_scan_answer(vs_cursor *cursor, sqlite3_context *result, int column) {
   classify_scan *scan = cursor->state;
   if (!scan->bound && !vs_model_source_bind(&scan->reader, scan->purpose, &cursor->row_pool))
     return;
   scan->bound = true;
-  vs_result_answer(result, cursor->model, &scan->reader.instance,
-                   (vs_answer)(column - CLASSIFY_COVERS), &cursor->row_pool);
+  if (column == CLASSIFY_VOTES)
+    classify_scan_votes(cursor, result);
+  else
+    vs_result_answer(result, cursor->model, &scan->reader.instance,
+                     (vs_answer)(column - CLASSIFY_COVERS), &cursor->row_pool);
 }
 
 static void classify_scan_column(vs_cursor *cursor, sqlite3_context *result, int column) {
   vs_model_source *reader = &((classify_scan *)cursor->state)->reader;
   if (column == CLASSIFY_ID) {
     vs_result_value(result, &reader->source.id);
+  } else if (column == CLASSIFY_LABEL && vs_model_classes(cursor->model)) {
+    vs_value class = vs_model_source_class(reader, &cursor->row_pool);
+    vs_result_value(result, &class);
   } else if (column == CLASSIFY_LABEL) {
     int label = vs_model_source_label(reader);
     if (label >= 0) sqlite3_result_int(result, label);
@@ -79,7 +108,7 @@ static void classify_scan_close(vs_cursor *cursor) {
 int vs_register_classify_table(vs_connection *connection) {
   static const vs_table_function function = {
       "vs_classify",
-      "id NUMERIC, label, covers, predict, vote, reason, row",
+      "id NUMERIC, label, covers, predict, vote, reason, row, votes",
       {"model", "source", "key"},
       2,
       .takes_source = true,

@@ -1,6 +1,7 @@
 /* vs_evaluate. */
 #include "analysis/validation.h"
 #include "language/literal.h"
+#include "model/classes.h"
 #include "register.h"
 #include "source/follow.h"
 #include "source/model.h"
@@ -141,7 +142,8 @@ static void evaluation_open(vs_cursor *cursor) {
   vs_scores *scores = cursor->state = VS_NEW(&cursor->pool, vs_scores, 1);
   evaluation job = {0};
   sqlite3_value *how = cursor->arguments[2];
-  if (scores && vs_scores_begin(&cursor->pool, cursor->used >> VS_AUC & 1, scores) &&
+  if (scores && vs_model_is_binary(cursor->model) &&
+      vs_scores_begin(&cursor->pool, cursor->used >> VS_AUC & 1, scores) &&
       vs_model_source_open(cursor, NULL, &job.reader) &&
       vs_model_source_need_label(&job.reader, true)) {
     /* A hypothesis that was given has seen no row, and is the same in every fold. */

@@ -78,7 +78,8 @@ static learning *learn_begin(vs_call *call, vs_pool *pool, const vs_value *space
 }
 
 /* The common case, in one pass: the arguments are the columns, of a row or of each object. */
-VS_INLINE void learn_plain_row(vs_call *call, vs_learner *learner, bool positive) {
+VS_INLINE void learn_plain_row(vs_call *call, vs_learner *learner, bool positive,
+                               const vs_value *class) {
   vs_connection *connection = call->connection;
   sqlite3_value **from = call->arguments + 2;
   const vs_schema *schema = &learner->schema;
@@ -92,12 +93,13 @@ VS_INLINE void learn_plain_row(vs_call *call, vs_learner *learner, bool positive
         return;
   }
   if (vs_ok(call->context))
-    vs_learner_add_observed(learner, &(vs_example){instance, positive, VS_WEIGHT_ONE});
+    vs_learner_add_observed(learner, &(vs_example){instance, positive, VS_WEIGHT_ONE, class});
 }
 
-static void learn_other_row(vs_call *call, vs_learner *learner, bool positive) {
+static void learn_other_row(vs_call *call, vs_learner *learner, bool positive,
+                            const vs_value *class) {
   vs_instance passed;
-  vs_example example = {.positive = positive};
+  vs_example example = {.positive = positive, .class = class};
   if (vs_read_sql_values(call->connection, call->scratch, call->arguments + 2, call->count - 2,
                          &passed) &&
       vs_bind_example(learner, passed, call->scratch, &example))
@@ -119,14 +121,14 @@ VS_INLINE void learn_row(vs_call *call, vs_group *group, bool rules) {
     return;
   }
   vs_read_sql(call->connection, call->arguments[1], &label);
-  int positive = vs_read_label(call->context, &label);
+  int positive = vs_learner_read_label(state->learner, &label);
   size_t count = call->count - 2;
   if (VS_RARELY(positive < 0))
     state->learner->schema.skipped++;
   else if (count == state->plain_count && (count > 1 || !vs_may_be_packed(call->arguments[2])))
-    learn_plain_row(call, state->learner, positive);
+    learn_plain_row(call, state->learner, positive, &label);
   else
-    learn_other_row(call, state->learner, positive);
+    learn_other_row(call, state->learner, positive, &label);
 }
 
 static void learn_step(vs_call *call, vs_group *group) {

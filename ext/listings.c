@@ -6,6 +6,7 @@
 #include "model/hypothesis.h"
 #include "register.h"
 #include "render/sql/sql.h"
+#include "render/text/classes.h"
 #include "render/text/json.h"
 #include "render/text/pattern.h"
 #include "render/text/wording.h"
@@ -114,7 +115,10 @@ static void rule_scan_result_count(sqlite3_context *result, double count) {
 static void rule_scan_result_words(vs_cursor *cursor, sqlite3_context *result,
                                    const vs_rule *rule) {
   vs_buffer words = vs_buffer_in(&cursor->row_pool);
-  vs_say_rule(&words, &cursor->model->schema, &rule->condition);
+  if (rule->class && !rule->condition.count)
+    vs_say_last_rule(&words, cursor->position == 1);
+  else
+    vs_say_rule(&words, &cursor->model->schema, &rule->condition);
   vs_make_printable(&words);
   vs_result_text(result, &words);
 }
@@ -126,9 +130,11 @@ static void rule_scan_column(vs_cursor *cursor, sqlite3_context *result, int col
   const double *weights = scan->summary.weights, *unique = scan->summary.unique_positives;
   /* SQLite makes NULL of a NaN. */
   double precision = vs_rule_precision(rule);
+  double sought = rule->class ? rule->class_rows : weights[rule->predicts];
+  vs_value yes_or_no = vs_integer(rule->predicts);
   switch (column) {
   case RULE: sqlite3_result_int64(result, cursor->position); break;
-  case PREDICTS: sqlite3_result_int(result, rule->predicts); break;
+  case PREDICTS: vs_result_value(result, rule->class ? rule->class : &yes_or_no); break;
   case SQL: listing_result(cursor, result, &rule->condition, VS_AS_SQL); break;
   case CONDITIONS:
     sqlite3_result_int64(
@@ -139,14 +145,12 @@ static void rule_scan_column(vs_cursor *cursor, sqlite3_context *result, int col
   case PRECISION: sqlite3_result_double(result, precision); break;
   case DESCRIPTION: rule_scan_result_words(cursor, result, rule); break;
   case LIFT:
-    if (weights[rule->predicts] > 0)
-      sqlite3_result_double(result,
-                            precision * (weights[0] + weights[1]) / weights[rule->predicts]);
+    if (sought > 0) sqlite3_result_double(result, precision * (weights[0] + weights[1]) / sought);
     break;
   default:
-    rule_scan_result_count(result, unique             ? unique[cursor->position - 1]
-                                   : scan->count == 1 ? rule->positives
-                                                      : -1);
+    rule_scan_result_count(result, unique                            ? unique[cursor->position - 1]
+                                   : scan->count == 1 || rule->class ? rule->positives
+                                                                     : -1);
   }
 }
 

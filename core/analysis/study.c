@@ -9,8 +9,8 @@
 
 static bool study_check_options(vs_context *context, const vs_declaration *declaration) {
   static const vs_option_name refused[] = {
-      VS_OPTION_FAMILY,     VS_OPTION_ERRORS,          VS_OPTION_ROUGH,    VS_OPTION_MAX_RULES,
-      VS_OPTION_CONFIDENCE, VS_OPTION_POSITIVE_WEIGHT, VS_OPTION_RULES_FOR};
+      VS_OPTION_FAMILY,     VS_OPTION_ERRORS,          VS_OPTION_ROUGH,     VS_OPTION_MAX_RULES,
+      VS_OPTION_CONFIDENCE, VS_OPTION_POSITIVE_WEIGHT, VS_OPTION_RULES_FOR, VS_OPTION_CLASSES};
   for (size_t i = 0; i < VS_COUNT(refused); i++)
     if (declaration->options[refused[i]].given)
       return vs_fail(context,

@@ -45,7 +45,7 @@ static bool validation_learn(const validation_job *job, uint64_t fold, vs_pool *
     if (!vs_work(pool->context, 10 * examples->width) || !vs_examples_add(&training, &example))
       return false;
   }
-  return vs_fit_examples(&job->recipe, &training, (vs_provenance){0}, 0, blob);
+  return vs_fit_examples(&job->recipe, &training, NULL, (vs_provenance){0}, 0, blob);
 }
 
 static void validation_run_fold(const validation_job *job, uint64_t fold, vs_scores *scores) {

@@ -62,6 +62,10 @@ static bool loader_check_request(vs_context *context, const vs_request *request)
   if (request->label.comparison && request->positive.type && vs_truth_of(&request->positive) != 1)
     vs_fail(context, "the label is a comparison, which itself says what is yes; pass NULL as the "
                      "third argument");
+  if (options[VS_OPTION_CLASSES].given && (request->label.comparison || request->positive.type))
+    vs_fail(context,
+            "classes=on learns every class of a label, so nothing means yes; remove it, or "
+            "pass a plain column as the label and NULL as the third argument");
   return vs_ok(context);
 }
 
@@ -184,6 +188,8 @@ static bool loader_read_target(vs_loader *loader, vs_problem *problem) {
                             loader_hints(loader, request->label_place),
                             request->targets & ~(unsigned)VS_TARGET_NONE,
                             SIZE_MAX};
+  if (request->given.options[VS_OPTION_CLASSES].given && labels.kinds & VS_TARGET_CLASSES)
+    labels.kinds = VS_TARGET_CLASSES;
   if (!vs_target_read(&labels, &problem->provenance, &problem->target))
     return labels.failed_row != SIZE_MAX && loader_blame(loader, labels.failed_row);
   double *answers = problem->target.answers;

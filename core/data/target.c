@@ -2,6 +2,8 @@
 
 #include "language/case_folding.h"
 #include "language/literal.h"
+#include "language/numeral.h"
+#include "language/raw.h"
 
 /* Whole numbers are classes if there are no more of them than this, as with digits or letters. */
 #define TARGET_MOST_NUMBERED_CLASSES 32
@@ -133,6 +135,12 @@ static bool target_refuse_label(target_reader *reader, const vs_value *example, 
         quoted.text, vs_buffer_text(&compared), quoted.text);
   vs_put(&compared, " > ");
   vs_put_word(&compared, &reader->distinct[(reader->distinct_count - 1) / 2]);
+  if (reader->labels->kinds & VS_TARGET_CLASSES)
+    return vs_fail(context,
+                   "the label %.100s is a measurement; pass a comparison as the label, such as "
+                   "%.200s, or find where it is high with vs_segments. If each value is a class, "
+                   "declare classes=on",
+                   name, vs_buffer_text(&compared));
   vs_fail(context,
           "the label %.100s holds %s, which is neither yes nor no; pass the value that means yes "
           "as the third argument, such as %s",
@@ -167,14 +175,20 @@ static bool target_choose_kind(target_reader *reader) {
   return !inference.remedy || target_refuse_ambiguous(reader, &inference);
 }
 
+vs_value vs_class_key(vs_value class, vs_pool *scratch) {
+  if (class.type == VS_TEXT) vs_read_text(scratch->context, class.text, class.size, NULL, &class);
+  if (class.type == VS_TEXT) vs_fold_case(&class, VS_UNICODE_CASE, scratch);
+  return class;
+}
+
 /* The class of a raw label, in the order of arrival. */
 static double target_class_of(target_reader *reader, vs_value value) {
-  if (value.type == VS_TEXT && !vs_fold_case(&value, VS_UNICODE_CASE, reader->pool)) return NAN;
-  uint32_t code = vs_dictionary_add(reader->pool, &reader->classes, &value);
+  vs_value key = vs_class_key(value, reader->pool);
+  uint32_t code = vs_dictionary_add(reader->pool, &reader->classes, &key);
   if (reader->classes.count > VS_MAX_CLASSES)
     vs_fail(reader->pool->context,
-            "the label %.100s has more than 1,000 classes, the limit; pass the one that means yes "
-            "as the third argument, or group them in a SELECT",
+            "the label %.100s has more than 1,000 classes, the limit; group them in a SELECT, or "
+            "learn one class as yes and the others as no",
             reader->label->column);
   return code;
 }
@@ -212,7 +226,8 @@ static bool target_answer_rows(target_reader *reader) {
   return vs_ok(reader->pool->context);
 }
 
-/* Numbers the classes in order, and names each by its commonest spelling, or the least of those. */
+/* Numbers the classes in order, and names each by its commonest spelling, or the least of those. A
+** number is named in text if the column held it so. */
 static bool target_name_classes(target_reader *reader) {
   vs_target *target = reader->target;
   size_t count = target->class_count = reader->classes.count;
@@ -235,6 +250,12 @@ static bool target_name_classes(target_reader *reader) {
       continue;
     most[place] = seen;
     target->classes[place] = value;
+  }
+  for (size_t c = 0; c < count && !(reader->cells->stored & VS_STORED_NUMBER); c++) {
+    char numeral[VS_NUMERAL_SIZE];
+    if (target->classes[c].type == VS_NUMBER &&
+        vs_format_number(reader->pool->context, &target->classes[c], numeral))
+      target->classes[c] = vs_value_keep(reader->pool, vs_string(numeral));
   }
   return vs_work(reader->pool->context, 10 * reader->labels->table->count);
 }
@@ -284,4 +305,10 @@ bool vs_target_read(vs_label_column *labels, vs_provenance *provenance, vs_targe
     return false;
   if (target->kind == VS_TARGET_CLASSES) return target_name_classes(&reader);
   return label->comparison || !label->value.type || target_check_positive(&reader);
+}
+
+bool vs_classes_read(const vs_examples *labels, const char *name, vs_target *target) {
+  vs_provenance provenance = {.label = {name, .value = vs_missing()}};
+  return vs_target_read(&(vs_label_column){labels, .kinds = VS_TARGET_CLASSES}, &provenance,
+                        target);
 }

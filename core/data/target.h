@@ -40,4 +40,11 @@ typedef struct {
 ** The answers can be given to vs_drop(). */
 bool vs_target_read(vs_label_column *labels, vs_provenance *provenance, vs_target *target);
 
+/* The same for a table of one raw column, whatever that holds, as classes. */
+bool vs_classes_read(const vs_examples *labels, const char *name, vs_target *target);
+
+/* What all spellings of a class have in common, given one of them, raw or as it was held. Text that
+** changes goes to `scratch`. */
+vs_value vs_class_key(vs_value class, vs_pool *scratch);
+
 #endif

@@ -12,6 +12,7 @@
 #ifndef VS_FAMILIES_FAMILY_H
 #define VS_FAMILIES_FAMILY_H
 
+#include "data/target.h"
 #include "families/statement.h"
 #include "language/examples.h"
 
@@ -60,6 +61,10 @@ typedef struct {
   bool predicts;
   /* The training rows that satisfy the condition, or their weight. Negative if unknown. */
   double positives, negatives;
+  /* In a decision list, a rule predicts yes for one class, and counts only the rows that no earlier
+  ** rule takes. These are that class and all its rows; elsewhere, NULL and zero. */
+  const vs_value *class;
+  double class_rows;
 } vs_rule;
 
 /* The share of a rule's rows that have the class that it predicts. NaN if that is not known. */
@@ -106,8 +111,9 @@ typedef struct {
   void *(*begin)(vs_pool *pool, vs_schema *schema);
   void (*add)(void *learner, const vs_example *example);
   /* Optional; by default add() gets each row. Takes a canonical table as the learner's only
-  ** examples, without a copy. The table outlives the learner, which may change it. */
-  void (*adopt)(void *learner, vs_examples *examples);
+  ** examples, without a copy. The table outlives the learner, which may change it. So does the
+  ** target, which is NULL unless it is of classes. */
+  void (*adopt)(void *learner, vs_examples *examples, const vs_target *target);
   /* Optional. Adds the examples of a concept with the same declaration, keeping no pointers. */
   void (*absorb)(void *learner, void *learnt);
   /* Optional. Flags by column, which the learner keeps up to date: whether no negative's value
@@ -136,6 +142,7 @@ typedef struct {
   bool (*collapse)(void *learnt, vs_statement *cause);
   vs_status (*status)(void *learnt);
 
+  /* The classes family has neither this nor vote(); see model/classes.h. */
   vs_verdict (*covers)(void *learnt, const vs_instance *instance);
   /* Only where instances are not rows. Otherwise VS_FORM_RULE is evaluated, so that exported SQL
   ** cannot disagree; it must be a conjunction, an OR of them, or the NOT of either. */
@@ -175,7 +182,7 @@ typedef struct {
 
 typedef struct {
   const char *name;
-  uint8_t tag;            /* in the blob: exact 1, rules 2, tolerant 3, objects 4, scene 5 */
+  uint8_t tag;            /* in the blob */
   vs_structure structure; /* of its instances */
   vs_learner_interface learner;
   vs_predictor_interface predictor;
@@ -183,6 +190,6 @@ typedef struct {
 } vs_family;
 
 extern const vs_family vs_exact_family, vs_rules_family, vs_tolerant_family, vs_objects_family,
-    vs_scene_family;
+    vs_scene_family, vs_classes_family;
 
 #endif

@@ -12,6 +12,7 @@
 typedef struct {
   const vs_candidates *candidates;
   vs_examples *examples;
+  const vs_target *target;
   vs_provenance provenance;
   uint64_t skipped;
   size_t positives;
@@ -23,6 +24,11 @@ bool vs_fit_candidates(vs_context *context, const vs_declaration *declaration,
   vs_given family = options[VS_OPTION_FAMILY].given;
   bool tolerant = options[VS_OPTION_ERRORS].given || options[VS_OPTION_ROUGH].given;
   *candidates = (vs_candidates){*declaration, *declaration, false};
+  if (options[VS_OPTION_CLASSES].given) {
+    if (family != VS_GIVEN_EXACT)
+      candidates->first.options[VS_OPTION_FAMILY].given = VS_GIVEN_RULES;
+    return true;
+  }
   if (options[VS_OPTION_FOLLOW].given && (tolerant || family == VS_GIVEN_EXACT))
     return vs_fail(
         context,
@@ -91,7 +97,7 @@ static vs_learner *fit_first(const fitting *fit, vs_pool *pool, size_t most) {
 /* A learner that takes the table over. NULL on failure. */
 static vs_learner *fit_adopt(const fitting *fit, const vs_declaration *declaration) {
   vs_learner *learner = vs_learner_new(fit->examples->pool, declaration);
-  if (!learner || !vs_learner_adopt(learner, fit->examples)) return NULL;
+  if (!learner || !vs_learner_adopt(learner, fit->examples, fit->target)) return NULL;
   learner->schema.skipped = fit->skipped;
   return learner;
 }
@@ -163,15 +169,17 @@ static bool fit_choose(fitting *fit, vs_pool *pool, vs_buffer *blob) {
 }
 
 bool vs_fit_examples(const vs_declaration *declaration, vs_examples *examples,
-                     vs_provenance provenance, uint64_t skipped, vs_buffer *blob) {
+                     const vs_target *classes, vs_provenance provenance, uint64_t skipped,
+                     vs_buffer *blob) {
   vs_candidates candidates;
-  fitting fit = {&candidates, examples, provenance, skipped, 0};
+  fitting fit = {&candidates, examples, classes, provenance, skipped, 0};
   if (!vs_fit_candidates(examples->pool->context, declaration, &candidates)) return false;
   if (!candidates.undecided) {
     bool asked = candidates.first.options[VS_OPTION_FAMILY].given ==
                  declaration->options[VS_OPTION_FAMILY].given;
     return fit_encode(&fit, fit_adopt(&fit, &candidates.first),
-                      asked                 ? "family_declared"
+                      classes               ? "several_classes"
+                      : asked               ? "family_declared"
                       : declaration->passed ? "tables_followed"
                       : declaration->weight ? "rows_weighted"
                                             : "family_declared",

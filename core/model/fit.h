@@ -21,10 +21,11 @@ bool vs_fit_keeps_exact(const vs_candidates *candidates, const vs_learner *learn
 
 /* Learns from a raw table in the declaration's columns, and writes the model to an empty buffer.
 ** Unless the options name a family, that is the exact one where a conjunction fits and is no
-** accident, and else rules. `provenance` may be empty; its choice is filled in here. `skipped` rows
-*had
-** no label. The table is used up, and its pool serves as scratch. */
+** accident, and else rules. `classes` is NULL unless the declaration says classes=on. `provenance`
+** may be empty; its choice is filled in here. `skipped` rows had no label. The table is used up,
+** and its pool serves as scratch. */
 bool vs_fit_examples(const vs_declaration *declaration, vs_examples *examples,
-                     vs_provenance provenance, uint64_t skipped, vs_buffer *blob);
+                     const vs_target *classes, vs_provenance provenance, uint64_t skipped,
+                     vs_buffer *blob);
 
 #endif

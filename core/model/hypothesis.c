@@ -5,6 +5,7 @@
 #include "language/json_path.h"
 #include "language/notation.h"
 #include "model/blob.h"
+#include "model/classes.h"
 
 /* One column of the model that is being made. */
 typedef struct {
@@ -109,6 +110,7 @@ bool vs_hypothesis_encode(const vs_model *space, vs_value description, vs_buffer
     return vs_fail(pool->context,
                    "a hypothesis here describes one row, and not objects or a scene; "
                    "pass a space of plain columns");
+  if (!vs_model_is_binary(space)) return false;
   vs_schema schema = space->schema;
   schema.width = vs_input_count(&schema);
   schema.positives = schema.negatives = schema.skipped = 0;
@@ -135,7 +137,7 @@ bool vs_hypothesis_encode(const vs_model *space, vs_value description, vs_buffer
 
 vs_predicate vs_model_hypothesis(vs_model *model, vs_pool *pool) {
   vs_predicate empty = {VS_OR};
-  if (!vs_model_usable(model)) return empty;
+  if (!vs_model_usable(model) || !vs_model_is_binary(model)) return empty;
   vs_predicate rule = model->family->predictor.predicate(model->learnt, pool, VS_FORM_RULE);
   if (rule.op == VS_OR && rule.count == 1) rule = *rule.children;
   bool single =

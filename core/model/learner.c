@@ -124,12 +124,12 @@ bool vs_learner_add(vs_learner *learner, const vs_example *example) {
   return vs_ok(learner->pool->context);
 }
 
-bool vs_learner_adopt(vs_learner *learner, vs_examples *examples) {
+bool vs_learner_adopt(vs_learner *learner, vs_examples *examples, const vs_target *target) {
   vs_context *context = learner->pool->context;
   vs_value *row = VS_NEW(learner->pool, vs_value, examples->width);
   if (!row || !vs_examples_read(examples, &learner->schema)) return false;
   if (learner->family->learner.adopt) {
-    learner->family->learner.adopt(learner->state, examples);
+    learner->family->learner.adopt(learner->state, examples, target);
     return vs_ok(context);
   }
   /* Positives go first, which spares a version space most of its bookkeeping. */

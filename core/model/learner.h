@@ -2,6 +2,7 @@
 #ifndef VS_MODEL_LEARNER_H
 #define VS_MODEL_LEARNER_H
 
+#include "language/raw.h"
 #include "model/model.h"
 
 /* The pool owns the learner and all that it points to. After a failure it is not to be used. */
@@ -30,6 +31,13 @@ bool vs_learner_absorb(vs_learner *learner, vs_model *model);
 void vs_learner_limit(vs_learner *learner, size_t most_bytes);
 void vs_learner_weigh(vs_learner *learner);
 
+/* Reads a raw label as vs_read_label() does. To a learner of classes, any that is there is a no. */
+VS_INLINE int vs_learner_read_label(const vs_learner *learner, const vs_value *label) {
+  if (VS_RARELY(learner->family == &vs_classes_family))
+    return vs_label_is_missing(&(vs_label){.na_is_class = true}, label) ? -1 : 0;
+  return vs_read_label(learner->pool->context, label);
+}
+
 /* Adds an example whose values are canonical and have been through vs_observe(). */
 VS_INLINE void vs_learner_add_observed(vs_learner *learner, const vs_example *example) {
   learner->schema.positives += example->positive;
@@ -42,8 +50,8 @@ VS_INLINE void vs_learner_add_observed(vs_learner *learner, const vs_example *ex
 bool vs_learner_add(vs_learner *learner, const vs_example *example);
 
 /* Gives a new learner of rows all its examples, as raw values in the schema's columns. The table
-** is changed, and must outlive the learner. */
-bool vs_learner_adopt(vs_learner *learner, vs_examples *examples);
+** is changed, and must outlive the learner, as must the target, which only one of classes needs. */
+bool vs_learner_adopt(vs_learner *learner, vs_examples *examples, const vs_target *target);
 
 void vs_learner_set_provenance(vs_learner *learner, const vs_provenance *provenance);
 

@@ -2,6 +2,7 @@
 
 #include "data/leaks.h"
 #include "model/blob.h"
+#include "model/classes.h"
 #include "model/families.h"
 #include "render/text/statement.h"
 
@@ -128,7 +129,7 @@ static bool model_decode(vs_model *model, vs_reader *reader) {
   size_t width = model->schema.width;
   for (size_t i = 0; i < VS_COUNT(model->readings); i++)
     model->readings[i].tested = VS_NEW(&model->pool, bool, width);
-  bool may_derive = model->family == &vs_rules_family;
+  bool may_derive = model->family == &vs_rules_family || vs_model_classes(model);
   if (!vs_require(reader, may_derive || width == vs_input_count(&model->schema))) return false;
   model->learnt = model->family->predictor.decode(&model->pool, &model->schema, reader,
                                                   model->readings[VS_FOR_VERDICT].tested);
@@ -179,6 +180,13 @@ bool vs_model_lacks(vs_model *model, const char *what) {
                  model->family->name, what);
 }
 
+bool vs_model_is_binary(const vs_model *model) {
+  return !vs_model_classes(model) ||
+         vs_fail(model->pool.context,
+                 "this takes a model of yes and no, and not of several classes; learn one class as "
+                 "yes, as vs_fit(source, label, class) does");
+}
+
 vs_status vs_model_status(vs_model *model) {
   return model->collapse ? VS_COLLAPSED : model->family->predictor.status(model->learnt);
 }
@@ -225,7 +233,8 @@ vs_notes vs_model_notes(const vs_model *model, vs_pool *pool) {
   for (size_t c = 0; findings && c < vs_input_count(&model->schema); c++)
     if (findings[c] == VS_COLUMN_LONG_LIST && !model->readings[VS_FOR_PREDICTION].tested[c])
       vs_notes_add(pool, &notes, (vs_note){"long_list", model->columns[c].name});
-  if (findings && !model->provenance.label.column) model_note_leak(model, pool, &notes);
+  if (findings && !model->provenance.label.column && !vs_model_classes(model))
+    model_note_leak(model, pool, &notes);
   return notes;
 }
 

@@ -2,6 +2,7 @@
 
 #include "data/label.h"
 #include "model/bind.h"
+#include "model/classes.h"
 
 bool vs_model_source_open(vs_cursor *cursor, sqlite3_value *key, vs_model_source *reader) {
   vs_model *model = reader->model = cursor->model;
@@ -67,10 +68,24 @@ bool vs_model_source_bind(vs_model_source *reader, vs_purpose purpose, vs_pool *
          vs_source_blame_row(&reader->source);
 }
 
+static bool model_source_has_label(const vs_model_source *reader) {
+  const vs_source *source = &reader->source;
+  return reader->label != SIZE_MAX &&
+         !vs_repeats_header(&source->header, source->row, reader->label);
+}
+
+vs_value vs_model_source_class(vs_model_source *reader, vs_pool *scratch) {
+  if (!model_source_has_label(reader)) return vs_missing();
+  const vs_classes_concept *learnt = vs_model_classes(reader->model);
+  const vs_value *raw = &reader->source.row[reader->label], key = vs_class_key(*raw, scratch);
+  uint32_t known = vs_dictionary_find(&learnt->keys, &key);
+  if (known != VS_ABSENT) return learnt->classes[known];
+  return vs_label_is_missing(&reader->model->provenance.label, raw) ? vs_missing() : *raw;
+}
+
 int vs_model_source_label(vs_model_source *reader) {
   vs_source *source = &reader->source;
-  if (reader->label == SIZE_MAX || vs_repeats_header(&source->header, source->row, reader->label))
-    return -1;
+  if (!model_source_has_label(reader)) return -1;
   vs_pool scratch = vs_pool_for(source->pool->context);
   int label = vs_label_read(&reader->model->provenance.label, source->row[reader->label], &scratch);
   if (scratch.used) vs_pool_clear(&scratch);

@@ -37,4 +37,8 @@ bool vs_model_source_bind(vs_model_source *reader, vs_purpose purpose, vs_pool *
 /* The current row's label: 1, 0, or -1 if it has none or on failure. */
 int vs_model_source_label(vs_model_source *reader);
 
+/* The same for a model of classes: the class as the model spells it, if it knows it, or else the
+** raw label. Missing if there is none. */
+vs_value vs_model_source_class(vs_model_source *reader, vs_pool *scratch);
+
 #endif

@@ -247,7 +247,7 @@ static void models_update(models_job *job) {
   job->last_rowid = INT64_MIN;
   uint64_t skipped = models_feed(job, INT64_MIN, INT64_MAX, NULL, &examples);
   if (vs_ok(job->context) &&
-      vs_fit_examples(declaration, &examples, (vs_provenance){0}, skipped, &blob))
+      vs_fit_examples(declaration, &examples, NULL, (vs_provenance){0}, skipped, &blob))
     job->blob = vs_blob(blob.bytes, blob.size);
 }
 
@@ -434,9 +434,12 @@ void vs_models_rebuild(vs_table *table) {
 static bool models_agree(models_job *job, const vs_model *stored, vs_learner *fresh) {
   if (stored->family == &vs_exact_family && stored->format == VS_FORMAT_VERSION)
     return models_encode(job, fresh) && vs_model_has_bytes(stored, job->blob.text, job->blob.size);
+  /* A learner of classes finds only at the end whether NA is one. */
+  uint64_t unlabelled =
+      stored->family == &vs_classes_family ? stored->schema.skipped - fresh->schema.skipped : 0;
   return stored->schema.positives == fresh->schema.positives &&
-         stored->schema.negatives == fresh->schema.negatives &&
-         stored->schema.skipped == fresh->schema.skipped;
+         stored->schema.negatives + unlabelled == fresh->schema.negatives &&
+         stored->schema.skipped == fresh->schema.skipped + unlabelled;
 }
 
 static void models_check_one(models_job *job) {

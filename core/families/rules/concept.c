@@ -20,7 +20,7 @@
 
 #include "base/bitset.h"
 #include "data/evidence.h"
-#include "language/codec.h"
+#include "families/rules/stored.h"
 
 enum {
   CONCEPT_PREDICTS_YES = 1,
@@ -32,13 +32,6 @@ enum {
 
 /* Well above what is learnt, and low enough to keep a forged model cheap to decode. */
 #define CONCEPT_MOST_GROUPS 4096
-#define CONCEPT_MOST_TESTS 64
-#define CONCEPT_MOST_WEIGHT 1e30
-
-static void concept_put_number(vs_buffer *buffer, double number) {
-  vs_value value = vs_real(number);
-  vs_put_value(buffer, &value);
-}
 
 static void concept_put_points(vs_buffer *buffer, int32_t points) {
   vs_put_varint(buffer, (uint32_t)(points + VS_MOST_POINTS));
@@ -59,44 +52,30 @@ void vs_rules_encode(const vs_rules_concept *learnt, vs_buffer *buffer) {
                             (learnt->cut_short ? CONCEPT_CUT_SHORT : 0U) |
                             (learnt->has_copies ? CONCEPT_HAS_COPIES : 0U) |
                             (learnt->within_shared ? CONCEPT_WITHIN_SHARED : 0U));
-  concept_put_number(buffer, learnt->confidence);
-  concept_put_number(buffer, learnt->positive_weight);
+  vs_put_amount(buffer, learnt->confidence);
+  vs_put_amount(buffer, learnt->positive_weight);
   vs_put_predicate(buffer, &learnt->familiar);
   vs_put_varint(buffer, learnt->rule_count);
   for (const vs_rule *rule = learnt->rules; rule < learnt->rules + learnt->rule_count; rule++) {
     vs_put_predicate(buffer, &rule->condition);
-    concept_put_number(buffer, rule->positives);
-    concept_put_number(buffer, rule->negatives);
+    vs_put_amount(buffer, rule->positives);
+    vs_put_amount(buffer, rule->negatives);
   }
   vs_put_varint(buffer, learnt->group_count);
   for (const vs_rules_group *group = learnt->groups; group < learnt->groups + learnt->group_count;
        group++) {
     vs_put_varint(buffer, group->rule);
     vs_put_predicate(buffer, &group->part);
-    concept_put_number(buffer, group->positives);
-    concept_put_number(buffer, group->negatives);
-    concept_put_number(buffer, group->vote);
+    vs_put_amount(buffer, group->positives);
+    vs_put_amount(buffer, group->negatives);
+    vs_put_amount(buffer, group->vote);
     vs_put_varint(buffer, group->sure);
   }
-  concept_put_number(buffer, learnt->observations);
+  vs_put_amount(buffer, learnt->observations);
   for (size_t r = 0; r < learnt->rule_count; r++)
-    concept_put_number(buffer, learnt->unique_positives[r]);
-  for (size_t c = 0; c < vs_input_count(learnt->schema); c++)
-    vs_put_varint(buffer, learnt->findings[c]);
+    vs_put_amount(buffer, learnt->unique_positives[r]);
+  vs_put_findings(buffer, learnt->schema, learnt->findings);
   concept_put_scorecard(buffer, learnt);
-}
-
-static double concept_get_number(vs_reader *reader, double most) {
-  vs_value value = vs_get_value(reader);
-  bool sound = value.type == VS_NUMBER && value.number >= 0 && value.number <= most;
-  return vs_require(reader, sound) ? value.number : 0;
-}
-
-static vs_predicate concept_get_conjunction(vs_reader *reader, vs_pool *pool,
-                                            const vs_schema *schema, size_t most) {
-  vs_predicate conjunction = vs_get_predicate(reader, pool, schema);
-  vs_require(reader, vs_is_conjunction(&conjunction) && conjunction.count <= most);
-  return conjunction;
 }
 
 static bool concept_get_rules(vs_reader *reader, vs_pool *pool, vs_rules_concept *learnt) {
@@ -104,10 +83,10 @@ static bool concept_get_rules(vs_reader *reader, vs_pool *pool, vs_rules_concept
   learnt->rules = VS_NEW(pool, vs_rule, learnt->rule_count);
   for (size_t r = 0; r < learnt->rule_count && vs_ok(reader->context); r++) {
     vs_rule *rule = &learnt->rules[r];
-    rule->condition = concept_get_conjunction(reader, pool, learnt->schema, CONCEPT_MOST_TESTS);
+    rule->condition = vs_get_conjunction(reader, pool, learnt->schema, VS_MOST_STORED_TESTS);
     rule->predicts = learnt->predicts;
-    rule->positives = concept_get_number(reader, CONCEPT_MOST_WEIGHT);
-    rule->negatives = concept_get_number(reader, CONCEPT_MOST_WEIGHT);
+    rule->positives = vs_get_amount(reader, VS_MOST_STORED_WEIGHT);
+    rule->negatives = vs_get_amount(reader, VS_MOST_STORED_WEIGHT);
     vs_require(reader, rule->condition.count > 0);
   }
   return vs_ok(reader->context);
@@ -124,10 +103,10 @@ static bool concept_get_groups(vs_reader *reader, vs_pool *pool, vs_rules_concep
   for (size_t g = 0; g < learnt->group_count && vs_ok(reader->context); g++) {
     vs_rules_group *group = &learnt->groups[g];
     group->rule = (size_t)vs_get_varint(reader, learnt->rule_count);
-    group->part = concept_get_conjunction(reader, pool, learnt->schema, CONCEPT_MOST_TESTS);
-    group->positives = concept_get_number(reader, CONCEPT_MOST_WEIGHT);
-    group->negatives = concept_get_number(reader, CONCEPT_MOST_WEIGHT);
-    group->vote = concept_get_number(reader, 1);
+    group->part = vs_get_conjunction(reader, pool, learnt->schema, VS_MOST_STORED_TESTS);
+    group->positives = vs_get_amount(reader, VS_MOST_STORED_WEIGHT);
+    group->negatives = vs_get_amount(reader, VS_MOST_STORED_WEIGHT);
+    group->vote = vs_get_amount(reader, 1);
     group->sure = vs_get_varint(reader, 1);
     vs_require(reader, !ended[group->rule] &&
                            (group->rule < learnt->rule_count || ended_count == group->rule));
@@ -148,7 +127,7 @@ static bool concept_get_scorecard(vs_reader *reader, vs_pool *pool, vs_rules_con
   card->terms = VS_NEW(pool, vs_predicate, card->count);
   card->points = VS_NEW(pool, int32_t, card->count + learnt->group_count);
   for (size_t t = 0; t < card->count && vs_ok(pool->context); t++)
-    card->terms[t] = concept_get_conjunction(reader, pool, learnt->schema, 1);
+    card->terms[t] = vs_get_conjunction(reader, pool, learnt->schema, 1);
   for (size_t i = 0; i < card->count + learnt->group_count && vs_ok(pool->context); i++)
     card->points[i] = concept_get_points(reader);
   card->threshold = concept_get_points(reader);
@@ -158,15 +137,12 @@ static bool concept_get_scorecard(vs_reader *reader, vs_pool *pool, vs_rules_con
 }
 
 static bool concept_get_findings(vs_reader *reader, vs_pool *pool, vs_rules_concept *learnt) {
-  const size_t inputs = vs_input_count(learnt->schema);
-  learnt->observations = concept_get_number(reader, CONCEPT_MOST_WEIGHT);
+  learnt->observations = vs_get_amount(reader, VS_MOST_STORED_WEIGHT);
   learnt->unique_positives = VS_NEW(pool, double, learnt->rule_count);
-  learnt->findings = VS_NEW(pool, uint8_t, inputs);
   if (!vs_ok(pool->context)) return false;
   for (size_t r = 0; r < learnt->rule_count; r++)
-    learnt->unique_positives[r] = concept_get_number(reader, CONCEPT_MOST_WEIGHT);
-  for (size_t c = 0; c < inputs; c++)
-    learnt->findings[c] = (uint8_t)vs_get_varint(reader, VS_COLUMN_LONG_LIST);
+    learnt->unique_positives[r] = vs_get_amount(reader, VS_MOST_STORED_WEIGHT);
+  learnt->findings = vs_get_findings(reader, pool, learnt->schema);
   return vs_ok(pool->context);
 }
 
@@ -206,9 +182,9 @@ void *vs_rules_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reader,
   learnt->cut_short = flags & CONCEPT_CUT_SHORT;
   learnt->has_copies = flags & CONCEPT_HAS_COPIES;
   learnt->within_shared = flags & CONCEPT_WITHIN_SHARED;
-  learnt->confidence = concept_get_number(reader, 1);
-  learnt->positive_weight = concept_get_number(reader, 1e11);
-  learnt->familiar = concept_get_conjunction(reader, pool, schema, schema->width);
+  learnt->confidence = vs_get_amount(reader, 1);
+  learnt->positive_weight = vs_get_amount(reader, 1e11);
+  learnt->familiar = vs_get_conjunction(reader, pool, schema, schema->width);
   bool sound =
       concept_get_rules(reader, pool, learnt) && concept_get_groups(reader, pool, learnt) &&
       (reader->format == 1 ||

@@ -30,6 +30,17 @@ static void report_cause(const vs_rules_concept *learnt, const vs_rules_group *g
   }
 }
 
+bool vs_state_unfamiliar(const vs_predicate *familiar, const vs_value *row, vs_statement *reason) {
+  for (size_t i = 0; i < familiar->count; i++) {
+    if (vs_predicate_holds(&familiar->children[i], row)) continue;
+    size_t feature = familiar->children[i].test.feature;
+    vs_predicate own = vs_leaf(vs_test_equal(feature, &row[feature]));
+    vs_clause(reason, "unfamiliar", &own);
+    return true;
+  }
+  return false;
+}
+
 void vs_rules_reason(void *state, const vs_instance *instance, vs_statement *reason) {
   vs_rules_concept *learnt = state;
   const vs_value *row = instance->values;
@@ -38,15 +49,9 @@ void vs_rules_reason(void *state, const vs_instance *instance, vs_statement *rea
   bool yes = vs_group_predicts(learnt, group);
   VS_CLAUSE(reason, group->sure && familiar ? "sure" : "leaning", NULL, yes);
   report_cause(learnt, group, row, reason);
-  if (familiar) {
+  if (!vs_state_unfamiliar(&learnt->familiar, row, reason))
     VS_CLAUSE(reason, "rows_like_it", NULL, yes ? group->positives : group->negatives,
               group->positives + group->negatives, yes);
-    return;
-  }
-  const vs_predicate *test = learnt->familiar.children;
-  while (vs_predicate_holds(test, row)) test++;
-  vs_predicate own = vs_leaf(vs_test_equal(test->test.feature, &row[test->test.feature]));
-  vs_clause(reason, "unfamiliar", &own);
 }
 
 /* The training rows, by weight. */
@@ -111,6 +116,11 @@ static void report_fit(const vs_rules_concept *learnt, report_totals totals,
   vs_clause(remarks, "try_new_rows", NULL);
 }
 
+void vs_state_copies(const vs_schema *schema, double observations, vs_statement *remarks) {
+  if (observations < REPORT_FEW_COPIES * (double)(schema->positives + schema->negatives))
+    VS_CLAUSE(remarks, "copies", NULL, round(observations));
+}
+
 void vs_rules_remarks(void *state, vs_statement *remarks) {
   const vs_rules_concept *learnt = state;
   report_totals totals = report_add_up(learnt);
@@ -118,9 +128,7 @@ void vs_rules_remarks(void *state, vs_statement *remarks) {
     report_no_rules(learnt, totals, remarks);
   else if (totals.all > 0)
     report_fit(learnt, totals, remarks);
-  double rows = (double)(learnt->schema->positives + learnt->schema->negatives);
-  if (learnt->has_copies && learnt->observations < REPORT_FEW_COPIES * rows)
-    VS_CLAUSE(remarks, "copies", NULL, round(learnt->observations));
+  if (learnt->has_copies) vs_state_copies(learnt->schema, learnt->observations, remarks);
   if (learnt->within_shared && learnt->rule_count) vs_clause(remarks, "within_shared", NULL);
   if (learnt->cut_short) vs_clause(remarks, "cut_short", NULL);
   if (totals.all > 0 && (learnt->rule_count || totals.decided > 0))

@@ -9,4 +9,8 @@ vs_summary vs_rules_summary(void *state);
 size_t vs_rules_facts(void *state, vs_pool *pool, vs_fact *facts);
 void vs_rules_remarks(void *state, vs_statement *remarks);
 
+/* Clauses that a decision list has too. The first returns whether the row is unfamiliar. */
+bool vs_state_unfamiliar(const vs_predicate *familiar, const vs_value *row, vs_statement *reason);
+void vs_state_copies(const vs_schema *schema, double observations, vs_statement *remarks);
+
 #endif

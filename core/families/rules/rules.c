@@ -39,7 +39,8 @@ static void rules_add(void *state, const vs_example *example) {
   vs_examples_add(learner->examples, example);
 }
 
-static void rules_adopt(void *state, vs_examples *examples) {
+static void rules_adopt(void *state, vs_examples *examples, const vs_target *target) {
+  (void)target;
   ((rules_learner *)state)->examples = examples;
 }
 

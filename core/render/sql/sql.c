@@ -1,6 +1,8 @@
 #include "render/sql/sql.h"
 
 #include "base/limits.h"
+#include "model/classes.h"
+#include "render/sql/case.h"
 #include "render/sql/condition.h"
 #include "render/sql/derived.h"
 #include "render/sql/dialect.h"
@@ -37,7 +39,7 @@ static bool sql_saw_missing(const vs_schema *schema, size_t feature) {
   return vs_saw_missing(&schema->seen[feature]);
 }
 
-static bool sql_may_be_unreadable(const vs_schema *schema, size_t feature) {
+bool vs_sql_may_be_unreadable(const vs_schema *schema, size_t feature) {
   return vs_is_scale(vs_schema_kind(schema, feature)) || schema->columns[feature].derivation;
 }
 
@@ -96,6 +98,10 @@ void vs_sql_predicate(const vs_sql_writer *writer, const vs_predicate *predicate
   sql_node(writer, predicate, false, VS_AND);
 }
 
+void vs_sql_negation(const vs_sql_writer *writer, const vs_predicate *predicate) {
+  sql_node(writer, predicate, true, VS_NOT);
+}
+
 static void sql_form(const vs_sql_writer *writer, vs_model *model, vs_form form) {
   vs_pool *pool = writer->buffer->pool;
   if (!vs_ok(pool->context)) return;
@@ -112,7 +118,7 @@ static void sql_covers(const vs_sql_writer *writer, vs_model *model) {
   vs_put(buffer, " THEN 1 WHEN ");
   sql_form(writer, model, VS_FORM_NO);
   /* A row is no only if it is surely not yes. */
-  if (sql_tests(writer->schema, &yes, sql_may_be_unreadable)) {
+  if (sql_tests(writer->schema, &yes, vs_sql_may_be_unreadable)) {
     vs_put(buffer, " AND ");
     sql_node(writer, &yes, true, VS_AND);
   }
@@ -176,6 +182,8 @@ void vs_sql_model(vs_sql_writer *writer, vs_model *model, const char *form, cons
     if (writer->dialect != VS_SQLITE)
       vs_fail(context, "the row form calls vs_row, which only SQLite has; leave the dialect out");
     sql_row(writer, model);
+  } else if (vs_model_classes(model)) {
+    vs_sql_case(writer, model->learnt, form);
   } else if (vs_same_name(form, "S")) {
     sql_form(writer, model, VS_FORM_SHARED);
   } else if (vs_same_name(form, "rule") || vs_same_name(form, "plain")) {

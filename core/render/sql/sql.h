@@ -25,6 +25,12 @@ typedef struct {
 
 void vs_sql_predicate(const vs_sql_writer *writer, const vs_predicate *predicate);
 
+/* Writes what is true where a predicate surely fails, without brackets around it. */
+void vs_sql_negation(const vs_sql_writer *writer, const vs_predicate *predicate);
+
+/* Whether a feature's value may be one that cannot be read. */
+bool vs_sql_may_be_unreadable(const vs_schema *schema, size_t feature);
+
 /* Writes one of vs_sql()'s forms in a dialect, both given by name. */
 void vs_sql_model(vs_sql_writer *writer, vs_model *model, const char *form, const char *dialect);
 

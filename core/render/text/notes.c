@@ -22,6 +22,8 @@ static const notes_entry notes_catalogue[] = {
   {"family_declared", VS_ROUTINE, "The declaration asked for this family of model."},
   {"rows_weighted", VS_ROUTINE, "The rows have weights, so the model is a short set of rules."},
   {"tables_followed", VS_ROUTINE, "Related tables were followed, so the model is a set of rules."},
+  {"several_classes", VS_ROUTINE, "The label holds classes, so the model is a list of rules for "
+    "them."},
   {"one_rule_fits", VS_REMARK, "One rule fits every row, so the model is exact: it keeps every "
     "rule that fits, and is sure of a row only where they all agree."},
   {"no_rule_fits", VS_ROUTINE, "No conjunction of single values and ranges fits every row, so the "

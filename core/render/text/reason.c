@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 #include "language/literal.h"
+#include "model/classes.h"
 #include "render/text/statement.h"
 
 /* Whether a feature is unknown only because one of its inputs is. */
@@ -23,7 +24,20 @@ static const char *unreadable_expected(vs_kind kind) {
   }
 }
 
-static void unreadable_say(vs_buffer *buffer, vs_model *model, const vs_instance *row) {
+/* These two say the verdict, and return whether there is one. */
+static bool unreadable_say_class(vs_buffer *buffer, vs_classes_concept *learnt,
+                                 const vs_instance *row) {
+  const vs_list_rule *rule = vs_classes_answer(learnt, row, VS_ASK_CLASS);
+  bool sure = vs_classes_answer(learnt, row, VS_ASK_VERDICT);
+  if (rule)
+    vs_putf(buffer, sure ? "It is %s, although " : "Undecided, leaning to %s, because ",
+            vs_quote(buffer->pool->context, &learnt->classes[rule->predicts]).text);
+  else
+    vs_put(buffer, "Undecided, because ");
+  return sure;
+}
+
+static bool unreadable_say_verdict(vs_buffer *buffer, vs_model *model, const vs_instance *row) {
   static const char *const certain[] = {"No, although ", "Yes, although "};
   static const char *const undecided[] = {"Undecided, leaning to no, because ",
                                           "Undecided, leaning to yes, because ",
@@ -31,6 +45,12 @@ static void unreadable_say(vs_buffer *buffer, vs_model *model, const vs_instance
   vs_verdict verdict = vs_model_covers(model, row);
   vs_put(buffer,
          verdict == VS_UNDECIDED ? undecided[vs_model_predict(model, row)] : certain[verdict]);
+  return verdict != VS_UNDECIDED;
+}
+
+static void unreadable_say(vs_buffer *buffer, vs_model *model, const vs_instance *row) {
+  bool decided = vs_model_classes(model) ? unreadable_say_class(buffer, model->learnt, row)
+                                         : unreadable_say_verdict(buffer, model, row);
   for (size_t f = 0, said = 0; f < model->schema.width; f++) {
     const vs_column *feature = &model->columns[f];
     if (!row->unreadable[f].type || unreadable_is_inherited(feature, row)) continue;
@@ -40,7 +60,7 @@ static void unreadable_say(vs_buffer *buffer, vs_model *model, const vs_instance
             vs_quote(buffer->pool->context, &row->unreadable[f]).text,
             unreadable_expected(feature->kind));
   }
-  vs_put(buffer, verdict == VS_UNDECIDED ? "." : "; the other values settle the answer.");
+  vs_put(buffer, decided ? "; the other values settle the answer." : ".");
 }
 
 void vs_say_reason(vs_buffer *buffer, vs_model *model, const vs_instance *instance) {

@@ -27,6 +27,14 @@ static const struct {
   {"unfamiliar", "; there was no training row in which {predicate}"},
   {"rows_like_it", "; of training rows like it, {0 amount} in {1 amount} were {2?no|yes}"},
 
+  /* Reasons of decision lists. */
+  {"sure_class", "It is {0}"},
+  {"leaning_class", "Undecided, leaning to {0}"},
+  {"by_first_rule", "by rule {0 amount}, the first that applies, because {passes}"},
+  {"by_last_rule", "by the last rule, because no other applies"},
+  {"rows_of_class", "; of training rows like it, {0 amount} in {1 amount} were {2}"},
+  {"no_classes", "Undecided, because there is no example yet"},
+
   /* Reasons of the exact family. */
   {"same_as_negative", "a negative example has these very values"},
   {"nothing_shared", "the positive examples have nothing in common, and there is no negative"},
@@ -103,6 +111,13 @@ static const struct {
     "be right at least {0 percent} of the time: for {1 percent} of these rows."},
   {"never_decided", "\n\nvs_predict answers for every row. vs_covers gives NULL, since nowhere is it "
     "sure to be right {0 percent} of the time."},
+
+  /* Remarks on decision lists. */
+  {"class_accuracy", "The answer is right for {0 percent} of all rows; always saying {1} would get "
+    "{2 percent}."},
+  {"never_predicted", "No rule was found for {0 list}."},
+  {"no_class_rules", "No rule did clearly better than giving every row the same answer. "
+    "vs_segments shows where one class is at least more common."},
 
   /* Remarks on version spaces. */
   {"always_no", "There is no positive example yet, so every prediction is no."},
