@@ -112,7 +112,7 @@ static void report_fit(const vs_rules_concept *learnt, report_totals totals,
     VS_CLAUSE(remarks,
               learnt->schema->declaration.options[VS_OPTION_POSITIVE_WEIGHT].given ? "declared_cost"
                                                                                    : "rare_class",
-              NULL, weight > 1, odds);
+              NULL, weight > 1, odds, totals.labelled[weight > 1] < totals.labelled[weight < 1]);
   vs_clause(remarks, "try_new_rows", NULL);
 }
 

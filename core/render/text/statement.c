@@ -99,8 +99,8 @@ static const struct {
     "of the rest."},
   {"training_accuracy", "The answer is right for {0 percent} of all rows; always saying {1?no|yes} "
     "would get {2 percent}."},
-  {"rare_class", "As {0?no|yes} is the rarer answer, missing one was counted as {1 amount} false "
-    "alarms; declare positive_weight=1 to aim at accuracy alone."},
+  {"rare_class", "{2?Missing a|Since it is the rarer answer, missing a} {0?no|yes} was counted as "
+    "{1 amount} false alarms; declare positive_weight=1 to aim at accuracy alone."},
   {"declared_cost", "Missing a {0?no|yes} was counted as {1 amount} false alarms, as declared."},
   {"try_new_rows", "On new rows it may do worse, which vs_evaluate with folds can measure."},
   {"copies", "Many rows look like copies of others, as after a join, so they were taken as the evidence "
