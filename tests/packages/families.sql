@@ -1,6 +1,7 @@
 -- Learns models of every family from generated rows. Prints a line for each: its name, its family,
--- its bytes, and a digest of what it answers. The rows come from integer arithmetic and single
--- divisions, so they are the same on every platform.
+-- its bytes, and what it answers. The rows come from integer arithmetic and single divisions, so
+-- they are the same on every platform. The WebAssembly module runs this too, so it uses none of the
+-- functions that only the shell has.
 CREATE TABLE draws AS
   WITH RECURSIVE draws(id, r) AS
     (VALUES (0, 12345) UNION ALL SELECT id + 1, r * 48271 % 2147483647 FROM draws WHERE id < 2999)
@@ -49,11 +50,18 @@ INSERT INTO models
   UNION ALL
   SELECT 'fitted', vs_fit('SELECT id, wood, length, width, grade, made, either FROM parts', 'either');
 
-SELECT name, json_extract(vs_info(model), '$.family'), hex(model), hex(sha3(vs_sql(model) || (
+SELECT name, json_extract(vs_info(model), '$.family'), hex(model), hex(vs_sql(model) || (
          SELECT group_concat(quote(vs_covers(model, wood, length, width, grade, made)) ||
                              round(1e9 * vs_vote(model, wood, length, width, grade, made)))
-         FROM parts WHERE id >= 2950)))
+         FROM parts WHERE id >= 2950))
 FROM models;
+
+CREATE VIEW tickets AS
+  SELECT iif(wood = 'ash', 'Split end on ', 'No fault on ') || wood || ' part ' || (id * 7) AS note,
+         json_object('width', width) AS detail, made, either FROM parts WHERE id < 600;
+SELECT 'derived', json_extract(vs_info(model), '$.family'), hex(model),
+       (SELECT group_concat(rows || ' ' || round(1e9 * low)) FROM vs_segments('tickets', 'either'))
+FROM (SELECT vs_fit('tickets', 'either') AS model);
 
 SELECT 'hands', json_extract(vs_info(model), '$.family'), hex(model),
        (SELECT group_concat(vs_predict(model, hand), '') FROM hands)
@@ -68,5 +76,5 @@ CREATE VIRTUAL TABLE living USING vs(wood, length, width);
 INSERT INTO living SELECT clean, wood, length, width FROM parts;
 INSERT INTO living(vs_model) VALUES ('rebuild');
 SELECT 'table', json_extract(vs_info(model), '$.family'), hex(model),
-       hex(sha3_query('SELECT * FROM living_content'))
+       (SELECT group_concat(vs_rowid || label || wood || quote(width)) FROM living_content)
 FROM living_learnt;

@@ -43,11 +43,11 @@ async function chooseLabel() {
     `SELECT min(${name}) AS value, count(*) AS count FROM data WHERE trim(${name}) <> ''
      GROUP BY lower(trim(${name})) ORDER BY count DESC, value`,
   );
-  const numbers = values.filter(({ value }) => Number.isFinite(Number(value)));
-  const isMeasurement = numbers.length > Math.max(MOST_CLASSES, values.length / 2);
+  const [{ kind }] = await call("query", "SELECT kind FROM vs_profile(?)", [`SELECT ${name} FROM data`]);
+  const isMeasurement = kind === "range" && values.length > MOST_CLASSES;
   threshold.parentElement.hidden = !isMeasurement;
   positive.parentElement.hidden = isMeasurement;
-  threshold.value = isMeasurement ? median(numbers) : "";
+  threshold.value = isMeasurement ? median(values) : "";
   const choices = values
     .slice(0, MOST_CHOICES)
     .map(({ value, count }) => new Option(`${value} (${count.toLocaleString("en")} rows)`, value));
@@ -59,18 +59,24 @@ async function chooseLabel() {
   await answer();
 }
 
-function median(numbers) {
+/** Only the extension reads such numbers as 12,5 and $3, so for those the reader gives the threshold. */
+function median(values) {
+  const numbers = values.filter(({ value }) => Number.isFinite(Number(value)));
+  if (numbers.length < 0.9 * values.length) return "";
   let left = numbers.reduce((sum, { count }) => sum + count, 0) / 2;
   numbers.sort((a, b) => a.value - b.value);
   return Number(numbers.find(({ count }) => (left -= count) <= 0).value);
 }
 
-/** The arguments of vs_fit, and those of vs_segments, which takes a measurement as it is. */
+/**
+ * The arguments of vs_fit, and those of vs_segments, which takes a measurement as it is. One is
+ * undefined where that function has no question to answer.
+ */
 function questionArguments() {
   const column = `'data', ${quoteText(label.value)}`;
   if (!threshold.parentElement.hidden) {
     const comparison = `${quoteName(label.value)} > ${Number(threshold.value)}`;
-    return [`'data', ${quoteText(comparison)}`, column];
+    return [threshold.value ? `'data', ${quoteText(comparison)}` : undefined, column];
   }
   return positive.value ? Array(2).fill(`${column}, ${quoteText(positive.value)}`) : [column];
 }
@@ -82,7 +88,7 @@ async function answer() {
     new Panel({
       title: "Each rule, as SQL",
       sql: `SELECT description, positives, negatives, lift FROM models, vs_rules(model);
-SELECT vs_sql(model, 'plain') FROM models;`,
+SELECT vs_sql(model) FROM models;`,
     }),
     new Panel({ title: "Picture", sql: "SELECT vs_svg(model) FROM models;" }),
   ];
@@ -97,7 +103,11 @@ FROM models, vs_evaluate(model, 'data', 5);`,
 FROM vs_segments(${explored});`,
     show: (result) => showResult(result, "No segment stands out more than chance would allow."),
   });
-  const columns = new Panel({ title: "Columns", sql: `SELECT * FROM vs_profile(${fitted});` });
+  const columns = new Panel({
+    title: "Columns",
+    sql: `SELECT name, kind, strength, distinct_values, missing, note
+FROM vs_profile(${fitted ?? explored}) ORDER BY strength DESC;`,
+  });
   const rules = new Panel({
     title: "Rules",
     sql: `DROP TABLE IF EXISTS models;
@@ -106,6 +116,11 @@ SELECT vs_describe(model) FROM models;`,
     rerun: () => fit([]),
   });
   const ofTable = explored ? [segments, columns] : [columns];
+  if (!fitted) {
+    const prompt = element("p", {}, "For rules, give a number that the column is to be above.");
+    answers.replaceChildren(prompt, ...ofTable.map((panel) => panel.section));
+    return Promise.all(ofTable.map((panel) => panel.run()));
+  }
 
   /** What reads the model waits for it. The slowest goes last. */
   async function fit(others) {

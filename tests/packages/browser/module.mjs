@@ -42,7 +42,7 @@ test("a vs table survives export, and rolls back in the copy", async () => {
   db.exec("CREATE VIRTUAL TABLE log USING vs(wood); INSERT INTO log VALUES (1, 'oak'), (0, 'elm')");
   const copy = await open(db.export());
   copy.exec("BEGIN; DELETE FROM log; ROLLBACK; VACUUM");
-  match(copy.query("SELECT vs_sql((SELECT vs_model FROM log)) AS rule")[0].rule, /wood = 'oak'/);
+  match(copy.query("SELECT vs_sql((SELECT vs_model FROM log), 'plain') AS rule")[0].rule, /wood = 'oak'/);
   await rejects(open(new Uint8Array(4096).fill(7)), /not a database/);
 });
 

@@ -89,6 +89,17 @@ onPage("a measurement is asked about by a threshold", async (page) => {
   deepEqual(await page.getByRole("alert").allInnerTexts(), []);
 });
 
+onPage("a measurement with decimal commas gives segments, and waits for its threshold", async (page) => {
+  await drop(page, PARCELS.replace(/;(\d+);(?=it|whole)/g, ";$1,5 €;"));
+  await page.getByLabel("Column to explain").selectOption("full cost");
+  await page.getByText("give a number").waitFor();
+  match(await result(page, "Segments that stand out"), /kg is at least/);
+  await page.getByLabel("above").fill("699.5");
+  await page.keyboard.press("Enter");
+  match(await result(page, "Rules"), /kg is at least 7/);
+  deepEqual(await page.getByRole("alert").allInnerTexts(), []);
+});
+
 onPage("a column of several values can be explained whole", async (page) => {
   await drop(page, PARCELS);
   await page.getByLabel("Column to explain").selectOption("way");
