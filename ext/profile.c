@@ -30,8 +30,7 @@ static void profile_scan_open(vs_cursor *cursor) {
 static bool profile_scan_next(vs_cursor *cursor) {
   profile_scan *scan = cursor->state;
   size_t place = (size_t)cursor->position - 1;
-  size_t width = scan->problem.declaration.entry_count + (scan->problem.label_place != SIZE_MAX);
-  return place < width &&
+  return place < vs_profile_count(&scan->problem) &&
          vs_profile_column(scan->profiler, place, &cursor->row_pool, &scan->profile);
 }
 

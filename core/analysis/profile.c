@@ -240,22 +240,33 @@ static vs_value profile_count(const vs_example_column *cells, size_t rows, vs_co
 }
 
 /* Makes a schema and a canonical table of one column, and of what is derived from it. */
-static bool profile_isolate(const vs_problem *problem, size_t place, vs_pool *pool,
+static bool profile_isolate(const vs_problem *problem, vs_example_column *cells, vs_pool *pool,
                             vs_column_profile *profile, vs_examples *examples) {
   vs_declaration alone = {&profile->column, 1};
+  if (profile->column.derivation)
+    alone = (vs_declaration){.passed = &profile->column, .passed_count = 1};
   alone.options[VS_OPTION_DERIVE] = problem->declaration.options[VS_OPTION_DERIVE];
   *examples = problem->examples;
   examples->pool = pool;
   examples->width = 1;
-  examples->columns = &problem->all_columns[place];
+  examples->columns = cells;
   return vs_declaration_complete(pool, &alone) && vs_schema_begin(pool, &alone, &profile->schema) &&
          vs_examples_read(examples, &profile->schema) &&
          vs_derive_features(pool, &problem->target, &profile->schema, examples);
 }
 
+static size_t profile_source_width(const vs_problem *problem) {
+  return problem->declaration.entry_count + (problem->label_place != SIZE_MAX);
+}
+
+size_t vs_profile_count(const vs_problem *problem) {
+  return profile_source_width(problem) + problem->declaration.passed_count;
+}
+
 bool vs_profile_column(const vs_profiler *profiler, size_t place, vs_pool *pool,
                        vs_column_profile *profile) {
   const vs_problem *problem = profiler->problem;
+  const vs_declaration *declaration = &problem->declaration;
   const vs_notes *notes = &problem->provenance.notes;
   *profile = (vs_column_profile){.strength = NAN};
   if (place == problem->label_place) {
@@ -267,17 +278,21 @@ bool vs_profile_column(const vs_profiler *profiler, size_t place, vs_pool *pool,
                   profile);
     return vs_ok(pool->context);
   }
-  profile->column = problem->declaration.entries[place - (place > problem->label_place)];
+  size_t width = profile_source_width(problem);
+  vs_example_column *cells =
+      place < width ? &problem->all_columns[place]
+                    : &problem->examples.columns[declaration->column_count + place - width];
+  profile->column = place < width ? declaration->entries[place - (place > problem->label_place)]
+                                  : declaration->passed[place - width];
   for (size_t i = 0; i < notes->count && !profile->note.code; i++)
     if (notes->items[i].column == profile->column.name) profile->note = notes->items[i];
-  vs_value refused = profile_count(&problem->all_columns[place], problem->examples.count,
-                                   profile->column, pool, profile);
+  vs_value refused = profile_count(cells, problem->examples.count, profile->column, pool, profile);
   if (refused.type)
     profile->note = vs_note_keep(pool, VS_NOTE("refused", profile->column.name, refused));
   profile->used = profile->column.kind != VS_IGNORE && !refused.type;
   vs_examples examples;
   if (profile->used && profile->column.kind != VS_WEIGHT && profiler->question_count &&
-      vs_ok(pool->context) && profile_isolate(problem, place, pool, profile, &examples))
+      vs_ok(pool->context) && profile_isolate(problem, cells, pool, profile, &examples))
     profile_relate(profiler, &examples, pool, profile);
   return vs_ok(pool->context);
 }

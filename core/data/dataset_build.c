@@ -1,6 +1,7 @@
 /* Builds the dataset: bins each column, and says what its conditions cost. */
 #include "data/copies.h"
 #include "data/dataset.h"
+#include "language/related.h"
 
 /* Up to this many bins, bitsets count faster than bytes; fewer if rows are walked in any case. */
 #define BUILD_NARROW_BINS 7
@@ -64,6 +65,9 @@ static void build_costs(vs_dataset *dataset, vs_binned_feature *feature, double 
   } else if (bins->ordered && bins->count > 2) {
     feature->bound_cost = (fixed + vs_ln(2 * (bins->count - 2))) / typical;
   }
+  /* A missing minimum is a roundabout way to say that a count is 0. */
+  if (vs_is_aggregate(column))
+    feature->missing_cost = VS_MAX(feature->missing_cost, feature->bound_cost);
   if (!bins->ordered && vs_is_search(column)) {
     feature->absence_bin = bins->members[0].bin;
     feature->absence_cost = BUILD_UNUSUAL_FORM / typical;
@@ -72,7 +76,8 @@ static void build_costs(vs_dataset *dataset, vs_binned_feature *feature, double 
     build_set_costs(dataset, feature, fixed);
   else if (bins->single && bins->count > 3 && tree && values <= VS_MAX_NAMED_VALUES)
     build_set_costs(dataset, feature, fixed + BUILD_UNUSUAL_FORM);
-  else if (bins->single && bins->count > 3 && !tree && values <= BUILD_CODE_VALUES)
+  else if (bins->single && bins->count > 3 && !tree && values <= BUILD_CODE_VALUES &&
+           !vs_is_aggregate(column))
     feature->point_cost = (fixed + BUILD_UNUSUAL_FORM + vs_ln(2 * values)) / typical;
 }
 

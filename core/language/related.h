@@ -100,6 +100,10 @@ VS_INLINE const vs_related *vs_related_of(const vs_column *feature) {
   return feature->derivation ? feature->derivation->related : NULL;
 }
 
+VS_INLINE bool vs_is_aggregate(const vs_column *feature) {
+  return vs_related_of(feature) && vs_related_of(feature)->aggregate != VS_VALUE;
+}
+
 VS_INLINE bool vs_may_be_missing(const vs_related *related) {
   return related->aggregate != VS_ROW_COUNT && related->aggregate != VS_SUM;
 }

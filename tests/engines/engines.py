@@ -34,7 +34,7 @@ class Shell:
             value = self.blob(value)
         return "" if value is None else quoted(str(value))
 
-    def load(self, table):
+    def load(self, table, target="t"):
         file = self.path / "t.csv"
         file.write_text("".join(",".join(map(self.cell, [i, *row])) + "\n"
                                 for i, row in enumerate(table.copies)),
@@ -42,8 +42,9 @@ class Shell:
         types = {"integer": "bigint", "real": "float8", "blob": "bytea"}
         columns = ", ".join(f"{quoted(name)} {types.get(kind, kind)}"
                             for name, kind in zip(table.columns, table.types))
-        self.run(f"DROP TABLE IF EXISTS t; CREATE TABLE t(row_number_ int, "
-                 f"{columns});\n{self.copy.format(file)}\n")
+        self.run(f"DROP TABLE IF EXISTS {target}; "
+                 f"CREATE TABLE {target}(row_number_ int, {columns});\n"
+                 f"{self.copy.format(target, file)}\n")
 
     def evaluate(self, expressions):
         lines = self.run(select(expressions) + ";\n").splitlines()
@@ -56,7 +57,7 @@ class Shell:
 
 class PostgreSQL(Shell):
     dialect = "postgresql"
-    copy = "\\copy t FROM '{}' WITH (FORMAT csv)"
+    copy = "\\copy {} FROM '{}' WITH (FORMAT csv)"
 
     def command(self):
         # Neither setting may change what an expression gives.
@@ -70,7 +71,7 @@ class PostgreSQL(Shell):
 
 class DuckDB(Shell):
     dialect = "duckdb"
-    copy = ("COPY t FROM '{}' (AUTO_DETECT false, HEADER false, "
+    copy = ("COPY {} FROM '{}' (AUTO_DETECT false, HEADER false, "
             "ESCAPE '\"', ALLOW_QUOTED_NULLS false);")
 
     def command(self):
@@ -103,7 +104,7 @@ class Spark:
             "spark.sql.codegen.factoryMode": "NO_CODEGEN",
         }).getOrCreate()
 
-    def load(self, table):
+    def load(self, table, target="t"):
         types = {"integer": "bigint", "real": "double", "blob": "binary",
                  "text": "string", "timestamp": "timestamp_ntz"}
         columns = ", ".join(
@@ -112,7 +113,7 @@ class Spark:
         self.session.createDataFrame(
             [[i, *row] for i, row in enumerate(table.copies)],
             f"row_number_ int, {columns}"
-        ).localCheckpoint().createOrReplaceTempView("t")
+        ).localCheckpoint().createOrReplaceTempView(target)
 
     def evaluate(self, expressions):
         return self.session.sql(select(expressions)).collect()

@@ -4,8 +4,13 @@
 #include "data/related/candidates.h"
 #include "data/related/compute.h"
 
-/* A correlation of 0.9. */
-#define CHOOSE_LIKENESS 0.81
+/* Among more features than this for each example, some would fit any labels. */
+#define CHOOSE_PER_EXAMPLE 2
+/* A correlation of 0.8. */
+#define CHOOSE_LIKENESS 0.64
+/* A candidate ranks by its evidence less this many times its nats, so that it displaces a simpler
+** one only if it is clearly better. Both did best in cross-validation on three public databases. */
+#define CHOOSE_RANKING_CHARGE 2
 
 typedef struct {
   const vs_related_candidate *candidate;
@@ -31,7 +36,8 @@ static size_t choose_distinct(const vs_related_candidates *candidates, choose_en
     uint32_t code = vs_dictionary_add(candidates->pool, &signatures, &signature);
     if (code != VS_ABSENT &&
         (!entries[code].candidate || candidate->nats < entries[code].candidate->nats))
-      entries[code] = (choose_entry){candidate, candidate->promise.evidence - candidate->nats};
+      entries[code] = (choose_entry){candidate, candidate->promise.evidence -
+                                                    CHOOSE_RANKING_CHARGE * candidate->nats};
   }
   return signatures.count;
 }
@@ -49,10 +55,9 @@ static bool choose_is_variant(const choose_entry *taken, size_t count,
 }
 
 /* Moves those that are taken to the front of entries in order of priority, and counts them. */
-static size_t choose_take(vs_context *context, choose_entry *entries, size_t count) {
+static size_t choose_take(vs_context *context, choose_entry *entries, size_t count, size_t most) {
   size_t taken = 0;
-  for (size_t i = 0; i < count && taken < VS_MAX_RELATED_FEATURES && vs_work(context, 50 * taken);
-       i++)
+  for (size_t i = 0; i < count && taken < most && vs_work(context, 50 * taken); i++)
     if (!choose_is_variant(entries, taken, entries[i].candidate)) entries[taken++] = entries[i];
   return taken;
 }
@@ -81,14 +86,15 @@ static vs_column *choose_features(vs_graph *graph, const vs_target *target, vs_p
   choose_entry *entries = VS_NEW(scratch, choose_entry, candidates.count);
   size_t distinct = entries ? choose_distinct(&candidates, entries) : 0;
   if (!vs_sort(context, entries, distinct, sizeof *entries, choose_by_priority, NULL)) return NULL;
-  *count = choose_take(context, entries, distinct);
+  size_t most = VS_MIN(VS_MAX_RELATED_FEATURES, CHOOSE_PER_EXAMPLE * trial.count);
+  *count = choose_take(context, entries, distinct, most);
   vs_column *features = VS_NEW(pool, vs_column, *count);
   if (!vs_sort(context, entries, *count, sizeof *entries, choose_by_place, NULL)) return NULL;
   for (size_t f = 0; f < *count && vs_ok(context); f++) {
     features[f] = vs_related_feature(pool, &entries[f].candidate->related);
     features[f].selection_nats = entries[f].candidate->nats;
   }
-  if (*count == VS_MAX_RELATED_FEATURES)
+  if (*count == most && distinct > most)
     choose_note(
         pool, notes,
         VS_NOTE("related_limit", NULL, vs_integer((int64_t)distinct), vs_integer((int64_t)*count)));

@@ -155,9 +155,14 @@ bool vs_trial_select(vs_path_trial *along, const vs_selection *from, const vs_re
   return vs_ok(along->pool->context);
 }
 
-/* Gives a run of equal values, among `count` that are sorted, the rank of its middle. */
-static void trial_rank_run(vs_path_trial *along, size_t from, size_t to, size_t count) {
-  uint8_t rank = (uint8_t)(1 + 127 * (uint32_t)(from + to) / (uint32_t)count);
+/* Gives a run of equal values the rank of its middle example. `below` counts the examples up to its
+** end, and `*ranked` those before it. */
+static void trial_rank_run(vs_path_trial *along, size_t from, size_t to, const uint32_t *below,
+                           uint32_t *ranked) {
+  uint32_t before = *ranked;
+  *ranked = 0;
+  for (size_t c = 0; c < along->trial->class_count; c++) *ranked += below[c];
+  uint8_t rank = (uint8_t)(1 + 127 * (before + *ranked) / (uint32_t)along->example_count);
   for (; from < to; from++) along->ranks[along->trial->sorted[from].index] = rank;
 }
 
@@ -180,6 +185,7 @@ vs_promise vs_trial_values(vs_path_trial *along, const double *values, bool orde
   bool some_missing = count < along->entrance_count;
   vs_promise promise = {some_missing ? vs_trial_evidence(along, missing) : 0};
   size_t runs = 0;
+  uint32_t ranked = 0;
   for (size_t from = 0, to = 0; from < count; from = to, runs++) {
     uint64_t members = 0;
     if (!ordered) memset(below, 0, sizeof below);
@@ -189,7 +195,7 @@ vs_promise vs_trial_values(vs_path_trial *along, const double *values, bool orde
       if (some_missing && ordered) vs_trial_tally(along, entrance, missing);
       members += along->marks[entrance];
     }
-    if (ordered) trial_rank_run(along, from, to, count);
+    if (ordered) trial_rank_run(along, from, to, below, &ranked);
     promise.signature += vs_mix(members + (ordered ? runs : 0));
     double without = vs_trial_evidence(along, below);
     double with = some_missing && ordered ? vs_trial_evidence(along, missing) : 0;

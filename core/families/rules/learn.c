@@ -123,6 +123,21 @@ static bool learn_write(vs_search *search, const vs_predicate *shared, uint32_t 
   return group_of_bit && vs_rules_fit_scorecard(search, supports, group_of_bit, learnt);
 }
 
+/* A handful of rows are taken on trust, but related tables have features enough to fit any handful.
+** So there the rules need a signal, or else must fit every row and be so short that there are fewer
+** like them than ways to shuffle the labels. */
+static bool learn_is_accident(vs_search *search) {
+  vs_dataset *dataset = search->dataset;
+  if (!search->on_trust || !dataset->schema->declaration.passed_count || !search->set.count ||
+      vs_search_has_signal(search))
+    return false;
+  double length =
+      (double)vs_rule_set_conditions(&search->set) * vs_ln(2 * (double)dataset->feature_count);
+  return vs_search_mistakes(search) > 0 ||
+         length >
+             vs_dataset_significance(dataset, search->once, dataset->all, search->set.predicts);
+}
+
 bool vs_rules_learn(vs_pool *pool, const vs_schema *schema, const vs_examples *examples,
                     vs_rules_concept *learnt) {
   vs_weighting weighting;
@@ -146,6 +161,8 @@ bool vs_rules_learn(vs_pool *pool, const vs_schema *schema, const vs_examples *e
   if (!search) return false;
   vs_rule_choice choice = learn_choice(&dataset, within_shared);
   vs_choose_rules(search, &choice);
+  if (learn_is_accident(search))
+    vs_search_load(search, &(vs_rule_set){.predicts = sample.weight[true] <= sample.weight[false]});
   /* Where every row would be yes, S is the rule. */
   if (within_shared && !search->set.predicts)
     vs_search_load(search, &(vs_rule_set){true, 1, 1, &(vs_conjunction){0}});

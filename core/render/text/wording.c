@@ -4,6 +4,7 @@
 #include "data/copies.h"
 #include "language/literal.h"
 #include "language/numeral.h"
+#include "language/related.h"
 #include "render/text/features.h"
 
 /* A list of more values than these, in a rule or in a reason, is cut to half as many. */
@@ -165,6 +166,8 @@ void vs_say_predicate(vs_buffer *buffer, const vs_schema *schema, const vs_predi
 ** range, and missing ones. */
 static vs_test say_within_range(const vs_schema *schema, vs_test test) {
   const vs_span *seen = &schema->seen[test.feature].span;
+  /* "Has orders" reads better than "has exactly 1 order", and stays true. */
+  if (vs_is_aggregate(&schema->columns[test.feature])) return test;
   if (!test.is_interval || schema->positives + schema->negatives < SAY_ROWS_FOR_RANGE ||
       vs_span_is_empty(seen))
     return test;
