@@ -70,7 +70,8 @@ vs_profiler *vs_profiler_new(vs_pool *pool, const vs_problem *problem) {
   if (problem->target.kind == VS_TARGET_CLASSES) profile_ask_commonest(pool, profiler);
   if (problem->target.kind == VS_TARGET_NUMBER) profile_ask_quartiles(pool, profiler);
   vs_schema schema;
-  if (profiler->question_count && vs_schema_begin(pool, &problem->declaration, &schema))
+  if (profiler->question_count && vs_ok(pool->context) &&
+      vs_schema_begin(pool, &problem->declaration, &schema))
     vs_weigh_examples(pool, &schema, &problem->examples, profiler->answers[0],
                       &profiler->weighting);
   return vs_ok(pool->context) ? profiler : NULL;
