@@ -27,7 +27,7 @@ bool vs_is_marker(const vs_value *value) {
 /* The flags of a numeral that was read as `number`, given that it has no exponent. */
 VS_INLINE uint16_t raw_numeral_flags(const vs_value *text, double number) {
   bool three_decimals = text->size > 4 && text->text[text->size - 4] == '.';
-  return VS_STORED_NUMERAL | (three_decimals & (fabs(number) >= 1) ? VS_STORED_THOUSANDS : 0);
+  return VS_STORED_NUMERAL | (three_decimals && fabs(number) >= 1 ? VS_STORED_THOUSANDS : 0);
 }
 
 /* Whether a numeral has only digits around its exponent's letter, as a hexadecimal code may. */

@@ -58,6 +58,12 @@ def models(table):
             label = "NOT " + label
         return learn(function, chosen, label, "training", concept)
 
+    if table.name == "derived":
+        for concept in tables.DERIVED_CONCEPTS:
+            for truth in "IS TRUE", "IS NOT TRUE":
+                yield learn("vs_learn_rules", every, f"({concept}) {truth}",
+                            "training")
+        return
     if table.labels:
         yield learn("vs_learn_rules", every, "label", "1")
     else:
@@ -136,6 +142,7 @@ def check_recipe(session):
 def all_tables():
     yield tables.awkward()
     yield tables.untidy()
+    yield tables.derived()
     if not os.environ.get("DATA"):
         return
     folder = Path(os.environ["DATA"])

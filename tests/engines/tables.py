@@ -134,6 +134,49 @@ def untidy():
                  range(120))
 
 
+NOTES = ["Disk FULL", "disk 12345 ok", " it's $5 {x} ", "ok 12 d\u0130sk", "",
+         "no disk\nleft 987", None, "Ошибка disk", "ошибка 1"]
+OBJECTS = ["{}", "", None] * 4 + [
+    f'{{"a b": {{"n": {n}}}, "on": {on}, "5%": {word}}}'
+    for n in ("3", "12.5", '"7"', "[1]") for on in ("true", "false", "null")
+    for word in ('"x"', '" X"', '"[y]"', '{"x": 1}')]
+HOURS = [datetime.datetime(1969, 6, 1) + datetime.timedelta(hours=173 * i)
+         for i in range(97)]
+CODES = ["ams", "AMS ", "lhr", "7", "7.0", "007", "jfk", None, "NA"]
+
+# A name, a kind, the engines' type, and pairs as above.
+DERIVED = [
+    ("note", "text", "text", same(NOTES)),
+    ("object", "json", "text", same(OBJECTS)),
+    ("start", "date", "timestamp",
+     [(str(at), at) for at in HOURS] + [(None, None)] * 5),
+    ("end", "date", "text", same([str(at) for at in HOURS[::3]] + GAPS[:4])),
+    ("price", "range", "real", same([*map(float, range(20)), None])),
+    ("cost", "range", "text", same([*map(str, range(20)), "", "NA"])),
+    ("home", "nocase", "text", same(CODES)),
+    ("host", "nocase", "text", same(CODES)),
+]
+# In SQLite, on those columns as c0, c1 and so on.
+DERIVED_CONCEPTS = [
+    "c0 LIKE '%disk%'", "c0 LIKE 'disk%'", "c0 LIKE '%it''s%' OR c0 LIKE 'О%'",
+    "c0 GLOB '*[0-9][0-9][0-9]*'", "length(trim(c0)) > 11",
+    "nullif(c1, '') ->> '$.\"a b\".n' IN (3, '7')", "nullif(c1, '') ->> 'on'",
+    "lower(trim(nullif(c1, '') ->> '$.\"5%\"')) = 'x'",
+    "strftime('%w', c2) IN ('0', '6')", "strftime('%m', c3) IN ('01', '07')",
+    "strftime('%H', c2) >= '18'", "julianday(c3) - julianday(c2) > 30",
+    "c4 < nullif(c5, '') + 0", "lower(trim(c6)) = lower(trim(c7))"]
+
+
+def derived():
+    chance = random.Random(4)
+    columns, kinds, types, pools = zip(*DERIVED)
+    pairs = [[chance.choice(pool) for pool in pools] for _ in range(400)]
+    rows, copies = ([[pair[side] for pair in row] for row in pairs]
+                    for side in (0, 1))
+    return Table("derived", columns, kinds, types, rows, copies, None,
+                 range(300))
+
+
 def typed(cells):
     """A column's type and values, with NULL for whatever is missing."""
     for name, read in ("integer", int), ("real", float), ("text", str):

@@ -67,6 +67,13 @@ UNION ALL VALUES
                     strftime(''''%d.%m.%Y'''', made) AS made, length < 6 AS clean FROM parts WHERE id < 12'', ''clean'')'),
   ('fitted, rules', 'row',
    'SELECT vs_fit(''parts'', ''either'', 1, ''certainty ignore, clean ignore, noisy ignore, family=rules'')'),
+  ('derived from text and JSON', 'row',
+   'SELECT vs_learn_rules(''wood, shape text, length, grade, size json, made'', shape = ''round'' AND size <> ''S'',
+                          wood, shape, length, grade, json_object(''k'', json_object(''size'', size)), made)
+    FROM parts'),
+  ('derived from dates and pairs', 'row',
+   'SELECT vs_learn_rules(''wood, shape, length, grade, size, made date'', length < id % 9 OR id % 7 = 0,
+                          wood, NULL, length, id % 9, NULL, date(2460000.5 + id)) FROM parts'),
   ('hypothesis', 'row',
    'SELECT vs_hypothesis(''wood tree(hard(oak, ash), pine), shape nocase, length range(0, 12, 0.5), grade set,
                            size ordered(S, M, L), made date'',

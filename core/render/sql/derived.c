@@ -252,8 +252,10 @@ static void derived_json(const derived_job *job) {
     vs_putf(&form, "CASE WHEN %s THEN CASE WHEN %s THEN %s END END", dialect->json_valid,
             dialect->json_is_scalar, dialect->json_scalar);
   else if (dialect->strict && !(scalar.stored & VS_STORED_WORD))
-    vs_putf(&form, "CAST(%s AS %s)", dialect->json_scalar,
-            scalar.is_flag && scalar.stored == VS_STORED_NUMBER ? "boolean" : dialect->real);
+    vs_putf(&form,
+            scalar.is_flag ? "CAST(replace(replace(%s, 'true', '1'), 'false', '0') AS %s)"
+                           : "CAST(%s AS %s)",
+            dialect->json_scalar, dialect->real);
   else
     vs_put(&form, dialect->json_scalar);
   scalar.expression = derived_spelt(&object, vs_buffer_text(&form));
