@@ -184,6 +184,8 @@ typedef struct {
   const char *name;
   uint8_t tag;            /* in the blob */
   vs_structure structure; /* of its instances */
+  bool derives;           /* its models may test features that are derived from the columns */
+  bool is_given;          /* its models are written rather than learnt, so it has no learner */
   vs_learner_interface learner;
   vs_predictor_interface predictor;
   const vs_space_interface *space; /* NULL if the family keeps one hypothesis alone */

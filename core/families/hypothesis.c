@@ -84,6 +84,7 @@ const vs_family vs_hypothesis_family = {
     .name = "hypothesis",
     .tag = 6,
     .structure = VS_ROW,
+    .is_given = true,
     .predictor = {.decode = given_decode,
                   .status = given_status,
                   .covers = given_covers,

@@ -94,8 +94,8 @@ static bool learner_take(vs_learner *learner, vs_model *model) {
 }
 
 vs_learner *vs_learner_continue(vs_pool *pool, vs_model *model) {
-  bool empty = model->family->learner.begin && !model->schema.positives &&
-               !model->schema.negatives && !model->schema.skipped;
+  bool empty = !model->family->is_given && !model->schema.positives && !model->schema.negatives &&
+               !model->schema.skipped;
   if (!empty && !learner_can_absorb(model)) return NULL;
   vs_buffer text = vs_buffer_in(pool);
   vs_put_declaration(&text, &model->schema.declaration, VS_AS_STORED);

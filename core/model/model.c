@@ -129,8 +129,8 @@ static bool model_decode(vs_model *model, vs_reader *reader) {
   size_t width = model->schema.width;
   for (size_t i = 0; i < VS_COUNT(model->readings); i++)
     model->readings[i].tested = VS_NEW(&model->pool, bool, width);
-  bool may_derive = model->family == &vs_rules_family || vs_model_classes(model);
-  if (!vs_require(reader, may_derive || width == vs_input_count(&model->schema))) return false;
+  if (!vs_require(reader, model->family->derives || width == vs_input_count(&model->schema)))
+    return false;
   model->learnt = model->family->predictor.decode(&model->pool, &model->schema, reader,
                                                   model->readings[VS_FOR_VERDICT].tested);
   if (!vs_require(reader, model->learnt && !vs_reader_left(reader))) return false;

@@ -133,6 +133,7 @@ const vs_family vs_classes_family = {
     .name = "classes",
     .tag = 7,
     .structure = VS_ROW,
+    .derives = true,
     .learner = {.begin = classes_begin,
                 .add = classes_add,
                 .adopt = classes_adopt,

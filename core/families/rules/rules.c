@@ -108,6 +108,7 @@ const vs_family vs_rules_family = {
     .name = "rules",
     .tag = 2,
     .structure = VS_ROW,
+    .derives = true,
     .learner = {.begin = rules_begin,
                 .add = rules_add,
                 .adopt = rules_adopt,
