@@ -88,12 +88,9 @@ static void classify_scan_column(vs_cursor *cursor, sqlite3_context *result, int
   vs_model_source *reader = &((classify_scan *)cursor->state)->reader;
   if (column == CLASSIFY_ID) {
     vs_result_value(result, &reader->source.id);
-  } else if (column == CLASSIFY_LABEL && vs_model_classes(cursor->model)) {
-    vs_value class = vs_model_source_class(reader, &cursor->row_pool);
-    vs_result_value(result, &class);
   } else if (column == CLASSIFY_LABEL) {
-    int label = vs_model_source_label(reader);
-    if (label >= 0) sqlite3_result_int(result, label);
+    vs_value label;
+    if (vs_model_source_label(reader, &label) >= 0) vs_result_value(result, &label);
   } else if (column == CLASSIFY_ROW) {
     vs_rows_result_json(&((classify_scan *)cursor->state)->rows, &cursor->row_pool, result);
   } else {

@@ -1,8 +1,10 @@
 /* vs_evaluate. */
 #include "analysis/validation.h"
+#include "data/class_dataset.h"
 #include "language/literal.h"
 #include "model/classes.h"
 #include "register.h"
+#include "render/text/classes.h"
 #include "source/follow.h"
 #include "source/model.h"
 
@@ -22,6 +24,8 @@ typedef struct {
   size_t weight_place;    /* SIZE_MAX if every row counts once */
   evaluation_key keys[2]; /* the group and the time */
   vs_example example;     /* its values are the reader's */
+  vs_value class;         /* the example's, for a model of classes */
+  vs_examples labels;     /* those of all examples, for its folds */
   vs_follower *follower;  /* NULL unless the folds are to choose related features */
   bool labelled;          /* whether any row has been */
 } evaluation;
@@ -38,10 +42,10 @@ static bool evaluation_next_example(evaluation *job) {
   vs_source *source = &job->reader.source;
   vs_context *context = source->pool->context;
   while (vs_source_next(source)) {
-    int label = vs_model_source_label(&job->reader);
+    int label = vs_model_source_label(&job->reader, &job->class);
     if (label < 0) continue;
     job->labelled = true;
-    job->example = (vs_example){job->reader.instance, label, VS_WEIGHT_ONE};
+    job->example = (vs_example){job->reader.instance, label == 1, VS_WEIGHT_ONE, &job->class};
     if (job->weight_place == SIZE_MAX) return true;
     job->example.weight = vs_read_weight(context, source->header.names[job->weight_place],
                                          &source->row[job->weight_place]);
@@ -92,6 +96,7 @@ static bool evaluation_read_table(evaluation *job, vs_examples *table) {
       job->example.instance.values[c] = source->row[reader->places[c]];
     for (evaluation_key *key = job->keys; key < job->keys + VS_COUNT(job->keys); key++)
       if (key->name) vs_examples_add(&key->values, &(vs_example){{&source->row[key->place], 1}});
+    if (job->labels.columns) vs_examples_add(&job->labels, &(vs_example){{&job->class, 1}});
     if (job->follower) vs_follow_keep(job->follower, source);
     if (!vs_examples_add(table, &job->example)) return vs_source_blame_row(source);
   }
@@ -127,8 +132,18 @@ static void evaluation_by_folds(evaluation *job, vs_cursor *cursor, vs_scores *s
   evaluation_key *group = &job->keys[EVALUATION_GROUP], *time = &job->keys[EVALUATION_TIME];
   vs_read_sql(cursor->connection, cursor->arguments[2], &how);
   uint64_t folds = evaluation_read_how(job, &cursor->pool, how);
+  if (vs_model_classes(cursor->model)) vs_examples_begin(&cursor->pool, 1, false, &job->labels);
   if (!folds || !evaluation_read_table(job, &table)) return;
+  vs_target classes;
+  if (job->labels.count) {
+    if (!vs_classes_read(&job->labels, job->reader.source.header.names[job->reader.label],
+                         &classes))
+      return;
+    table.positive = vs_class_sides(&cursor->pool, &table, &classes);
+    if (!table.positive) return;
+  }
   vs_validation validation = {.examples = &table,
+                              .classes = job->labels.count ? &classes : NULL,
                               .folds = folds,
                               .groups = group->name ? &group->values : NULL,
                               .times = time->name ? &time->values : NULL,
@@ -142,8 +157,7 @@ static void evaluation_open(vs_cursor *cursor) {
   vs_scores *scores = cursor->state = VS_NEW(&cursor->pool, vs_scores, 1);
   evaluation job = {0};
   sqlite3_value *how = cursor->arguments[2];
-  if (scores && vs_model_is_binary(cursor->model) &&
-      vs_scores_begin(&cursor->pool, cursor->used >> VS_AUC & 1, scores) &&
+  if (scores && vs_scores_begin(&cursor->pool, cursor->model, cursor->used >> VS_AUC & 1, scores) &&
       vs_model_source_open(cursor, NULL, &job.reader) &&
       vs_model_source_need_label(&job.reader, true)) {
     /* A hypothesis that was given has seen no row, and is the same in every fold. */
@@ -160,8 +174,14 @@ static bool evaluation_next(vs_cursor *cursor) {
 }
 
 static void evaluation_column(vs_cursor *cursor, sqlite3_context *result, int column) {
+  if (column > VS_AUC) {
+    vs_buffer text = vs_buffer_in(&cursor->row_pool);
+    vs_json_confusion(&text, cursor->state);
+    vs_result_json(result, &text);
+    return;
+  }
   double metric = vs_metric_of(cursor->state, (vs_metric)column);
-  if (column <= VS_TRUE_NEGATIVES) {
+  if (column <= VS_TRUE_NEGATIVES && !isnan(metric)) {
     vs_value count = vs_real(metric);
     vs_result_value(result, &count);
   } else {
@@ -173,7 +193,7 @@ int vs_register_evaluate(vs_connection *connection) {
   static const vs_table_function function = {
       "vs_evaluate",
       "true_positives, false_positives, false_negatives, true_negatives, accuracy, precision, "
-      "recall, f1, decided, decided_accuracy, baseline, auc",
+      "recall, f1, decided, decided_accuracy, baseline, auc, confusion",
       {"model", "source", "how"},
       2,
       .takes_source = true,

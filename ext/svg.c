@@ -77,7 +77,7 @@ static bool picture_read_rows(vs_model_source *reader, vs_plot *plot) {
   vs_pool *scratch = &source->connection->scratch;
   while (vs_source_next(source)) {
     if (vs_repeats_header(&source->header, source->row, reader->places[plot->columns[0]])) continue;
-    int label = vs_model_source_label(reader);
+    int label = vs_model_source_label(reader, &values[2]);
     values[2] = label < 0 ? vs_missing() : vs_integer(label);
     for (int a = 0; a < 2; a++)
       if (!picture_read_value(reader, plot->columns[a], &values[a])) return false;

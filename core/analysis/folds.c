@@ -44,11 +44,13 @@ static uint64_t folds_cards(const vs_folds *folds, size_t row) {
   return ((uint64_t)folds->examples->weights[row] + VS_WEIGHT_ONE - 1) / VS_WEIGHT_ONE;
 }
 
-/* Gives each row an item whose key is its label, in the top bit, and a hash of its canonical
- * values.
- ** Items that tie are equal rows, so it does not matter which goes where. */
+/* Gives each row an item whose key is its label, in the top bits, and a hash of its canonical
+** values. Items that tie are equal rows, so it does not matter which goes where. */
 static bool folds_hash_rows(folds_job *job) {
   const vs_examples *examples = job->folds->examples;
+  const vs_target *classes = job->validation->classes;
+  static_assert(VS_MAX_CLASSES <= 1 << 10);
+  const int label_bits = classes ? 10 : 1;
   vs_pool text = vs_pool_for(job->scratch->context);
   for (size_t row = 0; row < job->count && vs_work(text.context, 10 * examples->width); row++) {
     const vs_graph *related = job->validation->related;
@@ -59,7 +61,8 @@ static bool folds_hash_rows(folds_job *job) {
       hash = vs_mix(hash + vs_value_hash(&value));
     }
     bool positive = examples->positive[row];
-    job->items[row] = (folds_item){(uint64_t)positive << 63 | hash >> 1,
+    uint64_t label = classes ? (uint64_t)classes->answers[row] : positive;
+    job->items[row] = (folds_item){label << (64 - label_bits) | hash >> label_bits,
                                    examples->weights ? (uint64_t)examples->weights[row] : 0, row};
     job->items[row].cards[positive] = folds_cards(job->folds, row);
     if (text.used) vs_pool_reset(&text);

@@ -9,10 +9,12 @@
 #define VS_ANALYSIS_FOLDS_H
 
 #include "data/related/graph.h"
+#include "data/target.h"
 
 /* Rows to validate on, and how. All is borrowed. */
 typedef struct {
   const vs_examples *examples; /* raw, in the columns of the declaration that is validated */
+  const vs_target *classes;    /* or NULL; the examples' own labels are then vs_class_sides() */
   uint64_t folds;              /* at least 2 */
   /* NULL, or a table of one raw column with a value for each example, and that column's name. */
   vs_examples *groups, *times;

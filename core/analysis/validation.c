@@ -7,6 +7,7 @@
 
 typedef struct {
   const vs_examples *examples;
+  const vs_target *classes;
   vs_declaration recipe;
   vs_folds folds;
   vs_value *row;
@@ -36,16 +37,22 @@ static bool validation_learn(const validation_job *job, uint64_t fold, vs_pool *
                              vs_buffer *blob) {
   const vs_examples *examples = job->examples;
   vs_examples training;
-  if (!vs_examples_begin(pool, examples->width, examples->weighted, &training)) return false;
+  vs_target classes = job->classes ? *job->classes : (vs_target){0};
+  if (job->classes) classes.answers = VS_NEW(pool, double, examples->count);
+  if (!vs_examples_begin(pool, examples->width, examples->weighted, &training) ||
+      !vs_ok(pool->context))
+    return false;
   for (size_t row = 0; row < examples->count; row++) {
     int64_t weight;
     if (!vs_fold_takes(&job->folds, fold, row, false, &weight)) continue;
     vs_example example = vs_examples_get(examples, row, job->row);
     example.weight = weight;
+    if (job->classes) classes.answers[training.count] = job->classes->answers[row];
     if (!vs_work(pool->context, 10 * examples->width) || !vs_examples_add(&training, &example))
       return false;
   }
-  return vs_fit_examples(&job->recipe, &training, NULL, (vs_provenance){0}, 0, blob);
+  return vs_fit_examples(&job->recipe, &training, job->classes ? &classes : NULL,
+                         (vs_provenance){0}, 0, blob);
 }
 
 static void validation_run_fold(const validation_job *job, uint64_t fold, vs_scores *scores) {
@@ -65,6 +72,7 @@ static void validation_run_fold(const validation_job *job, uint64_t fold, vs_sco
         !vs_bind_table_row(&model, job->examples, row, job->row, &pool, &example))
       break;
     example.weight = weight;
+    if (job->classes) example.class = &job->classes->classes[(size_t)job->classes->answers[row]];
     vs_score(scores, &model, &example);
   }
   vs_pool_clear(&pool);
@@ -77,11 +85,13 @@ static void validation_run_related_fold(validation_job job, vs_graph *graph, uin
                                         vs_scores *scores) {
   vs_pool pool = vs_pool_for(scores->pool->context);
   vs_examples widened = *job.examples;
-  vs_target target = {VS_TARGET_BINARY, VS_NEW(&pool, double, widened.count)};
+  vs_target target = job.classes ? *job.classes : (vs_target){VS_TARGET_BINARY};
+  target.answers = VS_NEW(&pool, double, widened.count);
   int64_t weight;
   for (size_t row = 0; target.answers && row < widened.count; row++)
-    target.answers[row] =
-        vs_fold_takes(&job.folds, fold, row, false, &weight) ? (double)widened.positive[row] : NAN;
+    target.answers[row] = !vs_fold_takes(&job.folds, fold, row, false, &weight) ? NAN
+                          : job.classes ? job.classes->answers[row]
+                                        : (double)widened.positive[row];
   widened.pool = &pool;
   job.examples = &widened;
   if (target.answers && vs_add_related_features(graph, &target, &job.recipe, &widened, NULL))
@@ -94,6 +104,7 @@ bool vs_cross_validate(const vs_model *model, const vs_validation *validation, v
   vs_pool pool = vs_pool_for(examples->pool->context);
   validation_job job = {
       .examples = examples,
+      .classes = validation->classes,
       .row = VS_NEW(&pool, vs_value, examples->width + VS_MAX_RELATED_FEATURES + VS_MAX_DERIVED)};
   if (job.row && validation_copy_recipe(&job, model, &pool) &&
       vs_make_folds(&pool, &job.recipe, validation, &job.folds))

@@ -1,8 +1,6 @@
 #include "data/class_dataset.h"
 
-/* Binning and the search for copies need a yes-or-no label. This deals the classes out to two sides
-** of about equal weight, so a value that goes with any class goes with a side. */
-static bool *class_sides(vs_pool *pool, const vs_examples *examples, const vs_target *target) {
+bool *vs_class_sides(vs_pool *pool, const vs_examples *examples, const vs_target *target) {
   bool *labels = VS_NEW(pool, bool, examples->count), *side =
                                                           VS_NEW(pool, bool, target->class_count);
   size_t *sizes = VS_NEW(pool, size_t, target->class_count), dealt[2] = {0};
@@ -78,7 +76,7 @@ bool vs_class_dataset_build(vs_pool *pool, const vs_schema *schema, const vs_exa
                             const vs_target *target, vs_class_dataset *classes) {
   *classes = (vs_class_dataset){.class_count = target->class_count};
   vs_pool scratch = vs_pool_for(pool->context);
-  const bool *labels = class_sides(&scratch, examples, target);
+  const bool *labels = vs_class_sides(&scratch, examples, target);
   vs_weighting weighting;
   vs_sample sample;
   vs_dataset once;

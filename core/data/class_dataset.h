@@ -25,6 +25,10 @@ typedef struct {
   uint64_t *trial, *spare;      /* whole sets */
 } vs_class_dataset;
 
+/* Binning and the search for copies need a yes-or-no label. This deals the classes out to two sides
+** of about equal weight, so a value that goes with any class goes with a side. NULL on failure. */
+bool *vs_class_sides(vs_pool *pool, const vs_examples *examples, const vs_target *target);
+
 /* The schema and the examples, which are canonical, must outlive the result. */
 bool vs_class_dataset_build(vs_pool *pool, const vs_schema *schema, const vs_examples *examples,
                             const vs_target *target, vs_class_dataset *classes);

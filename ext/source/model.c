@@ -68,26 +68,29 @@ bool vs_model_source_bind(vs_model_source *reader, vs_purpose purpose, vs_pool *
          vs_source_blame_row(&reader->source);
 }
 
-static bool model_source_has_label(const vs_model_source *reader) {
-  const vs_source *source = &reader->source;
-  return reader->label != SIZE_MAX &&
-         !vs_repeats_header(&source->header, source->row, reader->label);
-}
-
-vs_value vs_model_source_class(vs_model_source *reader, vs_pool *scratch) {
-  if (!model_source_has_label(reader)) return vs_missing();
-  const vs_classes_concept *learnt = vs_model_classes(reader->model);
-  const vs_value *raw = &reader->source.row[reader->label], key = vs_class_key(*raw, scratch);
+static int model_source_class(const vs_model *model, vs_value *value, vs_pool *scratch) {
+  const vs_classes_concept *learnt = vs_model_classes(model);
+  vs_value key = vs_class_key(*value, scratch);
   uint32_t known = vs_dictionary_find(&learnt->keys, &key);
-  if (known != VS_ABSENT) return learnt->classes[known];
-  return vs_label_is_missing(&reader->model->provenance.label, raw) ? vs_missing() : *raw;
+  if (known != VS_ABSENT) {
+    *value = learnt->classes[known];
+    return (int)known;
+  }
+  if (vs_label_is_missing(&model->provenance.label, value)) return -1;
+  if (value->type == VS_TEXT) value->stored = VS_STORED_WORD;
+  return (int)learnt->class_count;
 }
 
-int vs_model_source_label(vs_model_source *reader) {
+int vs_model_source_label(vs_model_source *reader, vs_value *value) {
   vs_source *source = &reader->source;
-  if (!model_source_has_label(reader)) return -1;
+  const vs_model *model = reader->model;
+  if (reader->label == SIZE_MAX || vs_repeats_header(&source->header, source->row, reader->label))
+    return -1;
   vs_pool scratch = vs_pool_for(source->pool->context);
-  int label = vs_label_read(&reader->model->provenance.label, source->row[reader->label], &scratch);
+  *value = source->row[reader->label];
+  int label = vs_model_classes(model) ? model_source_class(model, value, &scratch)
+                                      : vs_label_read(&model->provenance.label, *value, &scratch);
+  if (!vs_model_classes(model)) *value = vs_integer(label);
   if (scratch.used) vs_pool_clear(&scratch);
   if (label < 0) vs_source_blame_row(source);
   return label;

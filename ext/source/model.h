@@ -34,11 +34,9 @@ bool vs_model_source_need_label(vs_model_source *reader, bool required);
 ** changes goes to `scratch`. */
 bool vs_model_source_bind(vs_model_source *reader, vs_purpose purpose, vs_pool *scratch);
 
-/* The current row's label: 1, 0, or -1 if it has none or on failure. */
-int vs_model_source_label(vs_model_source *reader);
-
-/* The same for a model of classes: the class as the model spells it, if it knows it, or else the
-** raw label. Missing if there is none. */
-vs_value vs_model_source_class(vs_model_source *reader, vs_pool *scratch);
+/* The current row's label: 1 or 0, or for a model of classes the index of its class, which is their
+** count for one that the model lacks. -1 if it has none, or on failure. Sets `value` to that label:
+** the number, or the class, as the model spells it if it can. */
+int vs_model_source_label(vs_model_source *reader, vs_value *value);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "base/utf8.h"
 #include "language/literal.h"
+#include "model/classes.h"
 #include "render/text/notes.h"
 #include "render/text/wording.h"
 
@@ -158,7 +159,10 @@ vs_canvas vs_svg_begin(vs_pool *pool, const vs_model *model, const char *title) 
   vs_buffer counts = vs_buffer_in(pool);
   bool learnt = model->family->learner.begin;
   vs_put(&counts, learnt ? "Learnt from " : "A given hypothesis");
-  if (learnt) {
+  if (vs_model_classes(model)) {
+    vs_say_count(&counts, schema->negatives, "example in ", "examples in ");
+    vs_say_count(&counts, vs_model_classes(model)->class_count, "class", "classes");
+  } else if (learnt) {
     vs_say_count(&counts, schema->positives, "positive and ", "positive and ");
     vs_say_count(&counts, schema->negatives, "negative example", "negative examples");
   }

@@ -4,6 +4,8 @@
 ** and never loses a rare label, as a sample would. */
 #include "analysis/conflicts.h"
 #include "language/generality.h"
+#include "model/classes.h"
+#include "render/svg/classes.h"
 #include "render/svg/regions.h"
 #include "render/svg/svg.h"
 #include "render/text/wording.h"
@@ -17,7 +19,14 @@
 #define PLOT_TICK_CELLS 24
 #define PLOT_LEGEND_CELLS 44
 
-typedef enum { PLOT_NEGATIVE, PLOT_POSITIVE, PLOT_UNLABELLED, PLOT_CLASSES } plot_class;
+/* The kinds of mark. Those of several classes follow PLOT_STYLED, in the order of their styles. */
+enum {
+  PLOT_NEGATIVE,
+  PLOT_POSITIVE,
+  PLOT_UNLABELLED,
+  PLOT_STYLED,
+  PLOT_MOST_MARKS = PLOT_STYLED + VS_SVG_OTHER_CLASSES + 1
+};
 
 typedef struct {
   vs_canvas canvas;
@@ -25,8 +34,11 @@ typedef struct {
   const char *label; /* the column of a source that holds it */
   vs_svg_axis axes[2];
   vs_box frame;
-  uint32_t (*grid)[PLOT_HEIGHT][PLOT_CLASSES]; /* rows at each position */
-  uint64_t totals[PLOT_CLASSES];
+  const vs_classes_concept *classes; /* this and their styles are NULL for yes and no */
+  const uint8_t *styles;
+  int marks;
+  uint32_t (*grid)[PLOT_WIDTH][PLOT_HEIGHT]; /* by mark: the rows at each position */
+  uint64_t totals[PLOT_MOST_MARKS];
   uint32_t fullest;
   int bin;
   int largest_radius;
@@ -65,8 +77,12 @@ static bool plot_fit_axis(plot_drawing *drawing, int a) {
 
 /* Where a row of a table is counted in the grid. The axes are two of the table's columns. */
 static vs_point plot_place(const plot_drawing *drawing, const vs_examples *table,
-                           const size_t columns[2], size_t row, plot_class label) {
-  int lane = label == PLOT_UNLABELLED ? 0 : label == PLOT_POSITIVE ? 1 : -1, at[2];
+                           const size_t columns[2], size_t row, int label) {
+  int lane = label >= PLOT_STYLED       ? (label - PLOT_STYLED) % 3 - 1
+             : label == PLOT_UNLABELLED ? 0
+             : label == PLOT_POSITIVE   ? 1
+                                        : -1,
+      at[2];
   for (int a = 0; a < 2; a++) {
     const vs_example_column *column = &table->columns[columns[a]];
     at[a] = vs_svg_axis_place(&drawing->axes[a], vs_cell_value(column, column->cells[row]),
@@ -90,11 +106,12 @@ static void plot_count_rows(plot_drawing *drawing) {
   drawing->largest_radius = VS_MAX(room / 2 - 1, 7);
   for (size_t row = 0; row < rows->count && vs_work(rows->pool->context, 30); row++) {
     vs_value cell = vs_cell_value(&rows->columns[2], rows->columns[2].cells[row]);
-    plot_class label = !cell.type         ? PLOT_UNLABELLED
-                       : cell.number != 0 ? PLOT_POSITIVE
-                                          : PLOT_NEGATIVE;
+    int label = !cell.type         ? PLOT_UNLABELLED
+                : drawing->styles  ? PLOT_STYLED + drawing->styles[(size_t)cell.number]
+                : cell.number != 0 ? PLOT_POSITIVE
+                                   : PLOT_NEGATIVE;
     vs_point at = plot_place(drawing, rows, (const size_t[]){0, 1}, row, label);
-    uint32_t count = ++drawing->grid[at.x][at.y][label];
+    uint32_t count = ++drawing->grid[label][at.x][at.y];
     drawing->fullest = VS_MAX(drawing->fullest, count);
     drawing->totals[label]++;
   }
@@ -150,13 +167,15 @@ static uint64_t plot_rows_under(const void *detail, vs_box box) {
   int left = box.x - drawing->frame.x, top = drawing->frame.y + PLOT_HEIGHT - box.y;
   for (int x = VS_MAX(left - 12, 0); x < VS_MIN(left + box.width + 12, PLOT_WIDTH); x++)
     for (int y = VS_MAX(top - box.height - 12, 0); y < VS_MIN(top + 12, PLOT_HEIGHT); y++)
-      for (int label = 0; label < PLOT_CLASSES; label++) rows += drawing->grid[x][y][label];
+      for (int label = 0; label < drawing->marks; label++) rows += drawing->grid[label][x][y];
   return rows;
 }
 
 /* A negative is a ring, a positive a plus and an unlabelled row a dot, so all can share a place. */
-static void plot_draw_mark(vs_canvas *canvas, int x, int y, plot_class label, int radius) {
-  if (label == PLOT_POSITIVE)
+static void plot_draw_mark(vs_canvas *canvas, int x, int y, int label, int radius) {
+  if (label >= PLOT_STYLED)
+    vs_svg_class_mark(canvas, (vs_point){x, y}, label - PLOT_STYLED, radius);
+  else if (label == PLOT_POSITIVE)
     vs_putf(&canvas->body,
             "<path d='M%d %dh%dM%d %dv%d' stroke='" VS_SVG_BLUE "' stroke-width='2.5'/>\n",
             x - radius, y, 2 * radius, x, y - radius, 2 * radius);
@@ -172,10 +191,10 @@ static void plot_draw_rows(plot_drawing *drawing, bool halos) {
   int least = drawing->bin > 1 ? 3 : drawing->plot->rows.count > PLOT_HALOED_ROWS ? 4 : 6;
   int most = VS_MIN(drawing->largest_radius, (int)(least * sqrt(drawing->fullest)));
   double range = sqrt(drawing->fullest) - 1;
-  for (int label = 0; label < PLOT_CLASSES; label++)
+  for (int label = 0; label < drawing->marks; label++)
     for (int x = 0; x < PLOT_WIDTH && drawing->totals[label]; x++)
       for (int y = 0; y < PLOT_HEIGHT; y++) {
-        uint32_t count = drawing->grid[x][y][label];
+        uint32_t count = drawing->grid[label][x][y];
         if (!count) continue;
         int radius =
             least + (count > 1 ? (int)lround((most - least) * (sqrt(count) - 1) / range) : 0);
@@ -184,12 +203,12 @@ static void plot_draw_rows(plot_drawing *drawing, bool halos) {
           vs_putf(&drawing->canvas.body, "<circle cx='%d' cy='%d' r='8' fill='white'/>\n", across,
                   down);
         else
-          plot_draw_mark(&drawing->canvas, across, down, (plot_class)label, radius);
+          plot_draw_mark(&drawing->canvas, across, down, label, radius);
       }
 }
 
 /* A negative that S covers is ringed, and a witness boxed. */
-static void plot_draw_blame(vs_canvas *canvas, int x, int y, plot_class label) {
+static void plot_draw_blame(vs_canvas *canvas, int x, int y, int label) {
   static const char style[] = "stroke='" VS_SVG_INK "' stroke-width='1.5' fill='none'";
   if (label == PLOT_POSITIVE)
     vs_svg_rectangle(canvas, (vs_box){x - 10, y - 10, 20, 20}, style);
@@ -197,7 +216,7 @@ static void plot_draw_blame(vs_canvas *canvas, int x, int y, plot_class label) {
     vs_putf(&canvas->body, "<circle cx='%d' cy='%d' r='12' %s/>\n", x, y, style);
 }
 
-static void plot_blame_row(plot_drawing *drawing, size_t row, plot_class label) {
+static void plot_blame_row(plot_drawing *drawing, size_t row, int label) {
   vs_point at = plot_place(drawing, &drawing->plot->examples, drawing->plot->columns, row, label);
   plot_draw_blame(&drawing->canvas, drawing->frame.x + at.x, drawing->frame.y + PLOT_HEIGHT - at.y,
                   label);
@@ -210,15 +229,24 @@ static void plot_draw_conflicts(plot_drawing *drawing) {
     plot_blame_row(drawing, drawing->conflicts->witnesses[i], PLOT_POSITIVE);
 }
 
+static const char *plot_name_mark(plot_drawing *drawing, int label) {
+  static const char *const nouns[] = {"negative", "positive", "unlabelled"};
+  if (label < PLOT_STYLED) return nouns[label];
+  if (label == PLOT_STYLED + VS_SVG_OTHER_CLASSES) return "of other classes";
+  size_t class = 0;
+  while (drawing->styles[class] != label - PLOT_STYLED) class++;
+  return vs_svg_class_words(&drawing->canvas, "of class ", &drawing->classes->classes[class], "");
+}
+
 /* The legend's lines for marks. Returns the y below them. */
 static int plot_explain_marks(plot_drawing *drawing, int x, int y) {
-  static const char *const nouns[] = {"negative", "positive", "unlabelled"};
   vs_canvas *canvas = &drawing->canvas;
-  for (int label = 0; label < PLOT_CLASSES; label++) {
+  for (int label = 0; label < drawing->marks; label++) {
     if (!drawing->totals[label]) continue;
     vs_buffer text = vs_buffer_in(canvas->pool);
-    vs_say_count(&text, drawing->totals[label], nouns[label], nouns[label]);
-    plot_draw_mark(canvas, x + 10, y + 8, (plot_class)label, 6);
+    const char *name = plot_name_mark(drawing, label);
+    vs_say_count(&text, drawing->totals[label], name, name);
+    plot_draw_mark(canvas, x + 10, y + 8, label, 6);
     vs_svg_text(canvas, x + 44, y, "", vs_buffer_text(&text), PLOT_LEGEND_CELLS);
     y += VS_SVG_LINE + 8;
   }
@@ -233,7 +261,7 @@ static int plot_explain_marks(plot_drawing *drawing, int x, int y) {
       if (count > PLOT_MOST_CONFLICTS) vs_putf(&text, "%d of the ", PLOT_MOST_CONFLICTS);
       vs_say_count(&text, count, "negative that S covers", "negatives that S covers");
     }
-    plot_draw_blame(canvas, x + 10, y + 12, (plot_class)label);
+    plot_draw_blame(canvas, x + 10, y + 12, label);
     y = vs_svg_paragraph(canvas, x + 44, y + 4, "", vs_buffer_text(&text), PLOT_LEGEND_CELLS - 6) +
         12;
   }
@@ -281,7 +309,10 @@ void vs_put_svg_plot(vs_buffer *buffer, vs_model *model, const vs_plot *plot) {
   drawing->label = model->provenance.label.column ? model->provenance.label.column : "label";
   drawing->note = vs_buffer_in(pool);
   drawing->regions = (vs_svg_regions){&drawing->canvas, plot->columns, &drawing->note};
-  drawing->grid = vs_new(pool, PLOT_WIDTH, sizeof *drawing->grid);
+  drawing->classes = vs_model_classes(model);
+  drawing->styles = drawing->classes ? vs_svg_class_styles(pool, drawing->classes) : NULL;
+  drawing->marks = drawing->classes ? PLOT_MOST_MARKS : PLOT_STYLED;
+  drawing->grid = vs_new(pool, (size_t)drawing->marks, sizeof *drawing->grid);
   if (!drawing->grid || !vs_ok(pool->context)) return;
   vs_svg_regions_add_model(&drawing->regions, model);
   if (plot->examples.count) plot_find_conflicts(drawing);

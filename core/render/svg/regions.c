@@ -1,6 +1,8 @@
 #include "render/svg/regions.h"
 
 #include "language/generality.h"
+#include "model/classes.h"
+#include "render/svg/classes.h"
 #include "render/text/wording.h"
 
 #define REGIONS_MOST_RULES 8
@@ -62,10 +64,23 @@ static void regions_add_rules(vs_svg_regions *regions, vs_model *model) {
   size_t count = 0;
   const vs_rule *rules =
       model->family->predictor.rules(model->learnt, regions->canvas->pool, &count);
+  const vs_classes_concept *classes = vs_model_classes(model);
+  const uint8_t *styles = classes ? vs_svg_class_styles(regions->canvas->pool, classes) : NULL;
   if (!vs_ok(regions->canvas->pool->context)) return;
-  for (size_t i = 0; i < count && regions->count < REGIONS_MOST_RULES; i++)
-    vs_svg_regions_add(regions, rules[i].predicts ? VS_REGION_YES : VS_REGION_NO,
-                       rules[i].condition, "R", i + 1);
+  if (classes && count)
+    vs_put(regions->note,
+           vs_svg_class_words(regions->canvas,
+                              "The first rule that holds counts; with none, a row is ",
+                              rules[--count].class, ". "));
+  for (size_t i = 0; i < count && regions->count < REGIONS_MOST_RULES; i++) {
+    vs_region_role role = classes             ? VS_REGION_CLASS
+                          : rules[i].predicts ? VS_REGION_YES
+                                              : VS_REGION_NO;
+    vs_region *region = &regions->regions[regions->count];
+    if (!vs_svg_regions_add(regions, role, rules[i].condition, "R", i + 1) || !styles) continue;
+    region->class = rules[i].class;
+    region->colour = vs_svg_class_colour(styles[rules[i].class - classes->classes]);
+  }
   if (count == regions->count) return;
   vs_say_count(regions->note, count - regions->count, "rule is", "rules are");
   vs_put(regions->note, " not drawn. ");
@@ -278,12 +293,15 @@ int vs_svg_regions_draw_legend(const vs_svg_regions *regions, vs_point at, int c
   static const char *const leads[] = {[VS_REGION_JOIN] =
                                           "The least that covers the boxed positives: ",
                                       [VS_REGION_YES] = "Yes if ",
-                                      [VS_REGION_NO] = "No if "};
+                                      [VS_REGION_NO] = "No if ",
+                                      [VS_REGION_CLASS] = ""};
   vs_canvas *canvas = regions->canvas;
   for (size_t i = 0; i < regions->count; i++) {
     const vs_region *region = &regions->regions[i];
     vs_buffer text = vs_buffer_in(canvas->pool);
-    vs_put(&text, leads[region->role] ? leads[region->role] : "");
+    vs_put(&text, region->class         ? vs_svg_class_words(canvas, "", region->class, " if ")
+                  : leads[region->role] ? leads[region->role]
+                                        : "");
     vs_put(&text, *region->name ? vs_svg_words(canvas, &region->conjunction)
                                 : "Some of the hypotheses between S and G");
     vs_box tag = regions_tag_at(region, at.x, at.y);

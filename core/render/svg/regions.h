@@ -15,6 +15,7 @@ typedef enum {
   VS_REGION_JOIN, /* of the witnesses of a conflict */
   VS_REGION_YES,
   VS_REGION_NO,
+  VS_REGION_CLASS,
 } vs_region_role;
 
 typedef struct {
@@ -23,9 +24,10 @@ typedef struct {
   const vs_test *tests[2]; /* on each axis, or NULL */
   const char *name;        /* empty for those between S and G */
   const char *colour, *dashes;
-  bool partial; /* it also has conditions on other columns */
-  vs_box box;   /* its first rectangle, once it is drawn */
-  vs_box tag;   /* where its name stands */
+  const vs_value *class; /* that it predicts, or NULL */
+  bool partial;          /* it also has conditions on other columns */
+  vs_box box;            /* its first rectangle, once it is drawn */
+  vs_box tag;            /* where its name stands */
 } vs_region;
 
 /* Starts zeroed but for the first three members. The canvas's pool owns all pointers. */

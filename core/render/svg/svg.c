@@ -45,7 +45,7 @@ void vs_put_svg(vs_buffer *buffer, vs_model *model) {
   } else if (model->family == &vs_scene_family) {
     draw = vs_svg_scene;
     vs_put(&title, "Scene description");
-  } else if (model->family == &vs_rules_family) {
+  } else if (model->family == &vs_rules_family || model->family == &vs_classes_family) {
     draw = vs_svg_rules;
     vs_put(&title, "Rules");
   } else {

@@ -10,7 +10,8 @@ void vs_put_svg(vs_buffer *buffer, vs_model *model);
 /* Rows to draw on two of a model's columns. The table's pool owns them. */
 typedef struct {
   size_t columns[2]; /* of the model's schema: across, then up */
-  vs_examples rows;  /* those two values, canonical, and the label: 1, 0 or missing */
+  vs_examples
+      rows; /* those two values, canonical, and the label: 1, 0, a class's index or missing */
   /* For a collapsed model, if they are to be had: the labelled rows in all its columns. */
   vs_examples examples;
 } vs_plot;

@@ -3,6 +3,8 @@
 #include "render/text/describe.h"
 
 #include "language/literal.h"
+#include "model/classes.h"
+#include "render/text/classes.h"
 #include "render/text/features.h"
 #include "render/text/notes.h"
 #include "render/text/paragraphs.h"
@@ -92,23 +94,12 @@ static void describe_notes(describer *d, vs_note_role role, const char *title) {
   vs_end_item(&d->text, "  - ");
 }
 
-static void describe_examples(describer *d) {
+static void describe_yeses(describer *d) {
   const vs_schema *schema = &d->model->schema;
-  const vs_label *label = &d->model->provenance.label;
   const double *weights = d->summary.weights;
-  if (label->column) {
-    vs_put(d->draft, "This model says whether ");
-    vs_say_label(d->draft, label);
-    vs_put(d->draft, ". ");
-  }
-  vs_put(d->draft, label->column ? "It was learnt from " : "This model was learnt from ");
-  double yeses = (double)schema->positives, noes = (double)schema->negatives;
-  DESCRIBE_SAY(d, d->model->family->structure == VS_ROW ? "{0 row|rows}" : "{0 example|examples}",
-               yeses + noes);
-  if (schema->declaration.weight && !d->by_weight) {
-    yeses = weights[1], noes = weights[0];
-    DESCRIBE_SAY(d, ", whose counts add up to {0 amount}", yeses + noes);
-  }
+  bool counted = schema->declaration.weight && !d->by_weight;
+  double yeses = counted ? weights[1] : (double)schema->positives;
+  double noes = counted ? weights[0] : (double)schema->negatives;
   DESCRIBE_SAY(d, ": {0 amount} yes", yeses);
   if (yeses + noes >= DESCRIBE_ROWS_FOR_SHARES && !d->by_weight)
     DESCRIBE_SAY(d, " ({0 percent})", yeses / (yeses + noes));
@@ -116,6 +107,44 @@ static void describe_examples(describer *d) {
   if (d->by_weight && weights[0] + weights[1] > 0)
     DESCRIBE_SAY(d, " All shares are by weight, and by that {0 percent} are yes.",
                  weights[1] / (weights[0] + weights[1]));
+}
+
+static void describe_classes(describer *d, const vs_classes_concept *learnt) {
+  size_t count = learnt->class_count;
+  DESCRIBE_SAY(d, count ? ", in {0 class|classes}:" : ".", (double)count);
+  for (size_t c = 0; c < VS_MIN(count, DESCRIBE_MOST_LISTED); c++) {
+    vs_put(d->draft, c ? ", " : " ");
+    vs_say_class(d->draft, &learnt->classes[c]);
+    if (learnt->total > 0)
+      DESCRIBE_SAY(d, d->by_weight ? " ({1 percent})" : " ({0 amount})", learnt->totals[c],
+                   learnt->totals[c] / learnt->total);
+  }
+  describe_end_list(d, count, DESCRIBE_MOST_LISTED);
+  if (d->by_weight) vs_put(d->draft, " All shares are by weight.");
+}
+
+static void describe_examples(describer *d) {
+  const vs_schema *schema = &d->model->schema;
+  const vs_label *label = &d->model->provenance.label;
+  const vs_classes_concept *classes = vs_model_classes(d->model);
+  if (label->column) {
+    vs_put(d->draft, classes ? "This model predicts " : "This model says whether ");
+    if (classes)
+      vs_put_name(d->draft, label->column);
+    else
+      vs_say_label(d->draft, label);
+    vs_put(d->draft, ". ");
+  }
+  vs_put(d->draft, label->column ? "It was learnt from " : "This model was learnt from ");
+  DESCRIBE_SAY(d, d->model->family->structure == VS_ROW ? "{0 row|rows}" : "{0 example|examples}",
+               (double)(schema->positives + schema->negatives));
+  if (schema->declaration.weight && !d->by_weight)
+    DESCRIBE_SAY(d, ", whose counts add up to {0 amount}",
+                 d->summary.weights[0] + d->summary.weights[1]);
+  if (classes)
+    describe_classes(d, classes);
+  else
+    describe_yeses(d);
   if (schema->skipped)
     DESCRIBE_SAY(d, " {0 more had no label and was|more had no label and were} passed over.",
                  (double)schema->skipped);
@@ -177,6 +206,36 @@ static void describe_rules(describer *d) {
     vs_end_item(&d->text, vs_buffer_text(&lead));
   }
   DESCRIBE_SAY(d, "Otherwise it is {0?yes|no}.", rules->predicts);
+}
+
+static void describe_decision_list(describer *d) {
+  const vs_classes_concept *learnt = vs_model_classes(d->model);
+  const size_t count = learnt->list.rule_count;
+  if (count < 2) {
+    vs_put(d->draft, count ? "Its answer is always " : "It has no answers yet");
+    if (count) vs_say_class(d->draft, &learnt->classes[learnt->list.rules->predicts]);
+    vs_put(d->draft, ".");
+    return;
+  }
+  vs_put(d->draft, "Its answer is that of the first of these rules that holds:");
+  vs_end_item(&d->text, "");
+  vs_buffer lead = vs_buffer_in(d->pool);
+  for (size_t i = 0; i < count && vs_ok(d->pool->context); i++) {
+    vs_rule rule = vs_list_rule_of(learnt, &learnt->list.rules[i]);
+    double taken = rule.positives + rule.negatives;
+    vs_say_class(d->draft, rule.class);
+    vs_put(d->draft, i + 1 < count ? " if " : " otherwise");
+    if (i + 1 < count) describe_conditions(d, &rule.condition);
+    if (taken > 0 && rule.class_rows > 0)
+      DESCRIBE_SAY(d,
+                   d->by_weight
+                       ? "\n(right for {0 percent} of its rows; {2 percent} of the class)"
+                       : "\n(right for {0 percent} of {1 row|rows}; {2 percent} of the class)",
+                   rule.positives / taken, taken, rule.positives / rule.class_rows);
+    lead.size = 0;
+    vs_putf(&lead, "%3u. ", (unsigned)i + 1);
+    vs_end_item(&d->text, vs_buffer_text(&lead));
+  }
 }
 
 static void describe_collapse(describer *d) {
@@ -296,7 +355,9 @@ void vs_put_description(vs_buffer *buffer, vs_model *model) {
   describe_notes(&d, VS_CAUTION, "Caution:\n");
   vs_end_paragraph(&d.text);
   if (learnt) describe_examples(&d);
-  (model->collapse ? describe_collapse : describe_rules)(&d);
+  (model->collapse           ? describe_collapse
+   : vs_model_classes(model) ? describe_decision_list
+                             : describe_rules)(&d);
   vs_end_paragraph(&d.text);
   describe_standing(&d, learnt);
   size_t used = describe_columns(&d, DESCRIBE_USED, "Columns used:");

@@ -4,6 +4,8 @@
 
 #include "data/leaks.h"
 #include "language/numeral.h"
+#include "model/classes.h"
+#include "render/text/classes.h"
 #include "render/text/json.h"
 #include "render/text/notes.h"
 #include "render/text/wording.h"
@@ -74,6 +76,22 @@ static void info_facts(vs_buffer *buffer, const vs_model *model) {
       info_fact(buffer, fact);
     }
   }
+}
+
+static void info_classes(vs_buffer *buffer, const vs_classes_concept *learnt) {
+  const vs_decision_list *list = &learnt->list;
+  vs_json_next(buffer, "classes");
+  vs_put(buffer, "[");
+  for (size_t c = 0; c < learnt->class_count; c++) {
+    vs_json_next(buffer, NULL);
+    vs_json_value(buffer, &learnt->classes[c]);
+  }
+  vs_put(buffer, "]");
+  vs_json_next(buffer, "class_rows");
+  vs_json_by_class(buffer, learnt, learnt->totals);
+  if (!list->rule_count) return;
+  vs_json_next(buffer, "otherwise");
+  vs_json_value(buffer, &learnt->classes[list->rules[list->rule_count - 1].predicts]);
 }
 
 static void info_columns(vs_buffer *buffer, const vs_model *model) {
@@ -154,8 +172,12 @@ void vs_put_info(vs_buffer *buffer, vs_model *model) {
   info_string(buffer, "status", vs_status_name(vs_model_status(model)));
   if (model->collapse) info_string(buffer, "collapse", model->collapse);
   info_count(buffer, "examples", schema->positives + schema->negatives);
-  info_count(buffer, "positives", schema->positives);
-  info_count(buffer, "negatives", schema->negatives);
+  if (vs_model_classes(model)) {
+    info_classes(buffer, model->learnt);
+  } else {
+    info_count(buffer, "positives", schema->positives);
+    info_count(buffer, "negatives", schema->negatives);
+  }
   info_count(buffer, "skipped", schema->skipped);
   info_size(buffer, vs_model_size(model), true);
   info_factors(buffer, model);
