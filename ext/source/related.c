@@ -43,11 +43,6 @@ bool vs_related_load(vs_source *source, const char *from, vs_related_table *tabl
       else
         vs_read_field(context, field, &row[f]);
     }
-    if (table->rows.count == VS_MAX_RELATED_ROWS)
-      vs_fail(context,
-              "the related table %.100s has more than %u rows, the limit; use a copy of "
-              "part of it",
-              table->name, VS_MAX_RELATED_ROWS);
     if (width < 2 || row->type != VS_TEXT || !related_is_header(table, row))
       vs_examples_add(&table->rows, &(vs_example){{row, width}});
   }

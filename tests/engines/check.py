@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import engines
+import shop
 import tables
 
 LIBRARY = sys.argv[1]
@@ -177,6 +178,12 @@ def main():
             all_cases = list(cases(table))
             for engine in running:
                 agree &= check(engine, table, all_cases)
+        *related, source = shop.all_tables()
+        all_cases = list(shop.cases(db, [*related, source]))
+        for engine in running:
+            for table in related:
+                engine.load(table, table.name)
+            agree &= check(engine, source, all_cases)
         if running[-1].dialect == "spark":
             check_recipe(running[-1].session)
     return 0 if agree else 1

@@ -8,9 +8,6 @@
 #include "data/infer.h"
 #include "language/related.h"
 
-/* Rows are numbered in 32 bits. */
-#define VS_MAX_RELATED_ROWS 1000000000U
-
 typedef struct {
   const char *name;
   bool is_key;    /* its values are kept as they are stored, and not raw */
