@@ -71,6 +71,7 @@ format:
 lint:
 	@$(NEED) $(TEST_PACKAGES) clang-format-22 clang-tidy-22
 	@clang-format-22 --dry-run --Werror $(C_FILES)
+	@! LC_ALL=C.UTF-8 grep -nE '.{101}' $(C_FILES) || { echo 'These pass 100 columns.'; exit 1; }
 	@$(COMPILE) -Werror -fsyntax-only $(SOURCES)
 	@printf '%s\n' $(or $(FILES),$(filter %.c,$(C_FILES))) | xargs -P 2 -I {} clang-tidy-22 --quiet {} -- \
 		-std=c23 -Icore -Iext -isystem /usr/include/tcl $(WARNINGS)

@@ -29,8 +29,8 @@ static double baseline_normalize(const vs_strata *strata, double *numbers) {
   return reach;
 }
 
-/* Writes what the fit leaves of the numbers, about the mean of each source, and returns its scale.
- */
+/* Writes what the fit leaves of the numbers, about the mean of each source, and returns its
+** scale. */
 static double baseline_leftover(const vs_baseline *baseline, double *left) {
   const vs_strata *strata = baseline->strata;
   for (int after = 0; after < 2; after++) {
@@ -46,8 +46,8 @@ static double baseline_leftover(const vs_baseline *baseline, double *left) {
   return baseline_normalize(strata, left);
 }
 
-/* The feature whose bins explain most of the residuals beyond chance, or NULL if none is worth it.
- */
+/* The feature whose bins explain most of the residuals beyond chance, or NULL if none is worth
+** it. */
 static const vs_binned_feature *baseline_best_feature(const vs_dataset *dataset,
                                                       const vs_histogram *histogram,
                                                       const vs_objective *objective) {

@@ -71,8 +71,8 @@ static bool changes_divides(const vs_column *column, const double shared[2], con
          (derivation->operation == VS_MONTH || shared[0] < CHANGES_CYCLE_SHARED);
 }
 
-/* Takes the features that only tell the sources apart out of the dataset, and flags their columns.
- */
+/* Takes the features that only tell the sources apart out of the dataset, and flags their
+** columns. */
 static bool changes_leave_out(vs_study *study, bool *dividing) {
   vs_dataset *dataset = &study->dataset;
   vs_histogram_cache *cache = vs_histogram_cache_new(dataset);

@@ -6,8 +6,8 @@
 #include "base/sort.h"
 #include "families/exact/specific.h"
 
-/* The cells of positives that are compared with those of negatives at one step, over all of them.
- */
+/* The cells of positives that are compared with those of negatives at one step, over all of
+** them. */
 #define CONFLICTS_BUDGET 4000000
 #define CONFLICTS_LEAST_SAMPLE 4
 
@@ -273,7 +273,8 @@ vs_predicate vs_join_examples(vs_pool *pool, const vs_schema *schema, const vs_e
 vs_conflict *vs_find_conflicts(vs_pool *pool, const vs_schema *schema, const vs_examples *examples,
                                size_t *count) {
   vs_context *context = pool->context;
-  conflicts_search search = {pool, schema, examples, .positives = VS_NEW(pool, size_t, examples->count),
+  conflicts_search search = {pool, schema, examples,
+                             .positives = VS_NEW(pool, size_t, examples->count),
                              .negative = VS_NEW(pool, vs_value, examples->width)};
   *count = 0;
   for (size_t row = 0; row < examples->count && vs_work(context, 2); row++)

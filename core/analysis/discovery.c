@@ -20,8 +20,7 @@
 /* With more of their union in common (Jaccard's index), two segments are one finding. */
 #define DISCOVERY_SAME_ROWS (2.0 / 3)
 /* With more than this, the later may only correct the edge of the earlier, unless it passes its
-* test
-** by so many standard errors. */
+** test by so many standard errors. */
 #define DISCOVERY_LIKE_ROWS 0.3
 #define DISCOVERY_CLEAR_MARGIN 2
 
@@ -134,8 +133,7 @@ static void discovery_open(vs_grower *grower, const uint64_t *rows) {
 ** whether it is still surprising.
 **
 ** Such a condition mostly cuts out an earlier segment, whose rows would only add noise to the
-* score.
-** So they stay out of `telling`, the rows by which the other conditions are refitted. */
+** score. So they stay out of `telling`, the rows by which the other conditions are refitted. */
 static bool discovery_prune(discovery_job *job, vs_discovery *found) {
   vs_grower *grower = &job->grower;
   vs_dataset *dataset = grower->dataset;

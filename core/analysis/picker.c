@@ -2,8 +2,8 @@
 
 #include "families/questions.h"
 
-/* A merit of zero or more is the minority of a vote. A check's is its priority plus one of these.
- */
+/* A merit of zero or more is the minority of a vote. A check's is its priority plus one of
+** these. */
 enum { PICKER_DECIDED_CHECK = -2, PICKER_UNDECIDED_CHECK = -1 };
 
 bool vs_picker_begin(vs_pool *pool, vs_model *model, bool check, vs_picker *picker) {

@@ -109,8 +109,8 @@ static void profile_sides(vs_grower *grower, const vs_condition *condition, vs_o
   sides[1] = (vs_observed){all.right - sides[0].right, all.wrong - sides[0].wrong};
 }
 
-/* Starts from the rough condition that best finds one class, and settles on an exact one for yes.
- */
+/* Starts from the rough condition that best finds one class, and settles on an exact one for
+** yes. */
 static bool profile_split_on(vs_grower *grower, const vs_binned_feature *feature, bool sought,
                              profile_split *split) {
   vs_dataset *dataset = grower->dataset;

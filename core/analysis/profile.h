@@ -25,8 +25,7 @@ vs_profiler *vs_profiler_new(vs_pool *pool, const vs_problem *problem);
 /* How many there are to profile: the source's columns, and then any related features. */
 size_t vs_profile_count(const vs_problem *problem);
 
-/* Profiles one of them, in `pool`. This spends its cells, so it can be done once.
- */
+/* Profiles one of them, in `pool`. This spends its cells, so it can be done once. */
 bool vs_profile_column(const vs_profiler *profiler, size_t place, vs_pool *pool,
                        vs_column_profile *profile);
 

@@ -21,9 +21,8 @@ static double segments_ln_tail(double z) {
 /* The standard errors that a 95% bound has to add for having passed a test.
 **
 ** What passed is normal, but cut off `margin` below where it was seen. Far above the cut that
-* changes
-** nothing. Near it the bound recedes, but no farther than one that holds for all that was tried
-** (after Andrews, Kitagawa and McCloskey). */
+** changes nothing. Near it the bound recedes, but no farther than one that holds for all that was
+** tried (after Andrews, Kitagawa and McCloskey). */
 static double segments_winners_curse(vs_hurdle hurdle) {
   double near = SEGMENTS_Z, far = hurdle.reach;
   for (int step = 0; step < 30; step++) {
@@ -118,8 +117,8 @@ typedef struct {
   vs_study_sums whole;
 } segments_job;
 
-/* Tests go by observations and draw outliers in, but the mean that is shown must agree with them.
- */
+/* Tests go by observations and draw outliers in, but the mean that is shown must agree with
+** them. */
 static bool segments_stands_out(void *detail, const vs_discovery *found) {
   const segments_job *job = detail;
   vs_study_sums own = segments_totals(job->study, found->rows);

@@ -33,8 +33,8 @@ bool vs_strata_begin(vs_dataset *dataset, vs_strata *strata) {
   return strata_reserve(strata);
 }
 
-/* Strata are numbered by their place in the tree of splits, since sums over them go in that order.
- */
+/* Strata are numbered by their place in the tree of splits, since sums over them go in that
+** order. */
 bool vs_strata_split(vs_strata *strata, const uint64_t *rows) {
   const vs_dataset *dataset = strata->dataset;
   uint32_t *numbers = vs_resize(dataset->pool, NULL, 2 * strata->count, sizeof *numbers), count = 0;

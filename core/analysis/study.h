@@ -21,8 +21,8 @@ typedef struct {
 ** go with `target`, or if it is NULL with the examples' labels. */
 bool vs_study_begin(vs_problem *problem, const vs_target *target, vs_study *study);
 
-/* Bins the examples, with their labels as the dataset's classes. `weighting` is of those examples.
- */
+/* Bins the examples, with their labels as the dataset's classes. `weighting` is of those
+** examples. */
 bool vs_study_bin(vs_study *study, const vs_weighting *weighting);
 
 /* The example that a bit of a set of rows stands for. */

@@ -13,8 +13,8 @@ static double beam_floor(const beam_level *level) {
   return level->count == level->width ? level->kept[level->count - 1].value : -INFINITY;
 }
 
-/* The same conditions in another order cover the same rows, and only the better of the two stays.
- */
+/* The same conditions in another order cover the same rows, and only the better of the two
+** stays. */
 static void beam_keep(beam_level *level, const vs_candidate *candidate) {
   size_t at = 0;
   while (at < level->count && (level->kept[at].counts.right != candidate->counts.right ||

@@ -82,8 +82,7 @@ bool vs_dataset_build(vs_pool *pool, const vs_schema *schema, const vs_sample *s
                       vs_dataset *dataset);
 
 /* Builds a dataset with the features of `like` and other rows, which have bins but no values. That
- *of
- ** row r for feature f is `bins[f * stride + sample->index[r]]`. */
+** of row r for feature f is `bins[f * stride + sample->index[r]]`. */
 bool vs_dataset_like(vs_pool *pool, const vs_dataset *like, const vs_sample *sample,
                      const uint8_t *bins, size_t stride, vs_dataset *dataset);
 
@@ -121,8 +120,7 @@ VS_INLINE uint64_t *vs_dataset_row_set(const vs_dataset *dataset) {
 }
 
 /* The weight of the rows in both sets, of which those of the class `sought` are right; or the sum
- * of
- ** their residuals. */
+** of their residuals. */
 vs_counts vs_dataset_weigh(vs_dataset *dataset, const uint64_t *a, const uint64_t *b, bool sought);
 
 /* The rows in both sets, by class, in observations. */

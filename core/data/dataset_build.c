@@ -212,9 +212,9 @@ static uint8_t *build_rows(vs_dataset *dataset) {
 
 bool vs_dataset_build(vs_pool *pool, const vs_schema *schema, const vs_sample *sample,
                       vs_dataset *dataset) {
-  *dataset =
-      (vs_dataset){pool, schema, *sample, .features = VS_NEW(pool, vs_binned_feature, schema->width),
-                   .needs_long_list = VS_NEW(pool, bool, schema->width)};
+  *dataset = (vs_dataset){pool, schema, *sample,
+                          .features = VS_NEW(pool, vs_binned_feature, schema->width),
+                          .needs_long_list = VS_NEW(pool, bool, schema->width)};
   uint8_t *of_bit = build_rows(dataset);
   if (!vs_ok(pool->context)) return false;
   vs_pool scratch = vs_pool_for(pool->context);

@@ -128,8 +128,8 @@ static bool naming_is_letter(char c) {
   return (vs_lower(c) >= 'a' && vs_lower(c) <= 'z') || (c & 0x80);
 }
 
-/* Whether a word ends before `at`: at a sign or digit, or where a capital follows a small letter.
- */
+/* Whether a word ends before `at`: at a sign or digit, or where a capital follows a small
+** letter. */
 static bool naming_breaks(const char *at) {
   return !naming_is_letter(*at) || (vs_lower(*at) != *at && at[-1] >= 'a' && at[-1] <= 'z');
 }

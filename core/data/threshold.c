@@ -3,8 +3,8 @@
 #include "base/sort.h"
 #include "data/grower.h"
 
-/* A cut that makes this many more mistakes than another is e times less likely to be the right one.
- */
+/* A cut that makes this many more mistakes than another is e times less likely to be the right
+** one. */
 #define THRESHOLD_TEMPERATURE 2.0
 /* Cuts worse than the best by this much are too unlikely to count. */
 #define THRESHOLD_DEPTH (6 * THRESHOLD_TEMPERATURE)
@@ -53,8 +53,8 @@ static void threshold_add(threshold_window *profile, vs_value value, vs_counts c
     profile->points[profile->count++] = (threshold_point){value, counts};
 }
 
-/* Lists the rows of `rest` in the bins of `window`. A bin of one value needs no look at its rows.
- */
+/* Lists the rows of `rest` in the bins of `window`. A bin of one value needs no look at its
+** rows. */
 static void threshold_collect(vs_grower *grower, const vs_binned_feature *feature,
                               const vs_histogram *histogram, uint64_t *window,
                               threshold_window *profile) {

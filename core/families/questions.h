@@ -1,8 +1,8 @@
 /* How questions are ranked, whether a family makes them up or they are picked from a source.
 **
 ** Either answer to a question removes the hypotheses that gave the other. So the best question is
-** the one on which the vote is most even (query by committee: Seung, Opper and Sompolinsky 1992).
-* */
+** the one on which the vote is most even (query by committee: Seung, Opper and Sompolinsky
+** 1992). */
 #ifndef VS_FAMILIES_QUESTIONS_H
 #define VS_FAMILIES_QUESTIONS_H
 

@@ -17,8 +17,8 @@ const vs_test *vs_test_on(const vs_predicate *conjunction, size_t feature, size_
 ** steps from the column's lowest. The last is below the first if there are none. */
 void vs_test_steps(const vs_column *column, const vs_test *test, double *first, double *last);
 
-/* Whether `general` accepts every value of the column that `specific` does. NULL is the wildcard.
- */
+/* Whether `general` accepts every value of the column that `specific` does. NULL is the
+** wildcard. */
 bool vs_test_generalizes(const vs_column *column, const vs_test *general, const vs_test *specific);
 
 /* Whether `general` covers all that `specific` does. Both are conjunctions, or both describe at

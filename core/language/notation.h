@@ -12,8 +12,8 @@
 typedef struct {
   enum { VS_WRITTEN_ANY, VS_WRITTEN_VALUES, VS_WRITTEN_OTHERS, VS_WRITTEN_INTERVAL } form;
   vs_bound low, high;
-  /* Those that pass or, for VS_WRITTEN_OTHERS, that do not. An interval may list the missing one.
-   */
+  /* Those that pass or, for VS_WRITTEN_OTHERS, that do not. An interval may list the missing
+  ** one. */
   vs_value *values;
   size_t count, capacity;
 } vs_written;

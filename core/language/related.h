@@ -55,8 +55,8 @@ typedef struct {
   size_t length;
 } vs_path;
 
-/* Models store these numbers. Over no values the count and the sum are 0, and the others missing.
- */
+/* Models store these numbers. Over no values the count and the sum are 0, and the others
+** missing. */
 typedef enum { VS_VALUE, VS_ROW_COUNT, VS_MINIMUM, VS_MAXIMUM, VS_SUM, VS_MEAN } vs_aggregate;
 
 /* A column of the table that one of a path's steps enters. */
@@ -91,8 +91,8 @@ vs_schema vs_related_schema(const vs_related_column *column);
 /* A passed feature, with its name and kind. The pool gets a copy of `related` itself. */
 vs_column vs_related_feature(vs_pool *pool, const vs_related *related);
 
-/* Reads and validates the argument of a passed feature, in which its values stay. NULL on failure.
- */
+/* Reads and validates the argument of a passed feature, in which its values stay. NULL on
+** failure. */
 const vs_related *vs_get_related(vs_pool *pool, const vs_value *argument);
 
 /* NULL if a feature comes from no other table. */

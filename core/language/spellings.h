@@ -7,8 +7,8 @@
 
 typedef struct vs_spellings vs_spellings;
 
-/* The pool owns it, and it borrows the values' text. NULL on failure, or if none of them is text.
- */
+/* The pool owns it, and it borrows the values' text. NULL on failure, or if none of them is
+** text. */
 vs_spellings *vs_spellings_new(vs_pool *pool, const vs_value *values, size_t count,
                                vs_case letters);
 

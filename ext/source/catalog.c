@@ -235,10 +235,9 @@ bool vs_catalog_read(vs_source *source, const char *label, vs_catalog *catalog) 
   catalog->is_homeless = catalog->home == SIZE_MAX;
   if (catalog->is_homeless &&
       VS_RESERVE(source->pool, catalog->tables, catalog->table_capacity, catalog->table_count + 1))
-    catalog->tables[catalog->home = catalog->table_count++] =
-        (vs_catalog_table){NULL, source->table ? source->table : "source", source->from,
-                           .header = source->header,
-                           VS_NEW(source->pool, int, source->header.width)};
+    catalog->tables[catalog->home = catalog->table_count++] = (vs_catalog_table){
+        NULL, source->table ? source->table : "source", source->from, .header = source->header,
+        VS_NEW(source->pool, int, source->header.width)};
   if (label && vs_ok(source->pool->context)) catalog_find_copies(catalog, label);
   return vs_ok(source->pool->context);
 }

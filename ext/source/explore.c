@@ -74,9 +74,8 @@ static bool explore_add_related(vs_follower *follower, vs_problem *problem) {
   /* Without a measure, what is to be explained of two sources is which one a row came from. */
   vs_target target = problem->target;
   if (problem->first_count && !target.answers) {
-    target =
-        (vs_target){VS_TARGET_BINARY,
-                    VS_NEW(problem->examples.pool, double, problem->examples.count)};
+    target = (vs_target){VS_TARGET_BINARY,
+                         VS_NEW(problem->examples.pool, double, problem->examples.count)};
     for (size_t row = 0; target.answers && row < problem->first_count; row++)
       target.answers[row] = 1;
   }

@@ -59,8 +59,8 @@ static int links_rank(const links_job *job, links_place place) {
   return 4 * named + 2 * links_is_primary(job, place) + !place.column;
 }
 
-/* Whether tables that have nothing to do with each other may both number their rows under a name.
- */
+/* Whether tables that have nothing to do with each other may both number their rows under a
+** name. */
 static bool links_is_generic(const char *name) {
   return !*name ||
          vs_is_among(name, strlen(name), "id key pk no nr num number code index idx row ") ||

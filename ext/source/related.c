@@ -13,8 +13,7 @@ static char *related_select(const char *from, const vs_related_table *table) {
 }
 
 /* Whether a row repeats the header, as where files were joined end to end. Its first field is a
- * key.
- */
+** key. */
 static bool related_is_header(const vs_related_table *table, const vs_value *row) {
   for (size_t f = 0; f < table->field_count; f++)
     if (!vs_spells_name(&row[f], table->fields[f].name)) return false;

@@ -6,8 +6,8 @@
 /* A join looks up one id after another. If this many had to scan, the rest use a copy in memory. */
 #define ROWS_SLOW_LOOKUPS 2
 
-/* A search of an index runs fewer of SQLite's instructions than this, plus a few for each column.
- */
+/* A search of an index runs fewer of SQLite's instructions than this, plus a few for each
+** column. */
 #define ROWS_STEPS_PER_SEARCH 500
 
 static void rows_pack_field(vs_buffer *bytes, vs_field field) {

@@ -136,8 +136,8 @@ bool vs_shadow_execute(vs_table *table, const char *form) {
   return shadow_execute_text(table, shadow_fill_in(table, form));
 }
 
-/* Whether there is a table with the name of shadow table `i`, and with a column if that is given.
- */
+/* Whether there is a table with the name of shadow table `i`, and with a column if that is
+** given. */
 static bool shadow_exists(vs_table *table, size_t i, const char *column) {
   char *name = sqlite3_mprintf("%s_%s", table->name, shadow_tables[i].suffix);
   int code = name ? sqlite3_table_column_metadata(table->connection->db, table->database, name,

@@ -186,8 +186,8 @@ vs_model *vs_models_get(vs_table *table, const vs_field *partition);
 ** if its rowid is above all others. */
 void vs_models_after_insert(vs_table *table, const vs_example *example, int64_t rowid,
                             bool appended);
-/* Stores the model of a table that has just been migrated, if it is one that inserts can continue.
- */
+/* Stores the model of a table that has just been migrated, if it is one that inserts can
+** continue. */
 bool vs_models_after_migration(vs_table *table);
 /* Comes before any other change to a partition. */
 bool vs_models_invalidate(vs_table *table, const vs_field *partition);

@@ -22,8 +22,8 @@ typedef struct {
 /* The price of one of so many candidates. It is never zero, so that a plain column wins a tie. */
 double vs_selection_nats(size_t candidates);
 
-/* How many features one input of a kind may give, so that memory stays in proportion to the table.
- */
+/* How many features one input of a kind may give, so that memory stays in proportion to the
+** table. */
 size_t vs_deriver_room(const vs_deriver *deriver, vs_kind kind);
 
 /* Adds a finished column. */

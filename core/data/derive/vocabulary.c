@@ -169,8 +169,8 @@ static void vocabulary_search_line(vocabulary_builder *builder, vocabulary_finds
   vocabulary->starts[stamp] = builder->found_count;
 }
 
-/* Returns false for a few letters that are seldom a word, since a rule on them reads as nonsense.
- */
+/* Returns false for a few letters that are seldom a word, since a rule on them reads as
+** nonsense. */
 static bool vocabulary_judge(const vocabulary_builder *builder, vs_term *term, size_t rows) {
   const vs_value token =
       vs_text(term->text.text - term->is_start, term->text.size + term->is_start);

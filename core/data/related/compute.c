@@ -62,7 +62,8 @@ vs_related_plan *vs_related_plan_new(vs_pool *pool, vs_database *database,
   vs_related_plan *plan = VS_NEW(pool, vs_related_plan, 1);
   if (!plan) return NULL;
   *plan = (vs_related_plan){
-      pool,  VS_NEW(pool, compute_feature, count), VS_NEW(pool, compute_path, count), 0, {pool}, {pool}};
+      pool,  VS_NEW(pool, compute_feature, count), VS_NEW(pool, compute_path, count), 0, {pool},
+      {pool}};
   compute_path *path = NULL;
   for (size_t f = 0; f < count && vs_ok(pool->context); f++) {
     const vs_related *related = plan->features[f].related = vs_related_of(&features[f]);

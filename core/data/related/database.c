@@ -57,8 +57,8 @@ uint64_t vs_related_example_hash(const vs_database *database, size_t example) {
   return hash;
 }
 
-/* Inference makes a column nocase if case or padding tells its values apart, so they never count.
- */
+/* Inference makes a column nocase if case or padding tells its values apart, so they never
+** count. */
 static vs_value database_folded(vs_value value, vs_pool *scratch) {
   if (value.type == VS_TEXT) vs_fold_case(&value, VS_UNICODE_CASE, scratch);
   return value;

@@ -143,8 +143,8 @@ static bool list_is_large_enough(list_job *job, const uint64_t *rows) {
   return size >= job->search->min_rows;
 }
 
-/* Refits a rule, given the rows that the later ones get right. Returns whether it is worth keeping.
- */
+/* Refits a rule, given the rows that the later ones get right. Returns whether it is worth
+** keeping. */
 static bool list_refit(list_job *job, list_entry *entry, const uint64_t *right_later,
                        double penalty, bool last) {
   vs_class_dataset *classes = &job->classes;
@@ -169,8 +169,8 @@ static bool list_refit(list_job *job, list_entry *entry, const uint64_t *right_l
   return list_is_large_enough(job, entry->rows);
 }
 
-/* One pass over the list, at a multiple of the penalty that suits one class's share of the noise.
- */
+/* One pass over the list, at a multiple of the penalty that suits one class's share of the
+** noise. */
 static void list_backfit(list_job *job, double multiple, bool last) {
   vs_class_dataset *classes = &job->classes;
   vs_pool scratch = vs_pool_for(classes->dataset.pool->context);

@@ -13,8 +13,8 @@ typedef struct {
 } vs_component;
 
 /* In model_count.c: the total weight of the consistent hypotheses, where `weights[f][option]`
-* replaces the options'
-** own. Takes its work from `*budget`, which is left negative if the count could not be finished. */
+** replaces the options' own. Takes its work from `*budget`, which is left negative if the count
+** could not be finished. */
 vs_wide vs_count_exactly(vs_context *context, const vs_component *component, double *const *weights,
                          int64_t *budget);
 
@@ -25,9 +25,8 @@ typedef struct {
 } vs_draws;
 
 /* In estimate.c: estimates the total weight, from a fixed seed and in about `budget` work. `draws`
-* may be NULL;
-** else its count is the most that are wanted. They are from `pool`, and there are none if no
-** consistent hypothesis was found. */
+** may be NULL; else its count is the most that are wanted. They are from `pool`, and there are none
+** if no consistent hypothesis was found. */
 vs_wide vs_count_roughly(vs_pool *pool, const vs_component *component, int64_t budget,
                          vs_draws *draws);
 

@@ -163,21 +163,20 @@ vs_wide vs_count_roughly(vs_pool *pool, const vs_component *component, int64_t b
   size_t count = (size_t)budget / (sweep_cost * ESTIMATE_USUAL_SWEEPS + 1);
   count = VS_MIN(VS_MAX(count, DRAWS_FEWEST), draws ? draws->count : DRAWS_MOST);
   vs_pool scratch = vs_pool_for(pool->context);
-  estimator e = {pool->context,
-                 component,
-                 1,
-                 count,
-                 0,
-                 {VS_NEW(&scratch, uint32_t, count *width),
-                  VS_NEW(&scratch, uint32_t, count *width)},
-                 {VS_NEW(&scratch, uint64_t, count *words),
-                  VS_NEW(&scratch, uint64_t, count *words)},
-                 VS_NEW(&scratch, uint64_t, (width + 1) * words),
-                 VS_NEW(&scratch, uint64_t, (width + 1) * words),
-                 VS_NEW(&scratch, uint32_t, most_levels + 2),
-                 VS_NEW(&scratch, double, most_options),
-                 VS_NEW(&scratch, double, count)};
-  if (draws) *draws = (vs_draws){0, VS_NEW(pool, uint32_t, count *width)};
+  estimator e = {
+      pool->context,
+      component,
+      1,
+      count,
+      0,
+      {VS_NEW(&scratch, uint32_t, (count * width)), VS_NEW(&scratch, uint32_t, (count * width))},
+      {VS_NEW(&scratch, uint64_t, (count * words)), VS_NEW(&scratch, uint64_t, (count * words))},
+      VS_NEW(&scratch, uint64_t, (width + 1) * words),
+      VS_NEW(&scratch, uint64_t, (width + 1) * words),
+      VS_NEW(&scratch, uint32_t, most_levels + 2),
+      VS_NEW(&scratch, double, most_options),
+      VS_NEW(&scratch, double, count)};
+  if (draws) *draws = (vs_draws){0, VS_NEW(pool, uint32_t, (count * width))};
   vs_wide total = vs_wide_of(0);
   if (vs_ok(pool->context)) {
     vs_bits_fill(e.complete + width * words, component->miss_count);

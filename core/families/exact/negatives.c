@@ -93,9 +93,8 @@ bool vs_get_negatives(vs_reader *reader, vs_pool *pool, const vs_schema *schema,
                       vs_negatives *negatives) {
   size_t count = (size_t)vs_get_varint(reader, vs_reader_left(reader) / schema->width);
   vs_encoded_row *rows = VS_NEW(pool, vs_encoded_row, count);
-  *negatives =
-      (vs_negatives){schema, rows, count, vs_buffer_in(pool),
-                     VS_NEW(pool, vs_value, schema->width)};
+  *negatives = (vs_negatives){schema, rows, count, vs_buffer_in(pool),
+                              VS_NEW(pool, vs_value, schema->width)};
   for (size_t i = 0; i < count && vs_work(reader->context, 10 * schema->width); i++) {
     rows[i].bytes = reader->at;
     for (size_t c = 0; c < schema->width; c++) {

@@ -1,6 +1,5 @@
 /* Negatives as whole rows: those that wait to be compared with S, and those that a model keeps
-* while
-** it has no positive. */
+** while it has no positive. */
 #ifndef VS_EXACT_NEGATIVES_H
 #define VS_EXACT_NEGATIVES_H
 

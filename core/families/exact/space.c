@@ -31,9 +31,8 @@ static bool space_prepare_light(vs_space *space) {
 static vs_verdict space_search(vs_space *space, const vs_value *row, size_t *miss) {
   const vs_misses *misses = &space->misses;
   if (!space->index) {
-    space->join =
-        (vs_miss){VS_NEW(space->pool, uint64_t, misses->words),
-                  VS_NEW(space->pool, uint32_t, misses->grades)};
+    space->join = (vs_miss){VS_NEW(space->pool, uint64_t, misses->words),
+                            VS_NEW(space->pool, uint32_t, misses->grades)};
     space->index = vs_index_new(space->pool, misses, NULL, misses->count);
     if (!space->index) return VS_UNDECIDED;
   }

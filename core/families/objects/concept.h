@@ -46,8 +46,7 @@ bool vs_get_stored_objects(vs_reader *reader, vs_pool *pool, vs_bag_vocabulary *
                            vs_stored_objects *stored);
 
 /* count.c: the version space before the first positive example: the whole language, less the
-* hypotheses
-** that cover a negative example.
+** hypotheses that cover a negative example.
 **
 ** Where every column lists its values, descriptions are numbered in mixed radix and hypotheses by
 ** the combinatorial number system, so one bit for each records which are gone. */

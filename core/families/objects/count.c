@@ -27,8 +27,8 @@ static uint64_t unrefuted_signature(const vs_bag_vocabulary *vocabulary, vs_bag 
 
 bool vs_unrefuted_begin(vs_pool *pool, const vs_bag_vocabulary *vocabulary,
                         const vs_bags *negatives, vs_unrefuted *unrefuted) {
-  *unrefuted = (vs_unrefuted){pool, vocabulary, negatives,
-                              VS_NEW(pool, uint64_t, negatives->count)};
+  *unrefuted =
+      (vs_unrefuted){pool, vocabulary, negatives, VS_NEW(pool, uint64_t, negatives->count)};
   for (size_t i = 0; unrefuted->signatures && i < negatives->count; i++) {
     vs_bag negative = vs_bags_at(negatives, vocabulary->width, i);
     if (!vs_work(pool->context, 5 * negative.count * vocabulary->width)) return false;

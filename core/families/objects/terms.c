@@ -19,9 +19,8 @@ bool vs_bag_vocabulary_begin(vs_pool *pool, const vs_schema *schema,
                      "nocase, or a tree that groups its values",
                      schema->columns[c].name, vs_kind_name(kind));
   }
-  *vocabulary =
-      (vs_bag_vocabulary){schema, schema->width, wanted,
-                          VS_NEW(pool, vs_dictionary, schema->width)};
+  *vocabulary = (vs_bag_vocabulary){schema, schema->width, wanted,
+                                    VS_NEW(pool, vs_dictionary, schema->width)};
   return vocabulary->unlisted != NULL;
 }
 

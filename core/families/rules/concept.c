@@ -213,8 +213,8 @@ double vs_rules_vote(vs_rules_concept *learnt, const vs_value *row) {
   return 1 / (1 + vs_exp(-(double)points / VS_POINTS_PER_NAT));
 }
 
-/* Joins two predicates, leaving out one that is an empty AND or OR and so settles nothing or all.
- */
+/* Joins two predicates, leaving out one that is an empty AND or OR and so settles nothing or
+** all. */
 static vs_predicate concept_join(vs_pool *pool, vs_operator op, vs_predicate a, vs_predicate b) {
   if (a.op != VS_TEST && !a.count) return a.op == op ? b : a;
   if (b.op != VS_TEST && !b.count) return b.op == op ? a : b;

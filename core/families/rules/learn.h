@@ -18,8 +18,8 @@ vs_search *vs_search_as_declared(vs_dataset *dataset);
 ** condition. */
 bool vs_note_findings(vs_search *search, uint8_t *findings, double *supports);
 
-/* The conjunction that a row fails if a column that is `tested` has a value unlike any learnt from.
- */
+/* The conjunction that a row fails if a column that is `tested` has a value unlike any learnt
+** from. */
 vs_predicate vs_familiar_values(const vs_dataset *dataset, const vs_rule_set *set,
                                 const bool *tested);
 

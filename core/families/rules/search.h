@@ -12,8 +12,8 @@
 /* Fewer observations can prove next to nothing, so rules that fit them all are taken on trust. */
 #define VS_HANDFUL 32
 
-/* The share of the noise penalty that the rules of a decision list pay, as cross-validation chose.
- */
+/* The share of the noise penalty that the rules of a decision list pay, as cross-validation
+** chose. */
 #define VS_DRAFT_PENALTY 0.62
 
 /* Starts zeroed. The dataset's pool owns the array. */

@@ -38,7 +38,7 @@ static bool synthetic_copy_rows(synthetic_job *job) {
   vs_byte_table *table = &job->table;
   const vs_sample *sample = &dataset->sample;
   size_t bits = 64 * dataset->words, count = 0;
-  uint8_t *bins = VS_NEW(job->pool, uint8_t, table->width *bits);
+  uint8_t *bins = VS_NEW(job->pool, uint8_t, (table->width * bits));
   synthetic_row *rows = VS_NEW(job->pool, synthetic_row, sample->count);
   if (!bins || !rows) return false;
   VS_EACH_BIT(bit, dataset->all, dataset->words) {
@@ -140,7 +140,9 @@ bool vs_synthetic_dataset(vs_pool *pool, const vs_dataset *dataset, vs_dataset *
   size_t real = (size_t)vs_sample_size(&dataset->sample), width = dataset->feature_count;
   size_t count = real + VS_MAX(SYNTHETIC_LEAST_MADE, real + real / 2);
   synthetic_job job = {
-      pool, dataset, {width, count, real, VS_NEW(pool, uint8_t, width *count), VS_NEW(pool, bool, count)}};
+      pool,
+      dataset,
+      {width, count, real, VS_NEW(pool, uint8_t, (width * count)), VS_NEW(pool, bool, count)}};
   vs_sample rows = {.index = VS_NEW(pool, uint32_t, count),
                     .of_examples.unit = (double)count / (double)real};
   if (!vs_ok(pool->context) || !synthetic_copy_rows(&job) || !synthetic_make_rows(&job) ||

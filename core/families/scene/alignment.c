@@ -101,7 +101,7 @@ vs_scene_pair *vs_pair_with_scene(vs_pool *pool, const vs_description *descripti
   pair->compared = VS_NEW(pool, compared_condition, count);
   pair->relations = VS_NEW(pool, uint16_t, 2 * count);
   pair->twins = VS_NEW(pool, uint64_t, parts);
-  pair->costs = VS_NEW(pool, int64_t, description->part_count *(parts + 1));
+  pair->costs = VS_NEW(pool, int64_t, (description->part_count * (parts + 1)));
   for (size_t i = 0; i < count && vs_ok(pool->context); i++)
     compare_condition(pool, pair, scene, i);
   for (size_t a = 0; a < parts && vs_work(pool->context, a * count); a++)

@@ -10,7 +10,7 @@ static void bitmap_index_few(vs_pool *pool, vs_bitmap_index *bitmaps, const uint
                              uint32_t code_count, vs_bitmap_column *column) {
   size_t words = bitmaps->words;
   column->prefix_count = code_count + 1;
-  column->prefixes = VS_NEW(pool, uint64_t, column->prefix_count *words);
+  column->prefixes = VS_NEW(pool, uint64_t, (column->prefix_count * words));
   if (!vs_work(pool->context, 2 * bitmaps->count)) return;
   for (size_t w = 0; w < words; w++) {
     uint64_t having[VS_MAX_PREFIXES] = {0}, below = 0;

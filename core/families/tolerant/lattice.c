@@ -12,7 +12,8 @@ static const vs_value *axis_declared_values(vs_pool *pool, const vs_column *colu
 }
 
 bool vs_code_lattice_begin(vs_pool *pool, const vs_schema *schema, vs_code_lattice *lattice) {
-  *lattice = (vs_code_lattice){schema, schema->width, .axes = VS_NEW(pool, vs_code_axis, schema->width)};
+  *lattice =
+      (vs_code_lattice){schema, schema->width, .axes = VS_NEW(pool, vs_code_axis, schema->width)};
   for (size_t c = 0; lattice->axes && c < schema->width; c++) {
     vs_code_axis *axis = &lattice->axes[c];
     axis->column = &schema->columns[c];

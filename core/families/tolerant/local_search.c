@@ -149,15 +149,15 @@ void vs_search_locally(vs_region_search *search, vs_incumbent *incumbent) {
   vs_pool *pool = search->pool;
   size_t codes = 0, words = VS_MAX(search->positives->words, search->negatives->words);
   for (size_t c = 0; c < lattice->width; c++) codes = VS_MAX(codes, lattice->axes[c].codes);
-  local_search_state state = {.search = search,
-                              .deadline = search->spent + LOCAL_SEARCH_BUDGET,
-                              .gains = VS_NEW(pool, double, codes),
-                              .current = vs_new_levels(pool, lattice, 1),
-                              .trial = vs_new_levels(pool, lattice, 1),
-                              .start = vs_new_levels(pool, lattice, 1),
-                              .covered = {VS_NEW(pool, uint64_t, words),
-                                          VS_NEW(pool, uint64_t, words)},
-                              .others = VS_NEW(pool, uint64_t, words)};
+  local_search_state state = {
+      .search = search,
+      .deadline = search->spent + LOCAL_SEARCH_BUDGET,
+      .gains = VS_NEW(pool, double, codes),
+      .current = vs_new_levels(pool, lattice, 1),
+      .trial = vs_new_levels(pool, lattice, 1),
+      .start = vs_new_levels(pool, lattice, 1),
+      .covered = {VS_NEW(pool, uint64_t, words), VS_NEW(pool, uint64_t, words)},
+      .others = VS_NEW(pool, uint64_t, words)};
   if (!vs_ok(pool->context) || !search->positives->total) return;
   double balance = floor((double)search->negatives->total / (double)search->positives->total) + 1;
   vs_copy_levels(lattice, state.start, lattice->ceiling);

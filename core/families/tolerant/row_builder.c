@@ -166,7 +166,8 @@ static void builder_code_column(builder_job *job, size_t c, vs_code_lattice *lat
   size_t rows = job->examples->count, distinct,
          count = builder_sort_numbers(job, column, &distinct);
   const vs_value *words = vs_dictionary_sorted(job->pool, dictionary);
-  uint32_t *recoded = VS_NEW(job->pool, uint32_t, dictionary->count), *codes = job->codes + c * rows;
+  uint32_t *recoded = VS_NEW(job->pool, uint32_t, dictionary->count),
+           *codes = job->codes + c * rows;
   vs_value *gained = NULL;
   if (!vs_axis_is_declared(lattice->schema, c))
     axis->values = gained = VS_NEW(job->pool, vs_value, distinct + dictionary->count);

@@ -4,8 +4,7 @@
 #include "language/matcher.h"
 
 /* The table of bounds has an entry for each subset of this many columns. It costs as much to make
- * as
- ** about this many rows do without it. */
+** as about this many rows do without it. */
 #define CLASSIFIER_TABLE_COLUMNS 16
 #define CLASSIFIER_ROWS_BEFORE_TABLE 256
 
@@ -88,12 +87,12 @@ static vs_tolerant_classifier *classifier_new(vs_tolerant *model) {
   const vs_closed_list *closed = &model->closed;
   vs_tolerant_classifier *classifier = VS_NEW(pool, vs_tolerant_classifier, 1);
   if (!classifier) return NULL;
-  *classifier = (vs_tolerant_classifier){.reach = vs_new_levels(pool, model->lattice, 1),
-                                         .tree =
-                                             VS_NEW(pool, vs_closed_hypothesis, 2 * closed->count),
-                                         .roomiest = closed->list,
-                                         .row = vs_new_levels(pool, model->lattice, 1),
-                                         .joined = vs_new_levels(pool, model->lattice, 1)};
+  *classifier =
+      (vs_tolerant_classifier){.reach = vs_new_levels(pool, model->lattice, 1),
+                               .tree = VS_NEW(pool, vs_closed_hypothesis, 2 * closed->count),
+                               .roomiest = closed->list,
+                               .row = vs_new_levels(pool, model->lattice, 1),
+                               .joined = vs_new_levels(pool, model->lattice, 1)};
   int64_t *weights = VS_NEW(&scratch, int64_t, model->distinct.count);
   for (size_t i = 0; i < closed->count; i++)
     if (closed->list[i].lost < classifier->roomiest->lost) classifier->roomiest = &closed->list[i];
@@ -180,8 +179,7 @@ static void classifier_make_table(vs_tolerant *model, vs_tolerant_classifier *cl
 }
 
 /* Whether one look at the table shows that the roomiest closed hypothesis can take in a row. After
- * a
- ** search that ran out of its budget, that is so for most rows. */
+** a search that ran out of its budget, that is so for most rows. */
 static bool classifier_plainly_allows(vs_tolerant *model, const vs_value *row) {
   vs_tolerant_classifier *classifier = model->classifier;
   if (!classifier->table) {

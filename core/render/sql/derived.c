@@ -108,8 +108,8 @@ static const char *derived_text(const derived_job *job, bool or_empty) {
   return or_empty && job->inputs->stored & VS_STORED_NULL ? "coalesce(%c, '')" : "%c";
 }
 
-/* The other engines' ILIKE would fold letters beyond ASCII too, so the word's own are translated.
- */
+/* The other engines' ILIKE would fold letters beyond ASCII too, so the word's own are
+** translated. */
 static void derived_like(const derived_job *job, bool wanted) {
   const vs_value *word = &job->derivation->argument;
   const bool strict = job->inputs->dialect->strict;
@@ -275,8 +275,9 @@ void vs_sql_derived_test(const vs_sql_writer *writer, const vs_test *test, bool 
   derived_job job = {writer, writer->buffer, derivation, .test = *test};
   job.test.negated ^= opposite;
   job.test.missing ^= opposite;
-  for (size_t i = 0; i < vs_operation_arity(operation); i++)
-    job.inputs[i] = vs_sql_operand_for(writer, derivation->inputs[i]);
+  job.inputs[0] = vs_sql_operand_for(writer, derivation->inputs[0]);
+  if (vs_operation_arity(operation) == 2)
+    job.inputs[1] = vs_sql_operand_for(writer, derivation->inputs[1]);
   const bool or_gap =
       job.test.missing && job.inputs->kind != VS_FREE_TEXT && operation != VS_JSON_PATH;
   if (or_gap) vs_put(job.buffer, "(");

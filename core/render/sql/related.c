@@ -59,8 +59,8 @@ static void subquery_spell_key(const subquery *query, size_t table, const char *
   vs_sql_spell(subquery_operand(query, table, &key, &room), form);
 }
 
-/* Matches keys as keys.c does. The far key stands bare wherever it can, so that its index serves.
- */
+/* Matches keys as keys.c does. The far key stands bare wherever it can, so that its index
+** serves. */
 static void subquery_put_key(const subquery *query, size_t step, const vs_key_part *part) {
   const vs_sql_spellings *dialect = vs_sql_spellings_of(query->writer->dialect);
   const char *far = "%c", *near = "%c";

@@ -47,8 +47,7 @@ bool vs_svg_axis_fit(vs_canvas *canvas, vs_svg_axis *axis, bool scaled, size_t r
 int vs_svg_axis_gather(vs_svg_axis *axis, vs_context *context, size_t rows, int bin);
 
 /* The place of a row's value, below `length`. In a band it is in one of three lanes, -1, 0 or 1, so
- *that
- ** labels do not hide each other. */
+** that labels do not hide each other. */
 int vs_svg_axis_place(const vs_svg_axis *axis, vs_value value, int lane);
 
 #define VS_SVG_AXIS_LANE 14 /* the most pixels from one to the next */

@@ -103,14 +103,14 @@ static const struct {
     "{1 amount} false alarms; declare positive_weight=1 to aim at accuracy alone."},
   {"declared_cost", "Missing a {0?no|yes} was counted as {1 amount} false alarms, as declared."},
   {"try_new_rows", "On new rows it may do worse, which vs_evaluate with folds can measure."},
-  {"copies", "Many rows look like copies of others, as after a join, so they were taken as the evidence "
-    "of {0 independent row|independent rows}."},
+  {"copies", "Many rows look like copies of others, as after a join, so they were taken as the "
+    "evidence of {0 independent row|independent rows}."},
   {"within_shared", "With so few examples, the rules stay inside what all the yeses share."},
   {"cut_short", "The search reached its work limit, so better rules may exist."},
-  {"training_decided", "\n\nvs_predict answers for every row. vs_covers answers only where it should "
-    "be right at least {0 percent} of the time: for {1 percent} of these rows."},
-  {"never_decided", "\n\nvs_predict answers for every row. vs_covers gives NULL, since nowhere is it "
-    "sure to be right {0 percent} of the time."},
+  {"training_decided", "\n\nvs_predict answers for every row. vs_covers answers only where it "
+    "should be right at least {0 percent} of the time: for {1 percent} of these rows."},
+  {"never_decided", "\n\nvs_predict answers for every row. vs_covers gives NULL, since nowhere "
+    "is it sure to be right {0 percent} of the time."},
 
   /* Remarks on decision lists. */
   {"class_accuracy", "The answer is right for {0 percent} of all rows; always saying {1} would get "
