@@ -136,7 +136,7 @@ static void evaluation_by_folds(evaluation *job, vs_cursor *cursor, vs_scores *s
   if (!folds || !evaluation_read_table(job, &table)) return;
   vs_target classes;
   if (job->labels.count) {
-    if (!vs_classes_read(&job->labels, job->reader.source.header.names[job->reader.label],
+    if (!vs_classes_read(&job->labels, NULL, job->reader.source.header.names[job->reader.label],
                          &classes))
       return;
     table.positive = vs_class_sides(&cursor->pool, &table, &classes);
@@ -161,7 +161,7 @@ static void evaluation_open(vs_cursor *cursor) {
       vs_model_source_open(cursor, NULL, &job.reader) &&
       vs_model_source_need_label(&job.reader, true)) {
     /* A hypothesis that was given has seen no row, and is the same in every fold. */
-    if (how && sqlite3_value_type(how) != SQLITE_NULL && cursor->model->family->learner.begin)
+    if (how && sqlite3_value_type(how) != SQLITE_NULL && !cursor->model->family->is_given)
       evaluation_by_folds(&job, cursor, scores);
     else
       evaluation_as_it_is(&job, &cursor->row_pool, scores);

@@ -122,6 +122,8 @@ VS_INLINE void learn_row(vs_call *call, vs_group *group, bool rules) {
   }
   vs_read_sql(call->connection, call->arguments[1], &label);
   int positive = vs_learner_read_label(state->learner, &label);
+  if (VS_RARELY(state->learner->family == &vs_classes_family))
+    label = vs_field_verbatim(vs_field_from_sql(call->context, call->arguments[1]));
   size_t count = call->count - 2;
   if (VS_RARELY(positive < 0))
     state->learner->schema.skipped++;

@@ -1,4 +1,4 @@
--- A label with several classes: one model for each class, and the highest vote wins.
+-- A label with several classes: one model, which is a list of rules for them.
 -- Run from the checkout: sqlite3 :memory: < sql/several_classes.sql
 .load build/vs
 .mode box
@@ -14,14 +14,19 @@ UPDATE parcels SET carrier = CASE WHEN kg > 30 THEN 'freight'
                                   ELSE 'post' END
 WHERE id <= 394;
 
--- Votes of rules estimate how often a class is right, so they can be compared between models.
-CREATE TABLE models AS
-  SELECT carrier, vs_fit('parcels', 'carrier', carrier, 'family=rules') AS model
-  FROM (SELECT DISTINCT carrier FROM parcels WHERE carrier IS NOT NULL);
+-- With no value that means yes, every carrier is a class.
+CREATE TABLE routing AS SELECT vs_fit('parcels', 'carrier') AS model;
 
--- Beside max(), SQLite takes the other columns from the row that has the maximum.
-CREATE TABLE routed AS
-  SELECT id, carrier, max(vote) AS vote FROM models, vs_classify(model, 'parcels') GROUP BY id;
+-- A parcel goes by the first rule that it satisfies.
+SELECT rule, predicts, description, positives, negatives FROM routing, vs_rules(model);
 
-SELECT id, kg, zone, urgent, routed.carrier
-FROM parcels JOIN routed USING (id) WHERE parcels.carrier IS NULL;
+-- How well that way of learning does on parcels that it did not see.
+SELECT round(accuracy, 3) AS accuracy, confusion FROM routing, vs_evaluate(model, 'parcels', 5);
+
+CREATE TABLE routed AS SELECT id, predict, vote FROM routing, vs_classify(model, 'parcels');
+
+SELECT id, kg, zone, urgent, predict, round(vote, 2) AS vote
+FROM parcels JOIN routed USING (id) WHERE carrier IS NULL;
+
+-- The same rules, for a database without the extension.
+SELECT vs_sql(model, 'plain') AS carrier FROM routing;

@@ -25,6 +25,7 @@ struct vs_loader {
   size_t first_count;                     /* rows of the table that are the first of two sources */
   size_t *row_places, row_place_capacity; /* as in a problem */
   double label_sum;                       /* of those that are numbers */
+  vs_numerals numerals;
   uint64_t skipped, headers;
   vs_inference *unsettled; /* of the columns that their values do not settle */
   size_t unsettled_count;
@@ -132,6 +133,10 @@ bool vs_loader_add(vs_loader *loader, const vs_value *row, const vs_value *id) {
   return vs_examples_add(table, &(vs_example){{loader->row, table->width}});
 }
 
+void vs_loader_add_numeral(vs_loader *loader, vs_value text) {
+  vs_count_numeral(loader->pool, &loader->numerals, text);
+}
+
 void vs_loader_next_source(vs_loader *loader) {
   loader->first_count = loader->table.count;
   loader->label_sum = 0;
@@ -187,7 +192,8 @@ static bool loader_read_target(vs_loader *loader, vs_problem *problem) {
                             loader->given[request->label_place],
                             loader_hints(loader, request->label_place),
                             request->targets & ~(unsigned)VS_TARGET_NONE,
-                            SIZE_MAX};
+                            SIZE_MAX,
+                            &loader->numerals};
   if (request->given.options[VS_OPTION_CLASSES].given && labels.kinds & VS_TARGET_CLASSES)
     labels.kinds = VS_TARGET_CLASSES;
   if (!vs_target_read(&labels, &problem->provenance, &problem->target))

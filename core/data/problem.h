@@ -48,6 +48,9 @@ vs_loader *vs_loader_new(vs_pool *pool, const vs_request *request, bool *needed)
 /* Takes a raw value for each of the source's columns; those not needed must be missing. */
 bool vs_loader_add(vs_loader *loader, const vs_value *row, const vs_value *id);
 
+/* Takes, as it was written, a label that is a number in text. A class is named so. */
+void vs_loader_add_numeral(vs_loader *loader, vs_value text);
+
 /* Notes that the rows from here on are those of a second source. */
 void vs_loader_next_source(vs_loader *loader);
 

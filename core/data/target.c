@@ -2,12 +2,12 @@
 
 #include "language/case_folding.h"
 #include "language/literal.h"
-#include "language/numeral.h"
 #include "language/raw.h"
 
 /* Whole numbers are classes if there are no more of them than this, as with digits or letters. */
 #define TARGET_MOST_NUMBERED_CLASSES 32
 #define TARGET_LABELS_SHOWN 10
+#define TARGET_MOST_NUMERALS (4 * VS_MAX_CLASSES)
 
 typedef struct {
   vs_pool *pool;
@@ -226,6 +226,31 @@ static bool target_answer_rows(target_reader *reader) {
   return vs_ok(reader->pool->context);
 }
 
+void vs_count_numeral(vs_pool *pool, vs_numerals *numerals, vs_value text) {
+  size_t known = numerals->texts.count;
+  if (known > TARGET_MOST_NUMERALS ||
+      !VS_RESERVE(pool, numerals->rows, numerals->capacity, known + 1))
+    return;
+  uint32_t code = vs_dictionary_add(pool, &numerals->texts, &text);
+  if (code != VS_ABSENT) numerals->rows[code] = code < known ? numerals->rows[code] + 1 : 1;
+}
+
+/* `places` has the index of each class, by its code. */
+static void target_name_by_numerals(target_reader *reader, const size_t *places) {
+  const vs_numerals *numerals = reader->labels->numerals;
+  if (!numerals || numerals->texts.count > TARGET_MOST_NUMERALS) return;
+  const vs_value *ascending = vs_dictionary_sorted(reader->pool, &numerals->texts);
+  size_t *most = VS_NEW(reader->pool, size_t, reader->classes.count);
+  for (size_t i = 0; i < numerals->texts.count && vs_work(reader->pool->context, 100); i++) {
+    size_t rows = numerals->rows[vs_dictionary_find(&numerals->texts, &ascending[i])];
+    vs_value key = vs_class_key(ascending[i], reader->pool);
+    uint32_t code = vs_dictionary_find(&reader->classes, &key);
+    if (code == VS_ABSENT || rows <= most[code]) continue;
+    most[code] = rows;
+    reader->target->classes[places[code]] = ascending[i];
+  }
+}
+
 /* Numbers the classes in order, and names each by its commonest spelling, or the least of those. A
 ** number is named in text if the column held it so. */
 static bool target_name_classes(target_reader *reader) {
@@ -251,12 +276,7 @@ static bool target_name_classes(target_reader *reader) {
     most[place] = seen;
     target->classes[place] = value;
   }
-  for (size_t c = 0; c < count && !(reader->cells->stored & VS_STORED_NUMBER); c++) {
-    char numeral[VS_NUMERAL_SIZE];
-    if (target->classes[c].type == VS_NUMBER &&
-        vs_format_number(reader->pool->context, &target->classes[c], numeral))
-      target->classes[c] = vs_value_keep(reader->pool, vs_string(numeral));
-  }
+  if (!(reader->cells->stored & VS_STORED_NUMBER)) target_name_by_numerals(reader, places);
   return vs_work(reader->pool->context, 10 * reader->labels->table->count);
 }
 
@@ -307,8 +327,10 @@ bool vs_target_read(vs_label_column *labels, vs_provenance *provenance, vs_targe
   return label->comparison || !label->value.type || target_check_positive(&reader);
 }
 
-bool vs_classes_read(const vs_examples *labels, const char *name, vs_target *target) {
+bool vs_classes_read(const vs_examples *labels, const vs_numerals *numerals, const char *name,
+                     vs_target *target) {
   vs_provenance provenance = {.label = {name, .value = vs_missing()}};
-  return vs_target_read(&(vs_label_column){labels, .kinds = VS_TARGET_CLASSES}, &provenance,
-                        target);
+  return vs_target_read(
+      &(vs_label_column){labels, .kinds = VS_TARGET_CLASSES, .numerals = numerals}, &provenance,
+      target);
 }

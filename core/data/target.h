@@ -24,14 +24,25 @@ typedef struct {
   size_t class_count;
 } vs_target;
 
+/* The labels that were numbers in text, as they were written: a raw value does not recall whether
+** it was 1, 1.0 or +1. Starts zeroed. */
+typedef struct {
+  vs_dictionary texts;
+  size_t *rows, capacity; /* by code */
+} vs_numerals;
+
+/* Counts one, in `pool`. Past some thousands of different ones, none is of any use. */
+void vs_count_numeral(vs_pool *pool, vs_numerals *numerals, vs_value text);
+
 /* The label's column in a raw table. All is borrowed. */
 typedef struct {
   const vs_examples *table;
   size_t column;
   const vs_column *declared; /* the user's entry for it, or NULL */
   vs_hints hints;
-  unsigned kinds;    /* those that the caller takes */
-  size_t failed_row; /* set where a failure is the fault of one row */
+  unsigned kinds;              /* those that the caller takes */
+  size_t failed_row;           /* set where a failure is the fault of one row */
+  const vs_numerals *numerals; /* or NULL */
 } vs_label_column;
 
 /* Reads the labels, and completes the provenance's label from what they show. A comparison, a value
@@ -41,7 +52,8 @@ typedef struct {
 bool vs_target_read(vs_label_column *labels, vs_provenance *provenance, vs_target *target);
 
 /* The same for a table of one raw column, whatever that holds, as classes. */
-bool vs_classes_read(const vs_examples *labels, const char *name, vs_target *target);
+bool vs_classes_read(const vs_examples *labels, const vs_numerals *numerals, const char *name,
+                     vs_target *target);
 
 /* What all spellings of a class have in common, given one of them, raw or as it was held. Text that
 ** changes goes to `scratch`. */

@@ -29,7 +29,7 @@ typedef struct {
   vs_instance instance;
   bool positive;
   int64_t weight;
-  const vs_value *class; /* the raw label, for a learner of several classes */
+  const vs_value *class; /* where there are several: the label as it is stored */
 } vs_example;
 
 /* Reads the value of the weight column `name`. Returns -1 after failing. */

@@ -202,8 +202,9 @@ vs_summary vs_model_summary(const vs_model *model) {
   return (vs_summary){{(double)schema->negatives, (double)schema->positives}};
 }
 
-/* Only vs_fit examines every column for a leak. Of other rule sets, the plainest case shows in the
-** rules themselves: a single one, on a single column, that is almost always right. */
+/* Only vs_fit examines every column for a leak, and only for yes and no. Of other rules, the
+** plainest case shows in the rules themselves: they test a single column, and are almost always
+** right. For yes and no, there is just one. */
 static void model_note_leak(const vs_model *model, vs_pool *pool, vs_notes *notes) {
   const vs_schema *schema = &model->schema;
   const bool *tested = model->readings[VS_FOR_PREDICTION].tested;
@@ -212,14 +213,18 @@ static void model_note_leak(const vs_model *model, vs_pool *pool, vs_notes *note
   for (size_t c = 0; c < vs_input_count(schema); c++)
     if (tested[c]) column = c, column_count++;
   vs_summary summary = vs_model_summary(model);
-  double all = summary.weights[0] + summary.weights[1];
-  if (rule_count != 1 || column_count != 1 || all <= 0) return;
-  double errors = rule->negatives + summary.weights[1] - rule->positives;
+  double all = summary.weights[0] + summary.weights[1], yeses = summary.weights[1], errors = 0;
+  if (!rule_count || (rule_count > 1 && !rule->class) || column_count != 1 || all <= 0) return;
+  for (size_t r = 0; r < rule_count; r++) {
+    errors += rule[r].negatives;
+    yeses = VS_MAX(yeses, rule[r].class_rows);
+  }
+  if (!rule->class) errors += yeses - rule->positives;
   const vs_column *weight = schema->declaration.weight;
   double to_rows =
       weight && !weight->counts_rows ? (double)(schema->positives + schema->negatives) / all : 1;
   vs_note_if_leak(pool, model->columns[column].name,
-                  (const double[]){summary.weights[0] * to_rows, summary.weights[1] * to_rows},
+                  (const double[]){(all - yeses) * to_rows, yeses * to_rows},
                   (rule->predicts ? errors : all - errors) * to_rows, notes);
 }
 
@@ -233,7 +238,7 @@ vs_notes vs_model_notes(const vs_model *model, vs_pool *pool) {
   for (size_t c = 0; findings && c < vs_input_count(&model->schema); c++)
     if (findings[c] == VS_COLUMN_LONG_LIST && !model->readings[VS_FOR_PREDICTION].tested[c])
       vs_notes_add(pool, &notes, (vs_note){"long_list", model->columns[c].name});
-  if (findings && !model->provenance.label.column && !vs_model_classes(model))
+  if (findings && (!model->provenance.label.column || vs_model_classes(model)))
     model_note_leak(model, pool, &notes);
   return notes;
 }

@@ -83,6 +83,16 @@ static bool explore_add_related(vs_follower *follower, vs_problem *problem) {
                                  &problem->examples, notes);
 }
 
+/* The label's place among the needed columns if it may hold classes, and else SIZE_MAX. */
+static size_t explore_class_field(const vs_source *source, const vs_request *request) {
+  if (!(request->targets & VS_TARGET_CLASSES) || request->positive.type ||
+      request->label.comparison)
+    return SIZE_MAX;
+  for (size_t i = 0; i < source->reading_count; i++)
+    if (source->reading[i] == request->label_place) return i;
+  return SIZE_MAX;
+}
+
 static bool explore_load(vs_source *source, const vs_exploration *exploration,
                          vs_problem *problem) {
   vs_request request;
@@ -93,10 +103,14 @@ static bool explore_load(vs_source *source, const vs_exploration *exploration,
           ? vs_follow_open(source, &request.given, request.label.column, request.hints)
           : NULL;
   if (!vs_ok(source->pool->context) || !vs_source_seek(source, NULL)) return false;
-  while (vs_source_next(source))
+  const size_t class_field = explore_class_field(source, &request);
+  while (vs_source_next(source)) {
+    if (class_field != SIZE_MAX && source->row[request.label_place].stored & VS_STORED_NUMERAL)
+      vs_loader_add_numeral(loader, vs_field_verbatim(vs_source_field(source, class_field)));
     if (!vs_loader_add(loader, source->row, &source->id) ||
         (follower && !vs_follow_keep(follower, source)))
       vs_source_blame_row(source);
+  }
   if (exploration->second_source && vs_ok(source->pool->context)) {
     vs_source second;
     if (vs_source_open(source->connection, source->pool, exploration->second_source, NULL, &second))

@@ -126,6 +126,7 @@ static bool layout_read(vs_table *table, const vs_field *fields, vs_example *exa
       vs_read_field(context, fields[c], &table->row[count++]);
   int positive = vs_learner_read_label(table->blank, table->row);
   if (positive < 0 || !vs_ok(context)) return false;
+  table->row[0] = vs_field_verbatim(fields[0]);
   *example = (vs_example){{table->row + 1, count - 1}, positive, VS_WEIGHT_ONE, table->row};
   return table->blank->family->structure != VS_OBJECT_SET || vs_packed_structure(table->row + 1) ||
          vs_fail(context,

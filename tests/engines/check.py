@@ -40,14 +40,21 @@ def models(table):
     chance = random.Random(2)
     every = range(len(table.columns))
 
-    def learn(function, chosen, label, where, *parameters):
+    def learn(function, chosen, label, where, *parameters, option=""):
         declaration = ", ".join(
             f"{engines.quoted(table.columns[c])} {table.kinds[c]}"
             for c in chosen)
         arguments = ", ".join(f"c{c}" for c in chosen)
         return one(f"SELECT {function}(?, {label.format(arguments)}, "
                    f"{arguments}) FROM t WHERE {where}",
-                   declaration, *parameters), arguments
+                   declaration + option, *parameters), arguments
+
+    def planted_classes(chosen):
+        """Each column has a concept, and a row's class counts those."""
+        concepts = [planted("vs_learn", [c]) for c in chosen]
+        label = " + ".join(f"vs_predict(?, {name})" for _, name in concepts)
+        return learn("vs_learn_rules", chosen, label, "training",
+                     *(model for model, _ in concepts), option=", classes=on")
 
     def planted(function, chosen):
         """The concept is what a few rows share, or its opposite."""
@@ -73,6 +80,8 @@ def models(table):
                 yield planted(function, [column])
     for _ in range(4 if table.labels else 15):
         yield planted("vs_learn", chance.sample(every, min(3, len(every))))
+    for _ in range(0 if table.labels else 6):
+        yield planted_classes(chance.sample(every, min(2, len(every))))
 
 
 def fitted(table):
@@ -87,11 +96,16 @@ def fitted(table):
                       source.format(label)), f"c{c}"
 
 
+def is_binary(model):
+    return one("SELECT vs_info(?) ->> 'family'", model) != "classes"
+
+
 def cases(table):
     """Yields a model, a form, and what the extension says about each row."""
     store(table)
     for model, arguments in (models if table.kinds else fitted)(table):
-        for form, call in (("rule", "vs_predict(?, {}) IS 1"),
+        test = " IS 1" if is_binary(model) else ""
+        for form, call in (("rule", "vs_predict(?, {})" + test),
                            ("covers", "vs_covers(?, {})")):
             query = f"SELECT {call.format(arguments)} FROM t ORDER BY rowid"
             yield model, form, [row[0] for row in db.execute(query, [model])]
@@ -101,7 +115,8 @@ def disagreements(engine, table, some_cases):
     texts = [one("SELECT vs_sql(?, ?, ?)", model, form, engine.dialect)
              for model, form, _ in some_cases]
     results = engine.evaluate(
-        [f"CASE WHEN {text} THEN 1 ELSE 0 END" if case[1] == "rule" else text
+        [f"CASE WHEN {text} THEN 1 ELSE 0 END"
+         if case[1] == "rule" and is_binary(case[0]) else text
          for case, text in zip(some_cases, texts)])
     for text, case, got in zip(texts, some_cases, zip(*results, strict=True),
                                strict=True):

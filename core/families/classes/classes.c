@@ -5,6 +5,7 @@
 **     report.c         reasons, facts and remarks */
 #include "data/derive.h"
 #include "families/classes/concept.h"
+#include "language/raw.h"
 
 /* How far the predicted class's vote stays above any other's, so that rounding cannot tie them. */
 #define CLASSES_LEAD 1e-6
@@ -12,7 +13,8 @@
 typedef struct {
   vs_schema *schema;
   vs_examples own, *examples;
-  vs_examples labels;      /* raw, for its own examples */
+  vs_examples labels; /* raw, for its own examples */
+  vs_numerals numerals;
   const vs_target *target; /* of those that it adopted */
   vs_pool *search_pool;    /* holds a model's derived features, from one search until the next */
 } classes_learner;
@@ -28,8 +30,12 @@ static void *classes_begin(vs_pool *pool, vs_schema *schema) {
 
 static void classes_add(void *state, const vs_example *example) {
   classes_learner *learner = state;
+  vs_pool *pool = learner->labels.pool;
+  vs_value label = *example->class;
+  if (label.type == VS_TEXT) vs_read_text(pool->context, label.text, label.size, NULL, &label);
+  if (label.stored & VS_STORED_NUMERAL) vs_count_numeral(pool, &learner->numerals, *example->class);
   if (vs_examples_add(learner->examples, example))
-    vs_examples_add(&learner->labels, &(vs_example){{(vs_value[]){*example->class}, 1}});
+    vs_examples_add(&learner->labels, &(vs_example){{&label, 1}});
 }
 
 static void classes_adopt(void *state, vs_examples *examples, const vs_target *target) {
@@ -45,7 +51,7 @@ static bool classes_read_labels(const classes_learner *learner, vs_examples *tab
   vs_pool *pool = learner->search_pool;
   vs_examples labels = learner->labels;
   labels.pool = pool;
-  if (!vs_classes_read(&labels, "label", target)) return false;
+  if (!vs_classes_read(&labels, &learner->numerals, "label", target)) return false;
   size_t kept = 0;
   while (kept < labels.count && !isnan(target->answers[kept])) kept++;
   if (kept == labels.count) return true;

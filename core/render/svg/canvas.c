@@ -157,7 +157,7 @@ vs_canvas vs_svg_begin(vs_pool *pool, const vs_model *model, const char *title) 
   const vs_schema *schema = &model->schema;
   vs_canvas canvas = {pool, schema, vs_buffer_in(pool), title};
   vs_buffer counts = vs_buffer_in(pool);
-  bool learnt = model->family->learner.begin;
+  bool learnt = !model->family->is_given;
   vs_put(&counts, learnt ? "Learnt from " : "A given hypothesis");
   if (vs_model_classes(model)) {
     vs_say_count(&counts, schema->negatives, "example in ", "examples in ");

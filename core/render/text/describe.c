@@ -349,7 +349,7 @@ void vs_put_description(vs_buffer *buffer, vs_model *model) {
                  .summary = vs_model_summary(model),
                  .notes = vs_model_notes(model, buffer->pool),
                  .by_weight = weight && !weight->counts_rows};
-  bool learnt = model->family->learner.begin != NULL;
+  bool learnt = !model->family->is_given;
   if (vs_role_of_note(&model->provenance.choice) == VS_CAUTION)
     vs_notes_add(d.pool, &d.notes, model->provenance.choice);
   describe_notes(&d, VS_CAUTION, "Caution:\n");
