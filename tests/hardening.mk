@@ -13,7 +13,7 @@ build/probe.so: tests/fault/probe.c tests/fault/seal.h
 # Each fuzzer runs for RUNS inputs from a fixed seed or, if SECONDS is set, for that long. The
 # inputs that it keeps, and any that breaks something, are left in build/fuzz. Leaks are
 # looked for once, on exit.
-FUZZERS = blob declaration
+FUZZERS = blob declaration values
 RUNS = 3000
 FUZZ_FLAGS = $(SANITIZE) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp \
 	-DSQLITE_CORE -DVS_WORK_PER_POLL=2000

@@ -87,6 +87,35 @@ UNION ALL VALUES
    'SELECT vs_learn(''scene=on, isa tree(block(brick, wedge))'', label, instance) FROM groups
     WHERE structure = ''scene''');
 
+-- These take too long to learn for a sweep of every allocation. Each can classify `source`.
+CREATE TABLE tests(part REFERENCES parts, day, result, gap);
+INSERT INTO tests
+SELECT id, date(made, -column1 || ' days'), iif(id % 4 = 0 AND column1 < 30, 'worn', 'fine'), column1 / 8.0
+FROM parts, (VALUES (-5), (3), (20), (100));
+
+CREATE VIEW many_parts AS
+WITH RECURSIVE draws(id, r) AS
+  (VALUES (1, 7) UNION ALL SELECT id + 1, r * 48271 % 2147483647 FROM draws WHERE id < 600)
+SELECT id, trim(substr('oak ash pine', 1 + r % 3 * 4, 4)) AS wood, iif(r / 3 % 3, 'round', 'Flat') AS shape,
+       r / 12 % 25 / 2.0 AS length, r / 300 % 4 AS grade, substr('SML', 1 + r / 1200 % 3, 1) AS size,
+       datetime('2024-01-01', (r / 3600 % 9000) || ' hours') AS made, r / 7 % 11 AS luck
+FROM draws;
+
+CREATE TABLE large_specimens(name, source, sql);
+WITH recipes(name, source, columns, label, declaration) AS (VALUES
+  ('related tables', 'parts', 'id, wood, made', 'id % 4 = 0', 'follow=1, as_of=made'),
+  ('rules with a scorecard', 'many_parts', 'wood, shape, length, grade, size, made',
+   'length + 2 * grade + 3 * (wood = ''oak'') + luck > 17', ''),
+  ('derived from a date', 'many_parts', 'made',
+   'strftime(''%w'', made) IN (''0'', ''6'') OR strftime(''%H'', made) > ''17''', ''),
+  ('several noisy classes', 'many_parts', 'wood, shape, length, grade, size, made',
+   'CASE WHEN luck = 0 THEN size WHEN length < 4 THEN ''S'' WHEN wood = ''oak'' THEN ''M'' ELSE ''L'' END',
+   'classes=on'))
+INSERT INTO large_specimens
+SELECT name, source, printf('SELECT vs_fit(%Q, ''label'', NULL, %Q)',
+                            printf('SELECT %s, %s AS label FROM %s', columns, label, source), declaration)
+FROM recipes;
+
 -- A reader is for models of one structure, or of any.
 CREATE TABLE readers(structure, sql);
 WITH

@@ -32,17 +32,23 @@ static void read_hypothesis(const uint8_t *bytes, size_t size) {
   sqlite3_value_free(model);
 }
 
-/* The same text as the declaration, and as the measure, of a search for segments. */
-static void seek_segments(const uint8_t *bytes, size_t size) {
+/* The same text as the declaration, label, measure or options of a function with a source. */
+static void search_source(const uint8_t *bytes, size_t size) {
   static const char *const searches[] = {
       "SELECT count(sql) FROM vs_segments('parts', 'either', 1, ?1)",
       "SELECT count(sql) FROM vs_segments('parts', 'length', NULL, ?1)",
-      "SELECT count(sql) FROM vs_changes('parts', 'SELECT * FROM parts WHERE clean', "
-      "'avg(length)', ?1)",
+      ("SELECT count(sql) FROM vs_changes('parts', 'SELECT * FROM parts WHERE clean', "
+       "'avg(length)', ?1)"),
       "SELECT count(sql) FROM vs_changes('parts', 'SELECT * FROM parts WHERE clean', ?1)",
+      "SELECT vs_describe(vs_fit('parts', 'wood', NULL, ?1))",
+      "SELECT vs_sql(vs_fit('SELECT id, made, id % 4 = 0 AS worn FROM parts', 'worn', 1, ?1))",
+      "SELECT count(best) FROM vs_profile('parts', ?1)",
+      "SELECT count(*) FROM vs_trace('SELECT * FROM parts WHERE id < 6', 'clean', NULL, ?1)",
+      "SELECT count(*) FROM vs_conflicts('SELECT * FROM parts WHERE id < 9', 'noisy', NULL, ?1)",
+      "SELECT f1 FROM vs_evaluate(vs_fit('SELECT wood, clean FROM parts', 'clean'), 'parts', ?1)",
   };
-  sqlite3_value_free(
-      host_value(searches[size % (sizeof searches / sizeof *searches)], SQLITE_TEXT, bytes, size));
+  const char *search = searches[size % (sizeof searches / sizeof *searches)];
+  sqlite3_value_free(host_value(search, SQLITE_TEXT, bytes, size));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
@@ -52,7 +58,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
       "model) FROM (SELECT model, vs_info(model) AS info FROM (SELECT vs_space(?1) AS model))";
   host_begin(bytes, size);
   read_hypothesis(bytes, size);
-  seek_segments(bytes, size);
+  search_source(bytes, size);
   sqlite3_value *space = host_value("SELECT vs_space(?1)", SQLITE_TEXT, bytes, size);
   if (!space) return 0;
   sqlite3_value *same = host_value(check, SQLITE_TEXT, bytes, size);

@@ -8,7 +8,7 @@
 #include "base/hash.h"
 
 #define MOST_READERS 64
-#define MOST_PROGRESS_CALLS 6000
+#define MOST_PROGRESS_CALLS 12000
 
 static sqlite3 *db;
 static struct {
@@ -65,14 +65,14 @@ void host_begin(const uint8_t *bytes, size_t size) {
 
 sqlite3_value *host_value(const char *sql, int type, const void *argument, size_t size) {
   sqlite3_stmt *statement;
-  patience = MOST_PROGRESS_CALLS;
+  patience = INT64_MAX;
   host_expect(!sqlite3_prepare_v2(db, sql, -1, &statement, NULL), sql);
   if (type == SQLITE_TEXT)
     sqlite3_bind_text64(statement, 1, size ? argument : "", size, SQLITE_STATIC, SQLITE_UTF8);
   else
     sqlite3_bind_blob64(statement, 1, argument, size, SQLITE_STATIC);
   /* One run in four is stopped early, at a point that the input decides. */
-  if (vs_random(&seed) % 4 == 0) patience = (int64_t)(vs_random(&seed) % 256);
+  patience = vs_random(&seed) % 4 ? MOST_PROGRESS_CALLS : (int64_t)(vs_random(&seed) % 256);
   sqlite3_value *first = NULL;
   int code;
   while ((code = sqlite3_step(statement)) == SQLITE_ROW)
@@ -80,6 +80,15 @@ sqlite3_value *host_value(const char *sql, int type, const void *argument, size_
   host_expect(code != SQLITE_NOMEM, "no allocation is too large to make");
   sqlite3_finalize(statement);
   return first;
+}
+
+void host_run(const char *sql, const void *text, size_t size) {
+  sqlite3_stmt *statement;
+  patience = INT64_MAX;
+  host_expect(!sqlite3_prepare_v2(db, sql, -1, &statement, NULL), sql);
+  sqlite3_bind_text64(statement, 1, text, size, SQLITE_STATIC, SQLITE_UTF8);
+  host_expect(sqlite3_step(statement) == SQLITE_DONE, sql);
+  sqlite3_finalize(statement);
 }
 
 int host_was_stopped(void) {

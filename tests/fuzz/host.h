@@ -17,7 +17,10 @@ void host_begin(const uint8_t *bytes, size_t size);
 ** `argument` is bound to ?1, as text or a blob by `type`. */
 sqlite3_value *host_value(const char *sql, int type, const void *argument, size_t size);
 
-/* Whether that statement was stopped for taking long. */
+/* Runs a statement that must work, to its end. `text` is bound to ?1. */
+void host_run(const char *sql, const void *text, size_t size);
+
+/* Whether the last host_value() was stopped for taking long. */
 int host_was_stopped(void);
 
 /* Runs every reader that suits a model, if it is one. Each may fail, and long work is stopped. */
