@@ -169,7 +169,8 @@ bool vs_column_refuse(vs_context *context, const vs_column *column, const vs_val
                  vs_layout_at(column->format.layout)->example,
                  column->format.layout || column->inferred
                      ? ""
-                     : ", or add dates=dmy, dates=mdy or dates=ymd to the declaration");
+                     : ", or add dates=dmy, dates=mdy or dates=ymd to the declaration for dates "
+                       "of three numbers with the whole year. vs_fit reads other spellings too");
 }
 
 bool vs_column_admits(const vs_column *column, const vs_value *value) {

@@ -77,7 +77,7 @@ vs_listing *vs_exact_hypotheses(void *learnt, vs_pool *pool) {
   if (unlisted) {
     vs_fail(pool->context,
             "there is no positive example yet, and column %.100s has no declared values to start "
-            "from; add a positive, or declare them, as in category(a, b) or range(0, 9)",
+            "from; add a positive, or declare them, as in category(a, b) or range(0, 9, 1)",
             unlisted->name);
     return NULL;
   }

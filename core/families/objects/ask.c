@@ -154,8 +154,7 @@ vs_question *vs_objects_ask(void *learnt, vs_pool *pool, size_t *count) {
   for (size_t c = 0; c < vocabulary->width; c++)
     if (!vs_term_count(vocabulary, c))
       vs_fail(pool->context,
-              "no value of column %.100s is known yet; declare its values, add an example, or "
-              "pass a source to pick from",
+              "no value of column %.100s is known yet; declare its values, or add an example",
               vocabulary->schema->columns[c].name);
   climb_question found[CLIMB_STARTS];
   size_t size = vs_objects_status(model) == VS_OPEN ? climb_search(&job, pool, found) : 0;
