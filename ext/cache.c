@@ -4,8 +4,8 @@
 #define CACHE_MEMORY ((size_t)32 << 20)
 /* When more models take turns than fit, evicting old ones means that none is ever found again, and
 ** that each is decoded into memory that the processor has forgotten. So a small model that has just
-** come makes way for the next, but for one in this many (bimodal insertion: Qureshi et al. 2007).
-* */
+** come makes way for the next, but for one in this many (bimodal insertion: Qureshi et al.
+** 2007). */
 #define CACHE_ADMIT_ONE_IN 32
 #define CACHE_SMALL_MODEL ((size_t)64 << 10)
 
@@ -26,10 +26,10 @@ void vs_model_release(void *model) {
 const char *vs_model_lend(vs_model *model) {
   vs_cached_model *cached = (vs_cached_model *)model;
   if (!cached->lent) {
-    vs_model **owner = vs_resize(&model->pool, NULL, sizeof *owner + model->size, 1);
+    vs_model **owner = (vs_model **)vs_resize(&model->pool, NULL, sizeof *owner + model->size, 1);
     if (!owner) return NULL;
     *owner = model;
-    cached->lent = memcpy(owner + 1, model->bytes, model->size);
+    cached->lent = memcpy((void *)(owner + 1), model->bytes, model->size);
   }
   vs_model_retain(model);
   return cached->lent;
@@ -41,6 +41,7 @@ void vs_model_take_back(void *bytes) {
 
 static void cache_drop_first(vs_cache *cache, size_t bucket) {
   vs_cached_model *cached = cache->buckets[bucket];
+  if (!cached) return;
   cache->buckets[bucket] = cached->next;
   cache->charged -= cached->charged;
   if (cache->latest == cached) cache->latest = NULL;

@@ -15,8 +15,10 @@ static void fit_remember(vs_call *call, const vs_buffer *blob) {
 
 static vs_model *fit_recall(vs_call *call) {
   vs_model *model = NULL;
-  for (size_t i = 0; i < call->count; i++)
-    if (!(model = sqlite3_get_auxdata(call->result, (int)i))) break;
+  for (size_t i = 0; i < call->count; i++) {
+    model = sqlite3_get_auxdata(call->result, (int)i);
+    if (!model) break;
+  }
   return model;
 }
 

@@ -161,16 +161,18 @@ static void tvf_start_scan(tvf_cursor *handle, sqlite3_value **given, unsigned u
   vs_model_retain(model);
   tvf_end_scan(handle);
   if (table->takes_model && !model) return;
-  if (!(cursor = handle->cursor = sqlite3_malloc(sizeof *cursor))) {
+  cursor = handle->cursor = sqlite3_malloc(sizeof *cursor);
+  if (!cursor) {
     vs_model_release(model);
     vs_stop(context, VS_NO_MEMORY);
     return;
   }
   *cursor = (vs_cursor){table->connection, vs_pool_for(context), vs_pool_for(context), model,
                         .used = used};
-  for (int i = table->takes_model; i < VS_MAX_TABLE_ARGUMENTS; i++)
-    if (given[i] && !(cursor->arguments[i] = sqlite3_value_dup(given[i])))
-      vs_stop(context, VS_NO_MEMORY);
+  for (int i = table->takes_model; i < VS_MAX_TABLE_ARGUMENTS; i++) {
+    cursor->arguments[i] = sqlite3_value_dup(given[i]);
+    if (given[i] && !cursor->arguments[i]) vs_stop(context, VS_NO_MEMORY);
+  }
   if (vs_ok(context)) table->function->open(cursor);
 }
 

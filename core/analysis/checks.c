@@ -73,8 +73,10 @@ static void checks_enter_covered(vs_checks *checks, check_entry entry, const vs_
   for (size_t c = 0; checks->positive_texts && c < checks->schema->width; c++)
     new_values += vs_has_bytes(&row[c]) && !(checks->positive_texts[c] & vs_text_bit(&row[c]));
   if (new_values) checks_enter(checks, entry, CHECK_NEW_VALUES, -new_values);
-  for (; entry.test < checks->rules[entry.rule].condition.count; entry.test++)
+  for (size_t t = entry.test; t < checks->rules[entry.rule].condition.count; t++) {
+    entry.test = (uint16_t)t;
     checks_enter_bounds(checks, entry, row);
+  }
 }
 
 void vs_checks_add(vs_checks *checks, size_t number, const vs_value *row, const vs_value *id) {
@@ -87,7 +89,7 @@ void vs_checks_add(vs_checks *checks, size_t number, const vs_value *row, const 
     const vs_predicate *rule = &checks->rules[entry.rule].condition;
     size_t failures = 0;
     entry.test = 0;
-    for (uint16_t t = 0; t < rule->count && failures < 2; t++)
+    for (size_t t = 0; t < rule->count && failures < 2; t++)
       if (!vs_test_holds(&rule->children[t].test, &row[rule->children[t].test.feature])) {
         failures++;
         entry.test = t;

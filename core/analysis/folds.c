@@ -260,7 +260,8 @@ bool vs_make_folds(vs_pool *pool, const vs_declaration *declaration,
                       .by_time = validation->times != NULL,
                       .places = VS_NEW(pool, struct vs_fold_place, count)};
   vs_pool scratch = vs_pool_for(pool->context);
-  folds_job job = {&scratch, declaration, validation, folds, count,       VS_NEW(&scratch, folds_item, count)};
+  folds_job job = {&scratch, declaration, validation,
+                   folds,    count,       VS_NEW(&scratch, folds_item, count)};
   bool made = vs_ok(pool->context) && folds_assign(&job);
   vs_pool_clear(&scratch);
   return made;

@@ -115,13 +115,13 @@ void *vs_copy(vs_pool *pool, const void *bytes, size_t size) {
 
 bool vs_grow(vs_pool *pool, void *address_of_array, size_t *capacity, size_t needed, size_t size) {
   void *array;
-  memcpy(&array, address_of_array, sizeof array);
+  memcpy((void *)&array, address_of_array, sizeof array);
   /* Big arrays grow more gently, since their slack is what a memory limit feels. */
   size_t step = *capacity * size < ((size_t)1 << 22) ? *capacity : *capacity / 4;
   size_t grown = VS_MAX(needed, VS_MAX(*capacity + step, 256 / VS_MAX(size, 1)));
   array = vs_resize(pool, array, grown, size);
   if (!array) return false;
-  memcpy(address_of_array, &array, sizeof array);
+  memcpy(address_of_array, (const void *)&array, sizeof array);
   *capacity = grown;
   return true;
 }

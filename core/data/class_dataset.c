@@ -1,8 +1,8 @@
 #include "data/class_dataset.h"
 
 bool *vs_class_sides(vs_pool *pool, const vs_examples *examples, const vs_target *target) {
-  bool *labels = VS_NEW(pool, bool, examples->count), *side =
-                                                          VS_NEW(pool, bool, target->class_count);
+  bool *labels = VS_NEW(pool, bool, examples->count),
+       *side = VS_NEW(pool, bool, target->class_count);
   size_t *sizes = VS_NEW(pool, size_t, target->class_count), dealt[2] = {0};
   if (!vs_work(pool->context, 4 * examples->count)) return NULL;
   for (size_t i = 0; i < examples->count; i++)

@@ -129,7 +129,8 @@ static Tcl_Obj *attempt(Tcl_Interp *tcl, Tcl_Obj *const *words) {
                                       "handler", "interrupt",  "heap",        NULL};
   sqlite3 *db = connection_of(tcl, words[0]);
   int kind;
-  if (Tcl_GetIndexFromObj(tcl, words[3], kinds, "trouble", TCL_EXACT, &kind) != TCL_OK ||
+  if (Tcl_GetIndexFromObjStruct(tcl, words[3], (const void *)kinds, sizeof *kinds, "trouble",
+                                TCL_EXACT, &kind) != TCL_OK ||
       Tcl_GetWideIntFromObj(tcl, words[4], &trouble.countdown) != TCL_OK)
     return NULL;
   trouble.kind = (trouble_kind)kind;

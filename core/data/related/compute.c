@@ -66,7 +66,7 @@ vs_related_plan *vs_related_plan_new(vs_pool *pool, vs_database *database,
       {pool}};
   compute_path *path = NULL;
   for (size_t f = 0; f < count && vs_ok(pool->context); f++) {
-    const vs_related *related = plan->features[f].related = vs_related_of(&features[f]);
+    const vs_related *related = plan->features[f].related = features[f].derivation->related;
     if (!path || related->path != path->join.path) {
       path = &plan->paths[plan->path_count++];
       if (!vs_join_open(database, related->path, &path->join)) return NULL;

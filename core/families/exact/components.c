@@ -145,7 +145,9 @@ static bool components_count(vs_components *components) {
 vs_components *vs_components_of(vs_space *space, bool counted) {
   if (!space->components) {
     vs_components *components = VS_NEW(space->pool, vs_components, 1);
-    if (!components || !(components->pool = vs_subpool(space->pool))) return NULL;
+    if (!components) return NULL;
+    components->pool = vs_subpool(space->pool);
+    if (!components->pool) return NULL;
     if (components_build(components, space))
       space->components = components;
     else

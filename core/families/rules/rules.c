@@ -1,7 +1,6 @@
 /* The rules family: a short set of conjunctions, for concepts that have several cases or noise.
 **
-**     learn.c      examples -> binned rows -> path.c -> groups.c, scorecard.c -> concept.c (the
-* blob)
+**     learn.c      examples -> binned rows -> path.c -> groups.c, scorecard.c -> concept.c
 **     path.c       follows the regularisation path, and chooses the class and the threshold
 **     search.c     improves a set of rules at one penalty; prune.c finishes it
 **     distill.c    refits it to the rows of synthetic.c, which the trees of boost.c label

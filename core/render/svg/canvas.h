@@ -8,8 +8,8 @@
 
 #include "model/model.h"
 
-/* From Okabe and Ito's palette for colour-blind readers. A shape or a word always goes with them.
- */
+/* From Okabe and Ito's palette for colour-blind readers. A shape or a word always goes with
+** them. */
 #define VS_SVG_BLUE "#0072b2"
 #define VS_SVG_VERMILION "#d55e00"
 #define VS_SVG_GREEN "#009e73"
