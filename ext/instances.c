@@ -92,7 +92,12 @@ static void instance_row(vs_call *call) {
   char *start = pairs.room <= sizeof small ? small : vs_resize(call->scratch, NULL, pairs.room, 1);
   if (!start) return;
   char *at = vs_store_packed_header(start, VS_ROW, 2);
-  for (size_t i = 0; i < pairs.count; i++) at = vs_store_packed(at, &call->connection->row[i]);
+  const vs_value *row = call->connection->row;
+  for (size_t i = 0; i < pairs.count; i += 2) {
+    /* Copies, which the compiler need not read again after each byte that is stored. */
+    const vs_value name = vs_text(row[i].text, row[i].size), value = row[i + 1];
+    at = vs_store_packed(vs_store_packed(at, &name), &value);
+  }
   sqlite3_result_blob64(call->result, start, (size_t)(at - start), SQLITE_TRANSIENT);
 }
 

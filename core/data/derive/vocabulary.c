@@ -159,8 +159,8 @@ static void vocabulary_search_line(vocabulary_builder *builder, vocabulary_finds
       vs_value edge = vocabulary_edge(node, *at);
       node = vs_dictionary_find(&builder->edges, &edge) + 1;
       if (!node) break;
-      uint32_t term = builder->term_of_edge[node - 1];
-      if (!term-- || finds[term].last_row == stamp) continue;
+      uint32_t term = builder->term_of_edge[node - 1] - 1;
+      if (term == VS_ABSENT || finds[term].last_row == stamp) continue;
       finds[term] =
           (vocabulary_finds){finds[term].rows + 1, stamp, finds[term].signature + vs_mix(stamp)};
       vocabulary->found[builder->found_count++] = term;
