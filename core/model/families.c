@@ -38,6 +38,7 @@ const vs_family *vs_family_for(vs_context *context, const vs_declaration *declar
       vs_fail(context, "the %s family has no option %s; remove it%s", family->name,
               vs_option_rule_for(option)->name,
               family == &vs_classes_family    ? ", or learn one class as yes and the others as no"
+              : option == VS_OPTION_FOLLOW    ? ", or learn with vs_fit"
               : option >= VS_OPTION_MAX_RULES ? ", or learn with vs_learn_rules"
                                               : "");
   if (family == &vs_classes_family &&

@@ -169,12 +169,12 @@ def all_tables():
                 yield from tables.from_task(folder, task)
 
 
-def check(engine, table, all_cases):
+def check(engine, table, all_cases, per_query=EXPRESSIONS_PER_QUERY):
     engine.load(table)
     found = [
-        text for at in range(0, len(all_cases), EXPRESSIONS_PER_QUERY)
+        text for at in range(0, len(all_cases), per_query)
         for text in disagreements(engine, table,
-                                  all_cases[at:at + EXPRESSIONS_PER_QUERY])]
+                                  all_cases[at:at + per_query])]
     print(*found, f"{engine.dialect}, {table.name}: {len(found)} of "
           f"{len(all_cases)} expressions disagree on {len(table.rows)} rows",
           sep="\n", flush=True)
@@ -198,7 +198,8 @@ def main():
         for engine in running:
             for table in related:
                 engine.load(table, table.name)
-            agree &= check(engine, source, all_cases)
+            # Spark is slow to plan many subqueries at once.
+            agree &= check(engine, source, all_cases, per_query=1)
         if running[-1].dialect == "spark":
             check_recipe(running[-1].session)
     return 0 if agree else 1

@@ -186,7 +186,11 @@ static candidates_measure candidates_examine(const candidates_job *job, vs_path_
   candidates_measure measure = {place, two_valued && totals.minimum == 0 && totals.maximum == 1};
   measure.is_summable = !measure.is_flag && totals.maximum - totals.minimum > 0.1 * size;
   if (whole) return measure;
-  for (measure.decimals = CANDIDATES_DECIMALS; size < 0.1; size *= 10) measure.decimals++;
+  for (measure.decimals = CANDIDATES_DECIMALS; measure.decimals <= VS_MAX_DECIMALS;
+       measure.decimals++) {
+    if (size >= 0.1) break;
+    size *= 10;
+  }
   if (measure.decimals > VS_MAX_DECIMALS) measure.decimals = 0;
   return measure;
 }
