@@ -1,6 +1,5 @@
 /* vs_fit. */
 #include "model/fit.h"
-#include "data/leaks.h"
 #include "function.h"
 #include "register.h"
 #include "source/explore.h"
@@ -22,15 +21,6 @@ static vs_model *fit_recall(vs_call *call) {
   return model;
 }
 
-static bool fit_problem(vs_problem *problem, vs_buffer *blob) {
-  const vs_target *classes = problem->target.kind == VS_TARGET_CLASSES ? &problem->target : NULL;
-  if (classes) problem->declaration.options[VS_OPTION_CLASSES].given = VS_GIVEN_ON;
-  return (classes ||
-          vs_find_leaks(&problem->declaration, &problem->examples, &problem->provenance.notes)) &&
-         vs_fit_examples(&problem->declaration, &problem->examples, classes, problem->provenance,
-                         problem->skipped, blob);
-}
-
 static void fit_run(vs_call *call) {
   vs_model *known = fit_recall(call);
   if (known) {
@@ -38,13 +28,17 @@ static void fit_run(vs_call *call) {
     return;
   }
   vs_pool pool = vs_pool_for(call->context);
-  vs_exploration exploration = {
-      call->arguments[0], call->arguments[1], call->count > 2 ? call->arguments[2] : NULL,
-      call->count > 3 ? call->arguments[3] : NULL, VS_TARGET_BINARY | VS_TARGET_CLASSES};
+  vs_exploration exploration = {call->arguments[0],
+                                call->arguments[1],
+                                call->count > 2 ? call->arguments[2] : NULL,
+                                call->count > 3 ? call->arguments[3] : NULL,
+                                VS_TARGET_BINARY | VS_TARGET_CLASSES,
+                                .sampling = VS_SAMPLE_BY_LABEL,
+                                .takes_estimates = true};
   vs_problem problem;
   vs_buffer blob = vs_buffer_in(&pool);
   if (vs_source_explore(call->connection, &pool, &exploration, &problem) &&
-      fit_problem(&problem, &blob) &&
+      vs_fit_problem(&problem, &blob) &&
       vs_model_fits(call->context, blob.size, vs_longest_model(call->connection))) {
     vs_result_blob(call->result, &blob);
     fit_remember(call, &blob);

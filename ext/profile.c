@@ -21,7 +21,8 @@ static void profile_scan_open(vs_cursor *cursor) {
                                 VS_TARGET_NONE | VS_TARGET_BINARY | VS_TARGET_CLASSES |
                                     VS_TARGET_NUMBER,
                                 .allows_no_columns = true,
-                                .keeps_all = true};
+                                .keeps_all = true,
+                                .sampling = VS_SAMPLE_EVENLY};
   profile_scan *scan = cursor->state = VS_NEW(&cursor->pool, profile_scan, 1);
   if (scan && vs_source_explore(cursor->connection, &cursor->pool, &exploration, &scan->problem))
     scan->profiler = vs_profiler_new(&cursor->pool, &scan->problem);

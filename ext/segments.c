@@ -49,8 +49,12 @@ static void segment_put_figure(sqlite3_context *result, double figure, bool is_c
 static void segments_open(vs_cursor *cursor) {
   segment_scan *scan = cursor->state = VS_NEW(&cursor->pool, segment_scan, 1);
   sqlite3_value **arguments = cursor->arguments;
-  const vs_exploration exploration = {arguments[0], arguments[1], arguments[2], arguments[3],
-                                      VS_TARGET_BINARY | VS_TARGET_NUMBER};
+  const vs_exploration exploration = {arguments[0],
+                                      arguments[1],
+                                      arguments[2],
+                                      arguments[3],
+                                      VS_TARGET_BINARY | VS_TARGET_NUMBER,
+                                      .sampling = VS_SAMPLE_BY_LABEL};
   if (scan && vs_source_explore(cursor->connection, &cursor->pool, &exploration, &scan->problem))
     scan->segments = vs_find_segments(&scan->problem, &scan->study, &scan->count);
 }
@@ -77,7 +81,8 @@ static void changes_open(vs_cursor *cursor) {
   segment_scan *scan = cursor->state = VS_NEW(&cursor->pool, segment_scan, 1);
   sqlite3_value **arguments = cursor->arguments;
   vs_exploration exploration = {arguments[0], .declaration = arguments[3],
-                                .allows_no_columns = true, .second_source = arguments[1]};
+                                .allows_no_columns = true, .sampling = VS_SAMPLE_EVENLY,
+                                .second_source = arguments[1]};
   const char *measure = vs_read_sql_string(cursor->connection, arguments[2], "the measure");
   if (!scan || !measure ||
       !vs_parse_measure(&cursor->pool, measure, &scan->aggregate, &exploration.measured))

@@ -164,16 +164,20 @@ static void changes_attribute(const changes_job *job, const vs_study_sums own[2]
 }
 
 /* All but the condition. */
-static vs_change changes_of(const changes_job *job, const uint64_t *rows) {
-  vs_study_sums own[2] = {0};
+static vs_change changes_of_sums(const changes_job *job, const vs_study_sums own[2]) {
   vs_change change = {0};
   for (int after = 0; after < 2; after++) {
-    vs_totals_add(job->study, rows, after, &own[after]);
     change.rows[after] = vs_totals_rows(job->study, &own[after]);
     change.value[after] = changes_value(job, &own[after]);
   }
   changes_attribute(job, own, &change);
   return change;
+}
+
+static vs_change changes_of(const changes_job *job, const uint64_t *rows) {
+  vs_study_sums own[2] = {0};
+  for (int after = 0; after < 2; after++) vs_totals_add(job->study, rows, after, &own[after]);
+  return changes_of_sums(job, own);
 }
 
 static bool changes_stands_out(const changes_job *job, const vs_response *response,
@@ -255,6 +259,21 @@ static int changes_by_size(const void *a, const void *b, const void *unused) {
                   fabs(((const vs_change *)a)->unexpected));
 }
 
+/* Takes the figures of a sample's changes, of which the first is the whole, from all the rows. */
+static void changes_recount(changes_job *job, const vs_problem *problem, vs_change *changes,
+                            size_t count) {
+  vs_predicate *conditions = VS_NEW(job->study->pool, vs_predicate, count);
+  if (!conditions) return;
+  for (size_t i = 0; i < count; i++) conditions[i] = changes[i].condition;
+  const vs_study_sums *sums = vs_study_recount(job->study, problem, conditions, count);
+  if (!sums) return;
+  memcpy(job->whole, sums, sizeof job->whole);
+  for (size_t i = 0; i < count; i++) {
+    changes[i] = changes_of_sums(job, &sums[2 * i]);
+    changes[i].condition = conditions[i];
+  }
+}
+
 vs_change *vs_find_changes(vs_problem *problem, vs_change_aggregate aggregate, vs_study *study,
                            size_t *count) {
   if (!changes_prepare(problem, study)) return NULL;
@@ -272,6 +291,8 @@ vs_change *vs_find_changes(vs_problem *problem, vs_change_aggregate aggregate, v
     for (int after = 0; after < 2; after++)
       changes[i].rows[after] += vs_weightless_rows(study, &changes[i].condition, after);
   }
+  if (study->examples.stands_for && vs_ok(study->pool->context))
+    changes_recount(&job, problem, changes, *count);
   return vs_ok(study->pool->context) && vs_sort(study->pool->context, changes + 1, segments,
                                                 sizeof *changes, changes_by_size, NULL)
              ? changes

@@ -58,7 +58,14 @@ static vs_hurdle discovery_hurdle(double evidence, double needed) {
 static double discovery_rows(const discovery_job *job) {
   vs_dataset *dataset = job->grower.dataset;
   const uint64_t *rows = job->grower.passing;
-  if (!dataset->sample.of_examples.counts_rows) return (double)vs_bits_count(rows, dataset->words);
+  const vs_weighting *weighting = &dataset->sample.of_examples;
+  if (weighting->examples->stands_for) {
+    vs_study_sums sums = {};
+    for (int positive = 0; positive < 2; positive++)
+      vs_totals_add(job->study, rows, positive, &sums);
+    return vs_totals_rows(job->study, &sums);
+  }
+  if (!weighting->counts_rows) return (double)vs_bits_count(rows, dataset->words);
   vs_observed counted = vs_dataset_observe(dataset, rows, rows, true);
   return floor(counted.right + counted.wrong + 0.5);
 }

@@ -7,6 +7,7 @@
 ** above a quartile against the rest. The nats of these questions are added up. */
 #include "analysis/profile.h"
 
+#include "analysis/column_counts.h"
 #include "base/sort.h"
 #include "data/derive.h"
 #include "data/grower.h"
@@ -20,6 +21,7 @@ struct vs_profiler {
   size_t question_count;
   vs_weighting weighting;
   const bool *answers[PROFILE_MOST_QUESTIONS]; /* by example */
+  const vs_column_counts *counts;              /* NULL unless the examples are a sample */
 };
 
 static int profile_ascending(const void *a, const void *b, [[maybe_unused]] const void *unused) {
@@ -63,9 +65,30 @@ static void profile_ask_commonest(vs_pool *pool, vs_profiler *profiler) {
   }
 }
 
+/* The column by which the values of one of the source's are counted. */
+static vs_column profile_reading(const vs_problem *problem, size_t place) {
+  const vs_declaration *of_label = &problem->provenance.label.reading;
+  vs_column column = {.kind = VS_UNDECLARED};
+  if (place != problem->label_place)
+    column = problem->declaration.entries[place - (place > problem->label_place)];
+  else if (of_label->column_count)
+    column = *of_label->columns;
+  if (column.kind >= VS_WEIGHT) column = (vs_column){.kind = VS_UNDECLARED};
+  vs_column_prepare(&column);
+  return column;
+}
+
+static const vs_column_counts *profile_count_all(vs_pool *pool, const vs_problem *problem) {
+  vs_column *readings = VS_NEW(pool, vs_column, problem->header.width);
+  if (!readings) return NULL;
+  for (size_t c = 0; c < problem->header.width; c++) readings[c] = profile_reading(problem, c);
+  return vs_count_columns(pool, problem, readings);
+}
+
 vs_profiler *vs_profiler_new(vs_pool *pool, const vs_problem *problem) {
   vs_profiler *profiler = vs_copy(pool, &(vs_profiler){problem}, sizeof *profiler);
   if (!profiler) return NULL;
+  if (problem->examples.stands_for) profiler->counts = profile_count_all(pool, problem);
   if (problem->target.kind == VS_TARGET_BINARY) profile_ask(pool, profiler, 1, 1);
   if (problem->target.kind == VS_TARGET_CLASSES) profile_ask_commonest(pool, profiler);
   if (problem->target.kind == VS_TARGET_NUMBER) profile_ask_quartiles(pool, profiler);
@@ -216,8 +239,6 @@ static void profile_relate(const vs_profiler *profiler, const vs_examples *examp
 /* Counts a raw column's values as it reads them. Returns the least that it cannot, or missing. */
 static vs_value profile_count(const vs_example_column *cells, size_t rows, vs_column column,
                               vs_pool *pool, vs_column_profile *profile) {
-  if (column.kind >= VS_WEIGHT) column = (vs_column){.kind = VS_UNDECLARED};
-  vs_column_prepare(&column);
   vs_dictionary distinct = {};
   vs_value refused = vs_missing();
   enum { UNSEEN, MISSING, PRESENT };
@@ -256,6 +277,17 @@ static bool profile_isolate(const vs_problem *problem, vs_example_column *cells,
          vs_derive_features(pool, &problem->target, &profile->schema, examples);
 }
 
+/* Replaces the counts from a sample by those from all the rows. */
+static void profile_correct_counts(const vs_profiler *profiler, size_t place,
+                                   vs_column_profile *profile) {
+  if (!profiler->counts) return;
+  const vs_column_counts *counts = &profiler->counts[place];
+  profile->missing = counts->missing;
+  profile->distinct = counts->distinct;
+  if (counts->estimated && !profile->note.code)
+    profile->note = (vs_note){"distinct_estimated", profile->column.name};
+}
+
 static size_t profile_source_width(const vs_problem *problem) {
   return problem->declaration.entry_count + (problem->label_place != SIZE_MAX);
 }
@@ -275,8 +307,8 @@ bool vs_profile_column(const vs_profiler *profiler, size_t place, vs_pool *pool,
     profile->column = (vs_column){.name = label->column, .kind = VS_IGNORE};
     profile->note = (vs_note){"is_label", label->column};
     profile_count(&problem->all_columns[place], problem->examples.count,
-                  label->reading.column_count ? *label->reading.columns : profile->column, pool,
-                  profile);
+                  profile_reading(problem, place), pool, profile);
+    profile_correct_counts(profiler, place, profile);
     return vs_ok(pool->context);
   }
   size_t width = profile_source_width(problem);
@@ -287,7 +319,10 @@ bool vs_profile_column(const vs_profiler *profiler, size_t place, vs_pool *pool,
                                   : declaration->passed[place - width];
   for (size_t i = 0; i < notes->count && !profile->note.code; i++)
     if (notes->items[i].column == profile->column.name) profile->note = notes->items[i];
-  vs_value refused = profile_count(cells, problem->examples.count, profile->column, pool, profile);
+  vs_column reading = place < width ? profile_reading(problem, place) : profile->column;
+  vs_column_prepare(&reading);
+  vs_value refused = profile_count(cells, problem->examples.count, reading, pool, profile);
+  profile_correct_counts(profiler, place, profile);
   if (refused.type)
     profile->note = vs_note_keep(pool, VS_NOTE("refused", profile->column.name, refused));
   profile->used = profile->column.kind != VS_IGNORE && !refused.type;

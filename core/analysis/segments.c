@@ -90,9 +90,14 @@ static double segments_mean_bound(double mean, segments_spread spread, double si
 }
 
 static void segments_set_interval(vs_study *study, const vs_discovery *found, bool binary,
-                                  double weight, vs_segment *segment) {
+                                  const vs_study_sums *searched, uint64_t rows,
+                                  vs_segment *segment) {
   vs_observed observed = vs_dataset_observe(&study->dataset, found->rows, found->rows, true);
-  const double size = observed.right + observed.wrong, wide = segments_winners_z(found);
+  double size = observed.right + observed.wrong;
+  /* The value is that of all the rows, of which a sample shows only some. */
+  if (study->examples.stands_for && !study->dataset.sample.of_examples.has_copies)
+    size *= (double)rows / (double)vs_bits_count(found->rows, study->dataset.words);
+  const double wide = segments_winners_z(found), weight = vs_accumulated(&searched->weight);
   const double below = found->sign > 0 ? -wide : -SEGMENTS_Z,
                above = found->sign > 0 ? SEGMENTS_Z : wide;
   if (binary) {
@@ -125,10 +130,12 @@ static bool segments_stands_out(void *detail, const vs_discovery *found) {
   return found->sign * (vs_totals_mean(&own) - vs_totals_mean(&job->whole)) > 0;
 }
 
+/* `recounted` is NULL, or has the segment's sums over all the rows of a sampled source. */
 static vs_segment segments_describe(const segments_job *job, const vs_discovery *found,
-                                    bool binary) {
+                                    const vs_study_sums *recounted, bool binary) {
   vs_study *study = job->study;
-  const vs_study_sums own = segments_totals(study, found->rows),
+  const vs_study_sums searched = segments_totals(study, found->rows),
+                      own = recounted ? *recounted : searched,
                       rest = vs_totals_without(&job->whole, &own);
   const double weight = vs_accumulated(&own.weight), overall = vs_totals_mean(&job->whole);
   vs_segment segment = {vs_conjunction_tests(&study->dataset, &found->rule),
@@ -137,8 +144,21 @@ static vs_segment segments_describe(const segments_job *job, const vs_discovery 
   segment.rows += vs_weightless_rows(study, &segment.condition, false) +
                   vs_weightless_rows(study, &segment.condition, true);
   segment.lift = overall != 0 ? segment.value / overall : NAN;
-  segments_set_interval(study, found, binary, weight, &segment);
+  segments_set_interval(study, found, binary, &searched, own.rows, &segment);
   return segment;
+}
+
+/* Returns the sums of each discovery, two apart, and brings those of the whole up to date. */
+static const vs_study_sums *segments_recount(segments_job *job, const vs_problem *problem,
+                                             const vs_discovery *found, size_t count) {
+  vs_predicate *conditions = VS_NEW(job->study->pool, vs_predicate, count + 1);
+  if (!conditions) return NULL;
+  for (size_t i = 0; i < count; i++)
+    conditions[i] = vs_conjunction_tests(&job->study->dataset, &found[i].rule);
+  conditions[count] = (vs_predicate){.op = VS_AND};
+  const vs_study_sums *sums = vs_study_recount(job->study, problem, conditions, count + 1);
+  if (sums) job->whole = sums[2 * count];
+  return sums;
 }
 
 vs_segment *vs_find_segments(vs_problem *problem, vs_study *study, size_t *count) {
@@ -166,7 +186,10 @@ vs_segment *vs_find_segments(vs_problem *problem, vs_study *study, size_t *count
                                   .matters = segments_stands_out};
   const vs_discovery *found = response.values ? vs_discover(study, &goal, count) : NULL;
   vs_segment *segments = found ? VS_NEW(study->pool, vs_segment, *count) : NULL;
+  const vs_study_sums *recounted = segments && *count && study->examples.stands_for
+                                       ? segments_recount(&job, problem, found, *count)
+                                       : NULL;
   for (size_t i = 0; segments && i < *count && vs_ok(study->pool->context); i++)
-    segments[i] = segments_describe(&job, &found[i], binary);
+    segments[i] = segments_describe(&job, &found[i], recounted ? &recounted[2 * i] : NULL, binary);
   return vs_ok(study->pool->context) ? segments : NULL;
 }

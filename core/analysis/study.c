@@ -2,6 +2,8 @@
 
 #include "base/radix.h"
 #include "data/derive.h"
+#include "data/sampling/rereading.h"
+#include "language/matcher.h"
 
 /* The observations that are drawn in on either side: so many, and at most this share of all. */
 #define STUDY_OUTLIERS 5
@@ -110,13 +112,19 @@ double *vs_study_numbers(vs_study *study, bool centred) {
   return values;
 }
 
+VS_INLINE void study_add(vs_study_sums *totals, bool weighted, double weight, double answer) {
+  if (weighted) vs_accumulate(&totals->weight, weight);
+  if (answer != 0) vs_accumulate(&totals->answers, weight * answer);
+  if (answer < 0) vs_accumulate(&totals->negative, weight * answer);
+}
+
 void vs_totals_add(const vs_study *study, const uint64_t *rows, bool positive,
                    vs_study_sums *totals) {
   const vs_dataset *dataset = &study->dataset;
   const size_t from = positive ? dataset->negative_words : 0,
                to = positive ? dataset->words : dataset->negative_words;
   const size_t count = vs_bits_count(rows + from, to - from);
-  const bool weighted = study->examples.weighted;
+  const bool weighted = study->examples.weighted || study->examples.stands_for;
   totals->rows += count;
   if (!weighted) vs_accumulate(&totals->weight, (double)count);
   for (size_t w = from;
@@ -125,10 +133,44 @@ void vs_totals_add(const vs_study *study, const uint64_t *rows, bool positive,
       size_t example = vs_study_example(study, 64 * w + (size_t)__builtin_ctzll(word));
       double weight = vs_study_weight(study, example),
              answer = study->answers ? study->answers[example] : 0;
-      if (weighted) vs_accumulate(&totals->weight, weight);
-      if (answer != 0) vs_accumulate(&totals->answers, weight * answer);
-      if (answer < 0) vs_accumulate(&totals->negative, weight * answer);
+      totals->rows += vs_stands_for(&study->examples, example) - 1;
+      study_add(totals, weighted, weight, answer);
     }
+}
+
+typedef struct {
+  const vs_study *study;
+  vs_matcher *matcher;
+  size_t count;
+  vs_study_sums *sums;
+} study_recounting;
+
+static void study_recount_row(void *detail, const vs_reread_row *row) {
+  const study_recounting *job = detail;
+  const uint64_t *matched = vs_matcher_run(job->matcher, row->values);
+  VS_EACH_BIT(i, matched, vs_words(job->count)) {
+    vs_study_sums *sums = &job->sums[2 * i + row->second];
+    sums->rows++;
+    study_add(sums, job->study->examples.weighted, (double)row->weight / VS_WEIGHT_ONE,
+              row->answer);
+  }
+}
+
+vs_study_sums *vs_study_recount(const vs_study *study, const vs_problem *problem,
+                                const vs_predicate *conditions, size_t count) {
+  const size_t width = study->schema.width;
+  bool *tested = VS_NEW(study->pool, bool, width);
+  study_recounting job = {study, vs_matcher_new(study->pool, conditions, count, width), count,
+                          VS_NEW(study->pool, vs_study_sums, (2 * count))};
+  if (!vs_ok(study->pool->context)) return NULL;
+  for (size_t i = 0; i < count; i++) vs_predicate_columns(&conditions[i], tested);
+  if (!vs_reread(problem, &study->schema, tested, study_recount_row, &job)) {
+    vs_refuse_spent_source(study->pool->context);
+    return NULL;
+  }
+  for (size_t i = 0; !study->examples.weighted && i < 2 * count; i++)
+    vs_accumulate(&job.sums[i].weight, (double)job.sums[i].rows);
+  return job.sums;
 }
 
 vs_study_sums vs_totals_without(const vs_study_sums *whole, const vs_study_sums *part) {
@@ -152,7 +194,7 @@ double vs_totals_mean(const vs_study_sums *totals) {
 double vs_weightless_rows(const vs_study *study, const vs_predicate *predicate, bool positive) {
   const vs_examples *examples = &study->examples;
   const vs_sample *sample = &study->dataset.sample;
-  if (sample->count == examples->count || sample->of_examples.counts_rows) return 0;
+  if (sample->count == examples->count || vs_rows_go_by_weight(&sample->of_examples)) return 0;
   vs_value *row = VS_NEW(study->pool, vs_value, examples->width);
   double count = 0;
   for (size_t i = 0; i < examples->count && vs_work(study->pool->context, 2 * examples->width); i++)

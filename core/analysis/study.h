@@ -30,9 +30,11 @@ VS_INLINE size_t vs_study_example(const vs_study *study, size_t bit) {
   return study->dataset.sample.index[vs_dataset_row(&study->dataset, bit)];
 }
 
-/* An example's weight or count, as the user gave it. */
+/* An example's weight or count, as the user gave it, for all the rows that it stands for. */
 VS_INLINE double vs_study_weight(const vs_study *study, size_t example) {
-  return study->examples.weighted ? (double)study->examples.weights[example] / VS_WEIGHT_ONE : 1;
+  const vs_examples *examples = &study->examples;
+  return (examples->weighted ? (double)examples->weights[example] / VS_WEIGHT_ONE : 1) *
+         vs_stands_for(examples, example);
 }
 
 /* Sets `labels` to whether each of the answers is in their upper half. */
@@ -55,6 +57,11 @@ typedef struct {
 /* Adds the rows of a set that are of one of the dataset's classes. */
 void vs_totals_add(const vs_study *study, const uint64_t *rows, bool positive,
                    vs_study_sums *totals);
+
+/* For a study of a sample: reads the source again, and returns the sums of the rows that pass each
+** condition. Each has two, for a first source and a second. NULL on failure. */
+vs_study_sums *vs_study_recount(const vs_study *study, const vs_problem *problem,
+                                const vs_predicate *conditions, size_t count);
 
 vs_study_sums vs_totals_without(const vs_study_sums *whole, const vs_study_sums *part);
 

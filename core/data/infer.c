@@ -43,6 +43,8 @@ static bool infer_is_counter(const vs_survey *survey, const vs_span *span) {
   double size = span->high.number - span->low.number + 1;
   bool named = survey->naming == VS_NAMED_AS_COUNTER || survey->naming == VS_NAMED_AS_IDENTIFIER;
   if (count < (named ? 2 : INFER_FEWEST_COUNTED)) return false;
+  /* A sample is as dense as the source would be, had it kept all the rows. */
+  named |= size * (double)survey->rows <= 2.0 * (double)count * (double)survey->hints.sampled_from;
   if (size <= 2.0 * (double)count && fabs(span->high.number) < VS_EXACT_BELOW)
     return infer_runs_up(survey, span->low.number, (size_t)size);
   return named && vs_survey_distinct_numbers(survey, count) == count;

@@ -16,6 +16,7 @@ typedef struct {
   bool wanted;             /* the user named it, so it is never left out */
   bool derives;            /* features are derived, so it may be text or json */
   bool two_sources;        /* its rows are those of two sources, so a counter may start again */
+  uint64_t sampled_from;   /* the rows of the source, if the table is a sample of them; or zero */
   vs_given decimal, dates; /* those options, which settle what the values do not */
 } vs_hints;
 

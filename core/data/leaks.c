@@ -44,8 +44,9 @@ void vs_note_if_leak(vs_pool *pool, const char *column, const double totals[2], 
 
 static double leaks_amount(const leaks_search *search, size_t row) {
   const int64_t *weights = search->examples->weights;
-  if (!search->counts_rows) return !weights || weights[row];
-  return ceil((double)weights[row] / VS_WEIGHT_ONE);
+  const double rows = vs_stands_for(search->examples, row);
+  if (!search->counts_rows) return !weights || weights[row] ? rows : 0;
+  return rows * ceil((double)weights[row] / VS_WEIGHT_ONE);
 }
 
 /* A canonical value, which lasts until the next call. Learning refuses an unreadable one. */

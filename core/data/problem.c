@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "data/derive.h"
+#include "data/sampling/reservoir.h"
 #include "language/literal.h"
 
 /* Fewer labels than this can add up to the next by chance. */
@@ -22,10 +23,12 @@ struct vs_loader {
   size_t conditions;       /* how many of those may be conditions */
   vs_value *row;
   vs_examples table;
+  vs_reservoir reservoir;                 /* fills the table */
   size_t first_count;                     /* rows of the table that are the first of two sources */
   size_t *row_places, row_place_capacity; /* as in a problem */
   double label_sum;                       /* of those that are numbers */
   vs_numerals numerals;
+  bool has_other_label; /* whether one is a number other than 0 and 1 */
   uint64_t skipped, headers;
   vs_inference *unsettled; /* of the columns that their values do not settle */
   size_t unsettled_count;
@@ -70,6 +73,25 @@ static bool loader_check_request(vs_context *context, const vs_request *request)
   return vs_ok(context);
 }
 
+/* A row's class, as far as its raw label shows it. Measurements have strata by their size. */
+static uint64_t loader_stratum(const void *detail, const vs_example *example) {
+  const vs_loader *loader = detail;
+  const vs_request *request = &loader->request;
+  const vs_value *label = &example->instance.values[loader->conditions + LOADER_LABEL],
+                 *given = &request->label.value;
+  if (request->sampling == VS_SAMPLE_EVENLY) return 0;
+  uint64_t stratum = vs_value_key(label) + label->type;
+  if (request->label.comparison >= VS_IS_NULL)
+    stratum = label->type == VS_MISSING || label->stored & VS_STORED_MARKER ? stratum : 1;
+  else if (label->type == VS_NUMBER && given->type == VS_NUMBER)
+    stratum = (uint64_t)(VS_ORDER(label->number, given->number) + 3);
+  else if (label->type == VS_NUMBER && label->number != floor(label->number))
+    stratum = vs_magnitude(label->number);
+  if (!loader->weight) return stratum;
+  const vs_value *weight = &example->instance.values[loader->conditions + LOADER_WEIGHT];
+  return vs_mix(stratum) + (weight->type == VS_NUMBER ? vs_magnitude(weight->number) : 0);
+}
+
 vs_loader *vs_loader_new(vs_pool *pool, const vs_request *request, bool *needed) {
   size_t width = request->header.width, kept = 0;
   vs_loader *loader = VS_NEW(pool, vs_loader, 1);
@@ -91,13 +113,16 @@ vs_loader *vs_loader_new(vs_pool *pool, const vs_request *request, bool *needed)
   if (loader->weight)
     loader->places[kept + LOADER_WEIGHT] = vs_header_find(&request->header, loader->weight->name);
   size_t all = kept + LOADER_WEIGHT + (loader->weight != NULL);
+  loader->reservoir = (vs_reservoir){
+      &loader->table, request->sampling ? vs_sample_limit(&request->given, width) : SIZE_MAX,
+      loader_stratum, loader, .unhashed = kept + LOADER_ID + 1};
   return vs_examples_begin(pool, all, false, &loader->table) ? loader : NULL;
 }
 
 /* Whether a row is the line of totals that spreadsheets end with. */
 static bool loader_is_total(const vs_loader *loader, const vs_value *row, const vs_value *label) {
   if (label->type != VS_NUMBER || label->number != loader->label_sum) return false;
-  return label->number > 1 && loader->table.count >= LOADER_FEWEST_SUMMED &&
+  return label->number > 1 && loader->reservoir.count >= LOADER_FEWEST_SUMMED &&
          (vs_spells_name(row, "total") || vs_spells_name(row, "totals") ||
           vs_spells_name(row, "grand total") || vs_spells_name(row, "sum"));
 }
@@ -120,17 +145,21 @@ bool vs_loader_add(vs_loader *loader, const vs_value *row, const vs_value *id) {
                      "a row starts with %s and its %.100s is the sum of those above, so it is no "
                      "example; delete it, or leave it out with a SELECT",
                      vs_quote(context, row).text, request->label.column);
-    if (row[place].type == VS_NUMBER) loader->label_sum += row[place].number;
+    if (row[place].type == VS_NUMBER) {
+      loader->label_sum += row[place].number;
+      loader->has_other_label |= row[place].number * (row[place].number - 1) != 0;
+    }
   }
   vs_examples *table = &loader->table;
-  size_t before = (size_t)(table->count + loader->skipped + loader->headers);
+  const size_t count = (size_t)loader->reservoir.count;
+  uint64_t before = loader->reservoir.count + loader->skipped + loader->headers;
   if (request->given.options[VS_OPTION_FOLLOW].given &&
-      VS_RESERVE(loader->pool, loader->row_places, loader->row_place_capacity, table->count + 1))
-    loader->row_places[table->count] = before;
+      VS_RESERVE(loader->pool, loader->row_places, loader->row_place_capacity, count + 1))
+    loader->row_places[count] = (size_t)before;
   for (size_t c = 0; c < table->width; c++) loader->row[c] = row[loader->places[c]];
   loader->row[loader->conditions + LOADER_ID] =
       request->with_ids || id->type == VS_NUMBER ? *id : vs_integer((int64_t)before + 1);
-  return vs_examples_add(table, &(vs_example){{loader->row, table->width}});
+  return vs_reservoir_add(&loader->reservoir, &(vs_example){{loader->row, table->width}});
 }
 
 void vs_loader_add_numeral(vs_loader *loader, vs_value text) {
@@ -138,6 +167,7 @@ void vs_loader_add_numeral(vs_loader *loader, vs_value text) {
 }
 
 void vs_loader_next_source(vs_loader *loader) {
+  loader->reservoir.first_count = loader->reservoir.count;
   loader->first_count = loader->table.count;
   loader->label_sum = 0;
 }
@@ -177,6 +207,7 @@ static void loader_keep_answered(vs_examples *table, vs_example_column *column,
 static vs_hints loader_hints(const vs_loader *loader, size_t place) {
   vs_hints hints = loader->request.hints[place];
   hints.two_sources = loader->first_count > 0;
+  hints.sampled_from = loader->table.stands_for ? vs_examples_total(&loader->table) : 0;
   hints.wanted = loader->given[place] != NULL;
   hints.derives = vs_derives(&loader->request.given);
   hints.decimal = loader->request.given.options[VS_OPTION_DECIMAL].given;
@@ -205,12 +236,13 @@ static bool loader_read_target(vs_loader *loader, vs_problem *problem) {
   for (size_t c = 0; kept < table->count && c < table->width; c++)
     loader_keep_answered(table, &table->columns[c], answers);
   for (size_t row = 0, to = 0; row < table->count; row++) {
+    loader->skipped += isnan(answers[row]) ? vs_stands_for(table, row) : 0;
     if (isnan(answers[row])) continue;
+    if (table->stands_for) table->stands_for[to] = table->stands_for[row];
     table->positive[to] = answers[row] == 1;
     if (loader->row_places) loader->row_places[to] = loader->row_places[row];
     answers[to++] = answers[row];
   }
-  loader->skipped += table->count - kept;
   table->count = kept;
   return vs_ok(loader->pool->context);
 }
@@ -322,12 +354,36 @@ static bool loader_declare(vs_loader *loader, vs_declaration *declaration, vs_no
   return vs_ok(loader->pool->context) && vs_declaration_complete(loader->pool, declaration);
 }
 
+/* Makes the table the reservoir's sample. */
+static bool loader_draw(vs_loader *loader, bool evenly) {
+  vs_draw draw;
+  if (!vs_reservoir_draw(&loader->reservoir, evenly, loader->pool, &draw)) return false;
+  vs_reservoir_close(&loader->reservoir);
+  loader->table = draw.examples;
+  const size_t count = draw.examples.count, *all_places = loader->row_places;
+  if (all_places) loader->row_places = VS_NEW(loader->pool, size_t, count);
+  loader->first_count = 0;
+  for (size_t i = 0; i < count; i++) {
+    loader->first_count += draw.arrivals[i] < loader->reservoir.first_count;
+    if (all_places && loader->row_places) loader->row_places[i] = all_places[draw.arrivals[i]];
+  }
+  return vs_ok(loader->pool->context);
+}
+
+/* Whether the function takes a measurement, and the label may be one. */
+static bool loader_may_measure(const vs_loader *loader) {
+  const vs_request *request = &loader->request;
+  return request->targets & VS_TARGET_NUMBER && !request->label.comparison &&
+         !request->positive.type && loader->has_other_label;
+}
+
 bool vs_loader_finish(vs_loader *loader, vs_problem *problem) {
   const vs_request *request = &loader->request;
   vs_context *context = loader->pool->context;
   *problem =
       (vs_problem){request->given, .target = {VS_TARGET_NONE}, .provenance = {request->label}};
   vs_notes *notes = &problem->provenance.notes;
+  if (loader->reservoir.sampler && !loader_draw(loader, loader_may_measure(loader))) return false;
   if (loader->table.count && request->label.column && !loader_read_target(loader, problem))
     return false;
   if (!loader->table.count)
@@ -335,6 +391,7 @@ bool vs_loader_finish(vs_loader *loader, vs_problem *problem) {
                ? vs_fail(context, "the label %.100s is missing in every row; label some rows",
                          request->label.column)
                : vs_fail(context, "the source has no rows; there is nothing to learn from");
+  problem->header = request->header;
   problem->label_place = request->label_place;
   if (request->keeps_all) problem->all_columns = loader_all_columns(loader);
   if ((loader->weight && !loader_read_weights(loader)) ||

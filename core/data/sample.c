@@ -75,14 +75,60 @@ static bool sample_share_evidence(vs_pool *pool, const uint64_t *keys, vs_weight
   return vs_ok(pool->context);
 }
 
+/* The evidence of each row, where it has so far followed from the weight. */
+static bool sample_fix_evidence(vs_pool *pool, vs_weighting *weighting) {
+  size_t count = weighting->examples->count;
+  weighting->evidence = VS_NEW(pool, uint32_t, count);
+  for (size_t i = 0; weighting->evidence && i < count; i++) {
+    double own = (weighting->weights ? weighting->weights[i] : 1) / weighting->unit;
+    weighting->evidence[i] = (uint32_t)VS_MIN(ceil(own * VS_ONE_OBSERVATION), UINT32_MAX);
+  }
+  return weighting->evidence != NULL;
+}
+
+/* Multiplies each weight by the rows that its example stands for.
+**
+** A search measures its gains in one unit, though a rare class is kept whole and a common one is
+** not. The unit of the common class would make light of the rare one, and that of the rare class
+** would take the other's luck for a pattern, so it is their geometric mean. */
+static bool sample_scale_up(vs_pool *pool, const bool *labels, vs_weighting *weighting) {
+  const vs_examples *examples = weighting->examples;
+  const uint32_t *own = weighting->weights;
+  if (!weighting->evidence && !sample_fix_evidence(pool, weighting)) return false;
+  uint32_t *weights = VS_NEW(pool, uint32_t, examples->count);
+  if (!vs_work(pool->context, 10 * examples->count)) return false;
+  uint64_t held[2] = {0}, all[2] = {0};
+  for (size_t i = 0; i < examples->count; i++) {
+    held[labels[i]] += own ? own[i] : 1;
+    all[labels[i]] += (uint64_t)(own ? own[i] : 1) * examples->stands_for[i];
+  }
+  const double total = (double)(all[0] + all[1]), divisor = fmax(total / SAMPLE_MAX_WEIGHT, 1);
+  if (total == 0) return true;
+  for (size_t i = 0; i < examples->count; i++)
+    weights[i] = (uint32_t)ceil((double)(own ? own[i] : 1) * examples->stands_for[i] / divisor);
+  double mean = total / (double)(held[0] + held[1]), least = mean;
+  for (int label = 0; label < 2; label++)
+    if (held[label]) least = fmin(least, (double)all[label] / (double)held[label]);
+  weighting->weights = weights;
+  weighting->spacing = sqrt(mean * least);
+  weighting->oversize = mean / weighting->spacing;
+  weighting->unit *= weighting->spacing / divisor;
+  weighting->row_weight *= weighting->spacing / divisor;
+  weighting->scale *= divisor;
+  return true;
+}
+
 bool vs_weigh_examples(vs_pool *pool, const vs_schema *schema, const vs_examples *examples,
                        const bool *labels, vs_weighting *weighting) {
-  *weighting = (vs_weighting){examples, .unit = 1, .scale = 1, .row_weight = 1};
+  *weighting =
+      (vs_weighting){examples, .unit = 1, .scale = 1, .row_weight = 1, .spacing = 1, .oversize = 1};
   weighting->counts_rows = examples->weighted && schema->declaration.weight->counts_rows;
   if (examples->weighted && !sample_read_weights(pool, weighting)) return false;
   const uint64_t *keys =
       weighting->counts_rows ? NULL : vs_find_copies(pool, examples, &schema->declaration, labels);
-  return keys ? sample_share_evidence(pool, keys, weighting) : vs_ok(pool->context);
+  if (keys) sample_share_evidence(pool, keys, weighting);
+  return vs_ok(pool->context) &&
+         (!examples->stands_for || sample_scale_up(pool, labels, weighting));
 }
 
 bool vs_sample_of_labels(vs_pool *pool, const vs_weighting *weighting, const bool *labels,

@@ -4,7 +4,8 @@
 ** it up to see what a condition gains. Evidence is what the row proves, in observations. A plain
 ** row is one observation, and a row with a `count` is that many. Under a `weight`, the rows
 ** together are at most Kish's effective number, and none is more than one. Copies of a row (see
-** copies.h) are one observation together. */
+** copies.h) are one observation together. A row of a sampled table (see sampling/reservoir.h)
+** weighs as much as all the rows that it stands for, but proves no more than it would alone. */
 #ifndef VS_DATA_SAMPLE_H
 #define VS_DATA_SAMPLE_H
 
@@ -21,8 +22,32 @@ typedef struct {
   double unit;        /* the weight of one observation, on average */
   double scale;       /* what a weight of 1 stands for, in the user's terms */
   double row_weight;  /* the mean weight of a row; with a `count`, of one that is counted */
+  /* In a sampled table, `unit` and `row_weight` are those of a typical row, which stands for
+  ** `spacing` rows; and the table weighs `oversize` times its observations. Else both are 1. */
+  double spacing, oversize;
   bool counts_rows, has_copies;
 } vs_weighting;
+
+/* Whether a number of rows, as the user would count them, has to be taken from their weight. */
+VS_INLINE bool vs_rows_go_by_weight(const vs_weighting *weighting) {
+  return weighting->counts_rows || weighting->examples->stands_for;
+}
+
+/* If so, that number. */
+VS_INLINE double vs_rows_of_weight(const vs_weighting *weighting, double weight) {
+  return weight *
+         (weighting->counts_rows ? weighting->scale : weighting->spacing / weighting->row_weight);
+}
+
+/* What a model recalls of the sample that it was learnt from. */
+typedef struct {
+  double rows;    /* zero if all were searched */
+  bool recounted; /* whether its counts are of all the rows, rather than estimates */
+} vs_sampling;
+
+VS_INLINE vs_sampling vs_sampling_of(const vs_examples *examples) {
+  return (vs_sampling){examples->stands_for ? (double)examples->count : 0};
+}
 
 /* Weighs canonical examples. Copies are sought with `labels`, which has one for each example. The
 ** pool owns the arrays. */

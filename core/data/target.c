@@ -193,19 +193,24 @@ static double target_class_of(target_reader *reader, vs_value value) {
   return code;
 }
 
-static double target_answer(target_reader *reader, vs_value value) {
-  const vs_label *label = reader->label;
-  if (reader->target->kind == VS_TARGET_BINARY) {
-    int answer = vs_label_read(label, value, reader->pool);
+double vs_plain_answer(const vs_label *label, vs_target_kind kind, vs_value value,
+                       vs_pool *scratch) {
+  if (kind == VS_TARGET_BINARY) {
+    int answer = vs_label_read(label, value, scratch);
     return answer < 0 ? NAN : (double)answer;
   }
   if (vs_label_is_missing(label, &value)) return NAN;
-  if (reader->target->kind == VS_TARGET_CLASSES) return target_class_of(reader, value);
-  if (!vs_column_read(label->reading.columns, &value, reader->pool) || !value.type) return NAN;
+  if (!vs_column_read(label->reading.columns, &value, scratch) || !value.type) return NAN;
   if (isinf(value.number))
-    vs_fail(reader->pool->context, "the label %.100s is infinite; correct it, or set it to NULL",
+    vs_fail(scratch->context, "the label %.100s is infinite; correct it, or set it to NULL",
             label->column);
   return value.number;
+}
+
+static double target_answer(target_reader *reader, vs_value value) {
+  if (reader->target->kind != VS_TARGET_CLASSES)
+    return vs_plain_answer(reader->label, reader->target->kind, value, reader->pool);
+  return vs_label_is_missing(reader->label, &value) ? NAN : target_class_of(reader, value);
 }
 
 /* Reads each different text once. */

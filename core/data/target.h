@@ -55,6 +55,10 @@ bool vs_target_read(vs_label_column *labels, vs_provenance *provenance, vs_targe
 bool vs_classes_read(const vs_examples *labels, const vs_numerals *numerals, const char *name,
                      vs_target *target);
 
+/* The answer for a raw label, in a target that is binary or a number. NaN if there is none. */
+double vs_plain_answer(const vs_label *label, vs_target_kind kind, vs_value value,
+                       vs_pool *scratch);
+
 /* What all spellings of a class have in common, given one of them, raw or as it was held. Text that
 ** changes goes to `scratch`. */
 vs_value vs_class_key(vs_value class, vs_pool *scratch);

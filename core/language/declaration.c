@@ -34,6 +34,7 @@ const vs_option_rule *vs_option_rule_for(vs_option_name option) {
       {"follow", GIVEN_AS(NUMBER), true, 1, VS_MAX_STEPS, "a number of steps from 1 to 5"},
       {"as_of", GIVEN_AS(NAME), false, 0, 0, "the name of a column of dates"},
       {"classes", GIVEN_AS(ON) | GIVEN_AS(OFF), false, 0, 0, "on or off"},
+      {"sample", GIVEN_AS(NUMBER), true, 100, VS_MAX_ROWS, "a number of rows from 100 to 60000000"},
   };
   return &rules[option];
 }

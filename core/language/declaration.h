@@ -24,6 +24,7 @@ typedef enum {
   VS_OPTION_FOLLOW,
   VS_OPTION_AS_OF,
   VS_OPTION_CLASSES,
+  VS_OPTION_SAMPLE,
   VS_OPTION_COUNT,
 } vs_option_name;
 

@@ -82,6 +82,55 @@ vs_example vs_examples_get(const vs_examples *examples, size_t index, vs_value *
                       examples->weighted ? examples->weights[index] : VS_WEIGHT_ONE};
 }
 
+uint64_t vs_examples_total(const vs_examples *examples) {
+  uint64_t total = examples->stands_for ? 0 : examples->count;
+  for (size_t row = 0; examples->stands_for && row < examples->count; row++)
+    total += examples->stands_for[row];
+  return total;
+}
+
+static bool examples_select_column(const vs_example_column *all, const uint32_t *rows,
+                                   vs_examples *some, vs_example_column *column) {
+  vs_pool *pool = some->pool;
+  *column = (vs_example_column){vs_resize(pool, NULL, some->capacity, sizeof(vs_cell)),
+                                .stored = all->stored, .has_decimal_point = all->has_decimal_point};
+  uint32_t *codes = vs_resize(pool, NULL, all->dictionary.count + 1, sizeof *codes);
+  if (!vs_work(pool->context, 4 * some->count)) return false;
+  memset(codes, 0xff, all->dictionary.count * sizeof *codes);
+  for (size_t i = 0; i < some->count; i++) {
+    const vs_cell cell = column->cells[i] = all->cells[rows[i]];
+    if (!vs_cell_is_coded(cell)) continue;
+    uint32_t *code = &codes[(uint32_t)cell];
+    if (*code == VS_ABSENT) {
+      *code =
+          vs_dictionary_append(pool, &column->dictionary, &all->dictionary.values[(uint32_t)cell]);
+      if (!vs_work(pool->context, 50)) return false;
+    }
+    column->cells[i] = VS_CELL_CODED | *code;
+  }
+  vs_drop(pool, codes);
+  return true;
+}
+
+bool vs_examples_select(vs_examples *all, const uint32_t *rows, size_t count, bool spent,
+                        vs_pool *pool, vs_examples *some) {
+  if (!vs_examples_begin(pool, all->width, all->weighted, some)) return false;
+  some->count = count;
+  some->capacity = spent ? all->capacity : count;
+  some->positive = vs_resize(pool, NULL, some->capacity, sizeof *some->positive);
+  if (all->weighted) some->weights = vs_resize(pool, NULL, some->capacity, sizeof *some->weights);
+  if (!vs_ok(pool->context)) return false;
+  for (size_t i = 0; i < count; i++) {
+    some->positive[i] = all->positive[rows[i]];
+    if (all->weighted) some->weights[i] = all->weights[rows[i]];
+  }
+  for (size_t c = 0; c < all->width; c++) {
+    if (!examples_select_column(&all->columns[c], rows, some, &some->columns[c])) return false;
+    if (spent) vs_drop(all->pool, all->columns[c].cells);
+  }
+  return true;
+}
+
 static bool examples_read_column(vs_examples *examples, vs_example_column *cells,
                                  const vs_column *column, vs_seen *seen, vs_pool *scratch) {
   vs_context *context = scratch->context;
@@ -122,9 +171,10 @@ bool vs_examples_read(vs_examples *examples, vs_schema *schema) {
                          &scratch);
     vs_pool_clear(&scratch);
   }
-  size_t positives = 0;
-  for (size_t row = 0; row < examples->count; row++) positives += examples->positive[row];
+  uint64_t positives = 0;
+  for (size_t row = 0; row < examples->count; row++)
+    positives += examples->positive[row] ? vs_stands_for(examples, row) : 0;
   schema->positives += positives;
-  schema->negatives += examples->count - positives;
+  schema->negatives += vs_examples_total(examples) - positives;
   return vs_ok(scratch.context);
 }

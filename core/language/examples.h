@@ -28,6 +28,8 @@ typedef struct {
   bool *positive;
   int64_t *weights; /* NULL unless the table is weighted */
   bool weighted;
+  /* NULL, unless the table is a sample: how many rows each example stands for, itself included. */
+  uint32_t *stands_for;
 } vs_examples;
 
 bool vs_examples_begin(vs_pool *pool, size_t width, bool weighted, vs_examples *examples);
@@ -45,6 +47,18 @@ VS_INLINE vs_value vs_cell_value(const vs_example_column *column, vs_cell cell) 
   memcpy(&value.number, &cell, sizeof cell);
   return value;
 }
+
+VS_INLINE uint32_t vs_stands_for(const vs_examples *examples, size_t index) {
+  return examples->stands_for ? examples->stands_for[index] : 1;
+}
+
+/* The rows that the table stands for. */
+uint64_t vs_examples_total(const vs_examples *examples);
+
+/* Builds a table in `pool` of some rows of another, which is no sample. A row may be listed many
+** times. If the other is `spent`, its cells are given back on the way. */
+bool vs_examples_select(vs_examples *all, const uint32_t *rows, size_t count, bool spent,
+                        vs_pool *pool, vs_examples *some);
 
 /* An example, with its values written to `row`. Their text stays the table's. */
 vs_example vs_examples_get(const vs_examples *examples, size_t index, vs_value *row);

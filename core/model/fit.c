@@ -1,5 +1,9 @@
 #include "model/fit.h"
 
+#include "data/leaks.h"
+#include "data/sampling/rereading.h"
+#include "model/recount.h"
+
 /* Of each label, about this many rows are tried before all: if they collapse, all would. */
 #define FIT_SAMPLE 512
 /* With fewer columns than this, a conjunction that fits is taken at its word. */
@@ -16,6 +20,7 @@ typedef struct {
   vs_provenance provenance;
   uint64_t skipped;
   size_t positives;
+  const vs_problem *sampled; /* NULL, or the problem whose sample the examples are */
 } fitting;
 
 bool vs_fit_candidates(vs_context *context, const vs_declaration *declaration,
@@ -24,6 +29,9 @@ bool vs_fit_candidates(vs_context *context, const vs_declaration *declaration,
   vs_given family = options[VS_OPTION_FAMILY].given;
   bool tolerant = options[VS_OPTION_ERRORS].given || options[VS_OPTION_ROUGH].given;
   *candidates = (vs_candidates){*declaration, *declaration, false};
+  /* The option says how a source is read, so a version space does not keep it. */
+  if (!options[VS_OPTION_CLASSES].given && family != VS_GIVEN_RULES)
+    candidates->first.options[VS_OPTION_SAMPLE] = (vs_option){0};
   if (options[VS_OPTION_CLASSES].given) {
     if (family != VS_GIVEN_EXACT)
       candidates->first.options[VS_OPTION_FAMILY].given = VS_GIVEN_RULES;
@@ -81,7 +89,9 @@ static bool fit_encode(fitting *fit, vs_learner *learner, const char *choice, vs
   if (!learner) return false;
   fit->provenance.choice = (vs_note){choice};
   vs_learner_set_provenance(learner, &fit->provenance);
-  return vs_ok(learner->pool->context) && vs_learner_encode(learner, blob);
+  if (!vs_ok(learner->pool->context) || !vs_learner_encode(learner, blob)) return false;
+  return !fit->sampled || !fit->sampled->rereader || learner->family->space ||
+         vs_recount_model(fit->sampled, blob);
 }
 
 /* Gives the first candidate about `most` rows of each label. NULL on failure. */
@@ -92,6 +102,26 @@ static vs_learner *fit_first(const fitting *fit, vs_pool *pool, size_t most) {
   fit_offer(learner, fit->examples, true, fit->positives / most + 1);
   fit_offer(learner, fit->examples, false, (fit->examples->count - fit->positives) / most + 1);
   return vs_ok(pool->context) ? learner : NULL;
+}
+
+static void fit_take_row(void *learner, const vs_reread_row *row) {
+  const size_t width = ((const vs_learner *)learner)->schema.width;
+  vs_learner_add(learner, &(vs_example){{row->values, width}, row->answer == 1, row->weight});
+}
+
+/* Gives the first candidate all the rows of a sampled source. NULL on failure, or if there are none
+** to be had. */
+static vs_learner *fit_reread(const fitting *fit, vs_pool *pool) {
+  vs_learner *learner = vs_learner_new(pool, &fit->candidates->first);
+  if (!learner) return NULL;
+  /* Positives spare an exact learner most of its bookkeeping, and it does not mind repeats. */
+  if (learner->family == &vs_exact_family) fit_offer(learner, fit->examples, true, 1);
+  learner->schema.positives = 0;
+  learner->schema.skipped = fit->skipped;
+  return vs_ok(pool->context) &&
+                 vs_reread(fit->sampled, &learner->schema, NULL, fit_take_row, learner)
+             ? learner
+             : NULL;
 }
 
 /* A learner that takes the table over. NULL on failure. */
@@ -151,7 +181,13 @@ static bool fit_choose(fitting *fit, vs_pool *pool, vs_buffer *blob) {
   bool exact = !options[VS_OPTION_ERRORS].given && !options[VS_OPTION_ROUGH].given;
   bool sample_collapsed = exact && fit->examples->count >= 4 * FIT_SAMPLE &&
                           fit_collapsed(fit_first(fit, pool, FIT_SAMPLE));
-  vs_learner *first = sample_collapsed ? NULL : fit_first(fit, pool, SIZE_MAX);
+  vs_learner *first =
+      sample_collapsed || (fit->sampled && !exact) ? NULL : fit_first(fit, pool, SIZE_MAX);
+  if (fit->sampled && vs_ok(pool->context) && (!exact || (first && !fit_collapsed(first)))) {
+    vs_pool_clear(pool);
+    first = fit_reread(fit, pool);
+    if (!first) return vs_refuse_spent_source(pool->context);
+  }
   bool collapsed = !first || fit_collapsed(first);
   if (!vs_ok(pool->context)) return false;
   if (collapsed || (exact && fit_is_too_long(candidates, first))) {
@@ -168,26 +204,49 @@ static bool fit_choose(fitting *fit, vs_pool *pool, vs_buffer *blob) {
   return fit_encode(fit, first, "accident_possible", blob);
 }
 
-bool vs_fit_examples(const vs_declaration *declaration, vs_examples *examples,
-                     const vs_target *classes, vs_provenance provenance, uint64_t skipped,
-                     vs_buffer *blob) {
+static bool fit_declared(fitting *fit, const vs_declaration *declaration, vs_buffer *blob) {
+  const vs_declaration *first = &fit->candidates->first;
+  vs_pool *pool = fit->examples->pool;
+  vs_given family = first->options[VS_OPTION_FAMILY].given;
+  bool streams = fit->sampled && family != VS_GIVEN_RULES && !fit->target;
+  vs_learner *learner = streams ? fit_reread(fit, pool) : fit_adopt(fit, first);
+  if (!learner) return vs_refuse_spent_source(pool->context);
+  return fit_encode(fit, learner,
+                    fit->target                                              ? "several_classes"
+                    : family == declaration->options[VS_OPTION_FAMILY].given ? "family_declared"
+                    : declaration->passed                                    ? "tables_followed"
+                    : declaration->weight                                    ? "rows_weighted"
+                                                                             : "family_declared",
+                    blob);
+}
+
+static bool fit_start(fitting fit, const vs_declaration *declaration, vs_buffer *blob) {
+  const vs_examples *examples = fit.examples;
   vs_candidates candidates;
-  fitting fit = {&candidates, examples, classes, provenance, skipped, 0};
+  fit.candidates = &candidates;
   if (!vs_fit_candidates(examples->pool->context, declaration, &candidates)) return false;
-  if (!candidates.undecided) {
-    bool asked = candidates.first.options[VS_OPTION_FAMILY].given ==
-                 declaration->options[VS_OPTION_FAMILY].given;
-    return fit_encode(&fit, fit_adopt(&fit, &candidates.first),
-                      classes               ? "several_classes"
-                      : asked               ? "family_declared"
-                      : declaration->passed ? "tables_followed"
-                      : declaration->weight ? "rows_weighted"
-                                            : "family_declared",
-                      blob);
-  }
+  if (!candidates.undecided) return fit_declared(&fit, declaration, blob);
   for (size_t row = 0; row < examples->count; row++) fit.positives += examples->positive[row];
   vs_pool pool = vs_pool_for(examples->pool->context);
   bool fitted = fit_choose(&fit, &pool, blob);
   vs_pool_clear(&pool);
   return fitted;
+}
+
+bool vs_fit_examples(const vs_declaration *declaration, vs_examples *examples,
+                     const vs_target *classes, vs_provenance provenance, uint64_t skipped,
+                     vs_buffer *blob) {
+  return fit_start((fitting){NULL, examples, classes, provenance, skipped}, declaration, blob);
+}
+
+bool vs_fit_problem(vs_problem *problem, vs_buffer *blob) {
+  const vs_target *classes = problem->target.kind == VS_TARGET_CLASSES ? &problem->target : NULL;
+  if (classes) problem->declaration.options[VS_OPTION_CLASSES].given = VS_GIVEN_ON;
+  if (!classes &&
+      !vs_find_leaks(&problem->declaration, &problem->examples, &problem->provenance.notes))
+    return false;
+  return fit_start((fitting){NULL, &problem->examples, classes, problem->provenance,
+                             problem->skipped,
+                             .sampled = problem->examples.stands_for ? problem : NULL},
+                   &problem->declaration, blob);
 }

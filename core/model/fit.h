@@ -2,6 +2,7 @@
 #ifndef VS_MODEL_FIT_H
 #define VS_MODEL_FIT_H
 
+#include "data/problem.h"
 #include "model/learner.h"
 
 /* The declarations to choose between, each with only the options that its family takes. They
@@ -27,5 +28,10 @@ bool vs_fit_keeps_exact(const vs_candidates *candidates, const vs_learner *learn
 bool vs_fit_examples(const vs_declaration *declaration, vs_examples *examples,
                      const vs_target *classes, vs_provenance provenance, uint64_t skipped,
                      vs_buffer *blob);
+
+/* The same for a problem, which is used up. If its examples are a sample, rules are learnt from
+** that and counted again on the whole source, while a version space is given all the source's rows.
+*/
+bool vs_fit_problem(vs_problem *problem, vs_buffer *blob);
 
 #endif

@@ -11,9 +11,13 @@ static bool explore_is_given(sqlite3_value *argument) {
 static bool explore_read_request(vs_source *source, const vs_exploration *exploration,
                                  vs_request *request) {
   vs_connection *connection = source->connection;
-  *request = (vs_request){exploration->targets,     exploration->with_ids,
-                          source->header,           .label_place = SIZE_MAX,
-                          .positive = vs_missing(), .keeps_all = exploration->keeps_all};
+  *request = (vs_request){exploration->targets,
+                          exploration->with_ids,
+                          source->header,
+                          .label_place = SIZE_MAX,
+                          .positive = vs_missing(),
+                          .keeps_all = exploration->keeps_all,
+                          .sampling = exploration->sampling};
   if (explore_is_given(exploration->label) || !(exploration->targets & VS_TARGET_NONE)) {
     const char *label = exploration->measured ? exploration->measured
                                               : vs_read_sql_string(connection, exploration->label,
@@ -31,13 +35,32 @@ static bool explore_read_request(vs_source *source, const vs_exploration *explor
     size_t size = (size_t)sqlite3_value_bytes(exploration->declaration);
     if (text) vs_declaration_parse(source->pool, text, size, VS_AS_TYPED, &request->given);
   }
+  if (request->given.options[VS_OPTION_FOLLOW].given && !exploration->takes_estimates)
+    request->sampling = VS_KEEP_ALL_ROWS;
   if (vs_ok(&connection->context)) request->hints = vs_source_hints(source);
   return request->hints != NULL;
 }
 
+/* Where the rows go: to a loader the first time, and to a taker when they are read again. */
+typedef struct {
+  vs_loader *loader;
+  vs_follower *follower;
+  vs_row_taker *take;
+  void *detail;
+  const vs_request *request; /* the loader's */
+} explore_sink;
+
+VS_INLINE void explore_pass_on(const explore_sink *sink, vs_source *source, const vs_value *row,
+                               bool second) {
+  bool taken = sink->loader ? vs_loader_add(sink->loader, row, &source->id)
+                            : sink->take(sink->detail, row, second);
+  if (!taken || (sink->follower && !vs_follow_keep(sink->follower, source)))
+    vs_source_blame_row(source);
+}
+
 /* Adds the rows of a second source, whose columns are matched with the first's by name. */
-static bool explore_append(const vs_source *first, vs_source *second, vs_loader *loader,
-                           vs_follower *follower) {
+static bool explore_append(const vs_source *first, vs_source *second, const explore_sink *sink) {
+  vs_follower *follower = sink->follower;
   const size_t width = first->header.width;
   size_t *places = VS_NEW(first->pool, size_t, width);
   vs_value *row = VS_NEW(first->pool, vs_value, width);
@@ -55,14 +78,60 @@ static bool explore_append(const vs_source *first, vs_source *second, vs_loader 
   if (follower && vs_ok(first->pool->context))
     vs_example_reader_open(second, follower->reader.examples, &follower->reader);
   if (!vs_ok(first->pool->context) || !vs_source_seek(second, NULL)) return false;
-  vs_loader_next_source(loader);
+  if (sink->loader) vs_loader_next_source(sink->loader);
   while (vs_source_next(second)) {
     for (size_t c = 0; c < width; c++)
       if (first->needed[c]) row[c] = second->row[places[c]];
-    if (!vs_loader_add(loader, row, &second->id) || (follower && !vs_follow_keep(follower, second)))
-      vs_source_blame_row(second);
+    explore_pass_on(sink, second, row, true);
   }
   return vs_ok(first->pool->context);
+}
+
+/* The label's place among the needed columns if it may hold classes, and else SIZE_MAX. */
+static size_t explore_class_field(const vs_source *source, const vs_request *request) {
+  if (!(request->targets & VS_TARGET_CLASSES) || request->positive.type ||
+      request->label.comparison)
+    return SIZE_MAX;
+  for (size_t i = 0; i < source->reading_count; i++)
+    if (source->reading[i] == request->label_place) return i;
+  return SIZE_MAX;
+}
+
+static bool explore_scan(vs_source *source, sqlite3_value *second_source,
+                         const explore_sink *sink) {
+  if (!vs_ok(source->pool->context) || !vs_source_seek(source, NULL)) return false;
+  const size_t class_field = sink->loader ? explore_class_field(source, sink->request) : SIZE_MAX;
+  while (vs_source_next(source)) {
+    if (class_field != SIZE_MAX &&
+        source->row[sink->request->label_place].stored & VS_STORED_NUMERAL)
+      vs_loader_add_numeral(sink->loader, vs_field_verbatim(vs_source_field(source, class_field)));
+    explore_pass_on(sink, source, source->row, false);
+  }
+  if (second_source && vs_ok(source->pool->context)) {
+    vs_source second;
+    if (vs_source_open(source->connection, source->pool, second_source, NULL, &second))
+      explore_append(source, &second, sink);
+    vs_source_close(&second);
+  }
+  return vs_ok(source->pool->context);
+}
+
+typedef struct {
+  vs_rereader base;
+  vs_source source; /* closed */
+  sqlite3_value *second_source;
+} explore_rereader;
+
+static void explore_reread(const vs_rereader *self, const bool *needed, vs_row_taker *take,
+                           void *detail) {
+  const explore_rereader *rereader = (const explore_rereader *)self;
+  vs_source source = rereader->source;
+  for (size_t c = 0; c < source.header.width; c++) {
+    source.needed[c] = needed[c];
+    source.row[c] = vs_missing();
+  }
+  explore_scan(&source, rereader->second_source, &(explore_sink){.take = take, .detail = detail});
+  vs_source_close(&source);
 }
 
 static bool explore_add_related(vs_follower *follower, vs_problem *problem) {
@@ -83,16 +152,6 @@ static bool explore_add_related(vs_follower *follower, vs_problem *problem) {
                                  &problem->examples, notes);
 }
 
-/* The label's place among the needed columns if it may hold classes, and else SIZE_MAX. */
-static size_t explore_class_field(const vs_source *source, const vs_request *request) {
-  if (!(request->targets & VS_TARGET_CLASSES) || request->positive.type ||
-      request->label.comparison)
-    return SIZE_MAX;
-  for (size_t i = 0; i < source->reading_count; i++)
-    if (source->reading[i] == request->label_place) return i;
-  return SIZE_MAX;
-}
-
 static bool explore_load(vs_source *source, const vs_exploration *exploration,
                          vs_problem *problem) {
   vs_request request;
@@ -102,23 +161,15 @@ static bool explore_load(vs_source *source, const vs_exploration *exploration,
       loader && request.given.options[VS_OPTION_FOLLOW].given
           ? vs_follow_open(source, &request.given, request.label.column, request.hints)
           : NULL;
-  if (!vs_ok(source->pool->context) || !vs_source_seek(source, NULL)) return false;
-  const size_t class_field = explore_class_field(source, &request);
-  while (vs_source_next(source)) {
-    if (class_field != SIZE_MAX && source->row[request.label_place].stored & VS_STORED_NUMERAL)
-      vs_loader_add_numeral(loader, vs_field_verbatim(vs_source_field(source, class_field)));
-    if (!vs_loader_add(loader, source->row, &source->id) ||
-        (follower && !vs_follow_keep(follower, source)))
-      vs_source_blame_row(source);
-  }
-  if (exploration->second_source && vs_ok(source->pool->context)) {
-    vs_source second;
-    if (vs_source_open(source->connection, source->pool, exploration->second_source, NULL, &second))
-      explore_append(source, &second, loader, follower);
-    vs_source_close(&second);
-  }
-  return vs_ok(source->pool->context) && vs_loader_finish(loader, problem) &&
-         (!follower || explore_add_related(follower, problem));
+  if (!explore_scan(source, exploration->second_source,
+                    &(explore_sink){loader, follower, .request = &request}) ||
+      !vs_loader_finish(loader, problem))
+    return false;
+  if (follower) return explore_add_related(follower, problem);
+  vs_source_close(source);
+  const explore_rereader rereader = {{explore_reread}, *source, exploration->second_source};
+  problem->rereader = vs_copy(source->pool, &rereader, sizeof rereader);
+  return problem->rereader != NULL;
 }
 
 static bool explore_refuse_no_columns(vs_pool *pool, const vs_notes *notes) {

@@ -119,9 +119,13 @@ bool vs_follow_keep(vs_follower *follower, const vs_source *source) {
 
 bool vs_follow_finish(vs_follower *follower, const size_t *places, size_t count) {
   vs_examples *rows = &follower->graph.database.examples.rows;
-  for (size_t c = 0; places && c < rows->width; c++)
-    for (size_t row = 0; row < count; row++)
-      rows->columns[c].cells[row] = rows->columns[c].cells[places[row]];
+  for (size_t c = 0; places && c < rows->width; c++) {
+    vs_cell *cells = vs_resize(rows->pool, NULL, count, sizeof *cells);
+    if (!cells) return false;
+    for (size_t row = 0; row < count; row++) cells[row] = rows->columns[c].cells[places[row]];
+    vs_drop(rows->pool, rows->columns[c].cells);
+    rows->columns[c].cells = cells;
+  }
   rows->count = count;
   return vs_graph_complete(&follower->graph);
 }

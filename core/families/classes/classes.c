@@ -4,6 +4,7 @@
 **     concept.c        the blob, and the answers for a row
 **     report.c         reasons, facts and remarks */
 #include "data/derive.h"
+#include "data/sampling/reservoir.h"
 #include "families/classes/concept.h"
 #include "language/raw.h"
 
@@ -12,65 +13,78 @@
 
 typedef struct {
   vs_schema *schema;
-  vs_examples own, *examples;
-  vs_examples labels; /* raw, for its own examples */
+  vs_examples own; /* with the raw label as one more column */
+  vs_reservoir reservoir;
+  vs_value *row;
+  const vs_examples *adopted;
   vs_numerals numerals;
   const vs_target *target; /* of those that it adopted */
   vs_pool *search_pool;    /* holds a model's derived features, from one search until the next */
 } classes_learner;
 
+static uint64_t classes_stratum([[maybe_unused]] const void *detail, const vs_example *example) {
+  return vs_value_hash(&example->instance.values[example->instance.count - 1]);
+}
+
 static void *classes_begin(vs_pool *pool, vs_schema *schema) {
   classes_learner *learner = VS_NEW(pool, classes_learner, 1);
   if (!learner) return NULL;
-  *learner = (classes_learner){schema, .examples = &learner->own, .search_pool = vs_subpool(pool)};
-  vs_examples_begin(pool, schema->width, schema->declaration.weight, &learner->own);
-  vs_examples_begin(pool, 1, false, &learner->labels);
+  *learner = (classes_learner){
+      schema,
+      .reservoir = {&learner->own, vs_sample_limit(&schema->declaration, schema->width),
+                    classes_stratum},
+      .row = VS_NEW(pool, vs_value, schema->width + 1), .search_pool = vs_subpool(pool)};
+  vs_examples_begin(pool, schema->width + 1, schema->declaration.weight, &learner->own);
   return vs_ok(pool->context) ? learner : NULL;
 }
 
 static void classes_add(void *state, const vs_example *example) {
   classes_learner *learner = state;
-  vs_pool *pool = learner->labels.pool;
+  vs_pool *pool = learner->own.pool;
   vs_value label = *example->class;
   if (label.type == VS_TEXT) vs_read_text(pool->context, label.text, label.size, NULL, &label);
   if (label.stored & VS_STORED_NUMERAL) vs_count_numeral(pool, &learner->numerals, *example->class);
-  if (vs_examples_add(learner->examples, example))
-    vs_examples_add(&learner->labels, &(vs_example){{&label, 1}});
+  const size_t width = learner->own.width - 1;
+  memcpy(learner->row, example->instance.values, width * sizeof label);
+  learner->row[width] = label;
+  vs_reservoir_add(&learner->reservoir,
+                   &(vs_example){{learner->row, width + 1}, .weight = example->weight});
 }
 
 static void classes_adopt(void *state, vs_examples *examples, const vs_target *target) {
   classes_learner *learner = state;
-  learner->examples = examples;
+  learner->adopted = examples;
   learner->target = target;
 }
 
-/* Reads the labels as vs_fit does. Only then is it known whether NA is a class; if it is not, the
-** table is replaced by a copy without those rows. */
-static bool classes_read_labels(const classes_learner *learner, vs_examples *table,
-                                vs_target *target) {
+/* Makes a table and a target of its own examples. The labels are read as vs_fit does. Only then is
+** it known whether NA is a class; if it is not, those rows are left out. */
+static bool classes_read_own(classes_learner *learner, vs_examples *table, vs_target *target) {
   vs_pool *pool = learner->search_pool;
-  vs_examples labels = learner->labels;
-  labels.pool = pool;
-  if (!vs_classes_read(&labels, &learner->numerals, "label", target)) return false;
+  vs_draw draw = {learner->own};
+  if (learner->reservoir.sampler && !vs_reservoir_draw(&learner->reservoir, false, pool, &draw))
+    return false;
+  *table = draw.examples;
+  const size_t count = table->count;
+  const vs_examples labels = {pool, 1, count, count, &table->columns[--table->width]};
+  if (!count) return true;
+  uint32_t *rows = VS_NEW(pool, uint32_t, count), *stands_for = table->stands_for;
+  if (!rows || !vs_classes_read(&labels, &learner->numerals, "label", target)) return false;
   size_t kept = 0;
-  while (kept < labels.count && !isnan(target->answers[kept])) kept++;
-  if (kept == labels.count) return true;
-  vs_value *row = VS_NEW(pool, vs_value, table->width);
-  vs_examples_begin(pool, table->width, table->weighted, table);
-  for (size_t i = 0; i < labels.count && vs_work(pool->context, 10 * table->width); i++) {
+  for (size_t i = 0; i < count; i++) {
     if (isnan(target->answers[i])) continue;
-    vs_example example = vs_examples_get(learner->examples, i, row);
-    target->answers[table->count] = target->answers[i];
-    vs_examples_add(table, &example);
+    if (stands_for) stands_for[kept] = stands_for[i];
+    target->answers[kept] = target->answers[i];
+    rows[kept++] = (uint32_t)i;
   }
-  for (size_t c = 0; c < table->width && vs_ok(pool->context); c++)
-    table->columns[c].stored = learner->examples->columns[c].stored;
-  return vs_ok(pool->context);
+  vs_examples all = *table;
+  if (kept < count && !vs_examples_select(&all, rows, kept, false, pool, table)) return false;
+  table->stands_for = stands_for;
+  learner->schema->skipped += learner->reservoir.count - vs_examples_total(table);
+  return true;
 }
 
-/* A rule may be for a rare class although another is a little commoner among its rows. Its vote is
-** then raised until it is the greatest. */
-static bool classes_settle_votes(vs_pool *pool, vs_classes_concept *learnt) {
+bool vs_classes_settle_votes(vs_pool *pool, vs_classes_concept *learnt) {
   double *votes = VS_NEW(pool, double, learnt->class_count);
   if (!votes || !vs_classes_add_up(pool, learnt)) return false;
   for (size_t r = 0; r < learnt->list.rule_count; r++) {
@@ -90,16 +104,15 @@ static void classes_encode(void *state, vs_buffer *buffer) {
   vs_pool *pool = learner->search_pool;
   vs_pool_clear(pool);
   vs_schema *schema = learner->schema;
-  vs_examples table = *learner->examples;
+  vs_examples table = learner->adopted ? *learner->adopted : learner->own;
   vs_target target = learner->target ? *learner->target : (vs_target){VS_TARGET_CLASSES};
-  if (learner->labels.count && !classes_read_labels(learner, &table, &target)) return;
-  schema->skipped += learner->examples->count - table.count;
+  if (!learner->adopted && !classes_read_own(learner, &table, &target)) return;
   schema->positives = 0;
-  schema->negatives = table.count;
+  schema->negatives = vs_examples_total(&table);
   vs_classes_concept learnt = {schema, target.classes, table.count ? target.class_count : 0};
   if (!table.count || (vs_derive_features(pool, &target, schema, &table) &&
                        vs_decision_list_learn(pool, schema, &table, &target, &learnt.list) &&
-                       classes_settle_votes(pool, &learnt)))
+                       vs_classes_settle_votes(pool, &learnt)))
     vs_classes_encode(&learnt, buffer);
 }
 

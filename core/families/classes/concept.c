@@ -4,7 +4,9 @@
 **
 ** Unless there are none, there follow:
 **
-**     varint     flags: 1 if the search was cut short, 2 if there were copies of rows
+**     varint     flags: 1 if the search was cut short, 2 if there were copies of rows, 4 if a
+**                sample was searched
+**     sampling   with the last flag only; see rules/stored.h
 **     numbers    the confidence and the observations
 **     predicate  what makes a row familiar
 **     varints    each input column's finding
@@ -15,14 +17,16 @@
 #include "base/bitset.h"
 #include "families/rules/stored.h"
 
-enum { CLASSES_CUT_SHORT = 1, CLASSES_HAS_COPIES = 2, CLASSES_FLAGS = 3 };
+enum { CLASSES_CUT_SHORT = 1, CLASSES_HAS_COPIES = 2, CLASSES_SAMPLED = 4, CLASSES_FLAGS = 7 };
 
 void vs_classes_encode(const vs_classes_concept *learnt, vs_buffer *buffer) {
   const vs_decision_list *list = &learnt->list;
   vs_put_values(buffer, learnt->classes, learnt->class_count);
   if (!learnt->class_count) return;
   vs_put_varint(buffer, (list->cut_short ? CLASSES_CUT_SHORT : 0U) |
-                            (list->has_copies ? CLASSES_HAS_COPIES : 0U));
+                            (list->has_copies ? CLASSES_HAS_COPIES : 0U) |
+                            (list->sampling.rows > 0 ? CLASSES_SAMPLED : 0U));
+  vs_put_sampling(buffer, list->sampling);
   vs_put_amount(buffer, list->confidence);
   vs_put_amount(buffer, list->observations);
   vs_put_predicate(buffer, &list->familiar);
@@ -74,6 +78,7 @@ static bool classes_get_list(vs_reader *reader, vs_pool *pool, vs_classes_concep
   uint64_t flags = vs_get_varint(reader, CLASSES_FLAGS);
   list->cut_short = flags & CLASSES_CUT_SHORT;
   list->has_copies = flags & CLASSES_HAS_COPIES;
+  if (flags & CLASSES_SAMPLED) list->sampling = vs_get_sampling(reader);
   list->confidence = vs_get_amount(reader, 1);
   list->observations = vs_get_amount(reader, VS_MOST_STORED_WEIGHT);
   list->familiar = vs_get_conjunction(reader, pool, learnt->schema, learnt->schema->width);
@@ -88,6 +93,7 @@ static bool classes_get_list(vs_reader *reader, vs_pool *pool, vs_classes_concep
 
 bool vs_classes_add_up(vs_pool *pool, vs_classes_concept *learnt) {
   const vs_decision_list *list = &learnt->list;
+  learnt->total = 0;
   learnt->totals = VS_NEW(pool, double, learnt->class_count);
   for (size_t r = 0; learnt->totals && r < list->rule_count; r++)
     for (size_t i = 0; i < list->rules[r].count_count; i++) {

@@ -40,6 +40,10 @@ const vs_list_rule *vs_classes_answer(vs_classes_concept *learnt, const vs_insta
 /* Writes the chance of each class for the rows of a rule. They add up to 1. */
 void vs_classes_votes(const vs_classes_concept *learnt, const vs_list_rule *rule, double *votes);
 
+/* A rule may be for a rare class although another is a little commoner among its rows. This raises
+** its vote until it is the greatest. */
+bool vs_classes_settle_votes(vs_pool *pool, vs_classes_concept *learnt);
+
 void vs_classes_encode(const vs_classes_concept *learnt, vs_buffer *buffer);
 
 /* Members of vs_family, whose comments they follow. All but the first are in report.c. */

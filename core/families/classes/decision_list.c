@@ -137,8 +137,8 @@ static uint64_t *list_right_from(const list_job *job, vs_pool *pool) {
 
 static bool list_is_large_enough(list_job *job, const uint64_t *rows) {
   const vs_weighting *weighting = &job->classes.dataset.sample.of_examples;
-  double size = weighting->counts_rows
-                    ? vs_class_weigh(&job->classes, rows, job->left) * weighting->scale
+  double size = vs_rows_go_by_weight(weighting)
+                    ? vs_rows_of_weight(weighting, vs_class_weigh(&job->classes, rows, job->left))
                     : (double)vs_bits_count_both(rows, job->left, job->classes.words);
   return size >= job->search->min_rows;
 }
@@ -286,11 +286,12 @@ bool vs_decision_list_learn(vs_pool *pool, const vs_schema *schema, const vs_exa
   vs_class_dataset *classes = &job.classes;
   if (!vs_class_dataset_build(pool, schema, examples, target, classes)) return false;
   const vs_weighting *weighting = &classes->dataset.sample.of_examples;
-  *list = (vs_decision_list){.has_copies = weighting->has_copies,
-                             .confidence =
-                                 vs_option_or(schema, VS_OPTION_CONFIDENCE, VS_DEFAULT_CONFIDENCE),
-                             .observations = classes->weight / weighting->unit,
-                             .findings = VS_NEW(pool, uint8_t, vs_input_count(schema))};
+  *list = (vs_decision_list){
+      .has_copies = weighting->has_copies,
+      .confidence = vs_option_or(schema, VS_OPTION_CONFIDENCE, VS_DEFAULT_CONFIDENCE),
+      .observations = classes->weight / weighting->unit / weighting->oversize,
+      .sampling = vs_sampling_of(examples),
+      .findings = VS_NEW(pool, uint8_t, vs_input_count(schema))};
   job.search = vs_search_as_declared(&classes->dataset);
   job.left = vs_class_row_set(classes);
   job.to_cover = vs_class_row_set(classes);

@@ -3,6 +3,7 @@
 #ifndef VS_FAMILIES_CLASSES_DECISION_LIST_H
 #define VS_FAMILIES_CLASSES_DECISION_LIST_H
 
+#include "data/sample.h"
 #include "data/target.h"
 #include "language/predicate.h"
 
@@ -31,6 +32,7 @@ typedef struct {
   vs_predicate familiar; /* as in a rule set: a row that fails it gets no verdict */
   bool cut_short, has_copies;
   double confidence, observations;
+  vs_sampling sampling;
   uint8_t *findings; /* a vs_finding for each input column */
 } vs_decision_list;
 

@@ -60,7 +60,7 @@ size_t vs_classes_facts(void *state, vs_pool *pool, vs_fact *facts) {
       {"search_complete", VS_FACT_FLAG, !list->cut_short},
   };
   memcpy(facts, all, sizeof all);
-  return VS_COUNT(all);
+  return VS_COUNT(all) + vs_sampling_facts(list->sampling, facts + VS_COUNT(all));
 }
 
 /* Names the classes that no rule predicts. */
@@ -93,7 +93,9 @@ void vs_classes_remarks(void *state, vs_statement *remarks) {
   } else {
     vs_clause(remarks, learnt->class_count == 1 ? "one_class" : "no_class_rules", NULL);
   }
-  if (list->has_copies) vs_state_copies(learnt->schema, list->observations, remarks);
+  vs_state_sampling(list->sampling, remarks);
+  if (list->has_copies)
+    vs_state_copies(learnt->schema, list->sampling, list->observations, remarks);
   if (list->cut_short) vs_clause(remarks, "cut_short", NULL);
   if (list->rule_count > 1 || shares.decided > 0)
     VS_CLAUSE(remarks, shares.decided > 0 ? "training_decided" : "never_decided", NULL,

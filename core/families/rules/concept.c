@@ -1,7 +1,9 @@
 /* The stored form of a rule set, and its predicates.
 **
 **     varint     flags: 1 if the rules predict yes, 2 if the search was cut short, 4 if there
-**                were copies of rows, 8 if the rules are within what the positives share
+**                were copies of rows, 8 if the rules are within what the positives share, 16 if
+**                a sample was searched
+**     sampling   with the last flag only; see stored.h
 **     numbers    the confidence and the positives' weight
 **     predicate  what makes a row familiar
 **     varint     the count of rules; then for each its conjunction, positives and negatives
@@ -27,7 +29,8 @@ enum {
   CONCEPT_CUT_SHORT = 2,
   CONCEPT_HAS_COPIES = 4,
   CONCEPT_WITHIN_SHARED = 8,
-  CONCEPT_FLAGS = 15
+  CONCEPT_SAMPLED = 16,
+  CONCEPT_FLAGS = 31
 };
 
 /* Well above what is learnt, and low enough to keep a forged model cheap to decode. */
@@ -51,7 +54,9 @@ void vs_rules_encode(const vs_rules_concept *learnt, vs_buffer *buffer) {
   vs_put_varint(buffer, (learnt->predicts ? CONCEPT_PREDICTS_YES : 0U) |
                             (learnt->cut_short ? CONCEPT_CUT_SHORT : 0U) |
                             (learnt->has_copies ? CONCEPT_HAS_COPIES : 0U) |
-                            (learnt->within_shared ? CONCEPT_WITHIN_SHARED : 0U));
+                            (learnt->within_shared ? CONCEPT_WITHIN_SHARED : 0U) |
+                            (learnt->sampling.rows > 0 ? CONCEPT_SAMPLED : 0U));
+  vs_put_sampling(buffer, learnt->sampling);
   vs_put_amount(buffer, learnt->confidence);
   vs_put_amount(buffer, learnt->positive_weight);
   vs_put_predicate(buffer, &learnt->familiar);
@@ -182,6 +187,7 @@ void *vs_rules_decode(vs_pool *pool, const vs_schema *schema, vs_reader *reader,
   learnt->cut_short = flags & CONCEPT_CUT_SHORT;
   learnt->has_copies = flags & CONCEPT_HAS_COPIES;
   learnt->within_shared = flags & CONCEPT_WITHIN_SHARED;
+  if (flags & CONCEPT_SAMPLED) learnt->sampling = vs_get_sampling(reader);
   learnt->confidence = vs_get_amount(reader, 1);
   learnt->positive_weight = vs_get_amount(reader, 1e11);
   learnt->familiar = vs_get_conjunction(reader, pool, schema, schema->width);

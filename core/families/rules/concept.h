@@ -7,6 +7,7 @@
 #ifndef VS_FAMILIES_RULES_CONCEPT_H
 #define VS_FAMILIES_RULES_CONCEPT_H
 
+#include "data/sample.h"
 #include "families/family.h"
 #include "language/matcher.h"
 
@@ -43,6 +44,7 @@ typedef struct {
   bool has_copies; /* some rows were copies of others, and counted as one observation with them */
   bool within_shared; /* the rules were kept inside what a handful of positives share */
   double observations;
+  vs_sampling sampling;
   vs_scorecard scorecard;
   uint8_t *findings;        /* a vs_finding for each input column */
   double *unique_positives; /* by rule: those that no other rule covers */

@@ -17,8 +17,9 @@ vs_search *vs_search_as_declared(vs_dataset *dataset) {
                     VS_SEARCH_BUDGET);
   if (!search) return NULL;
   search->min_rows = vs_option_or(schema, VS_OPTION_MIN_ROWS, 0);
+  const vs_weighting *weighting = &dataset->sample.of_examples;
   dataset->least_weight =
-      (uint32_t)VS_MIN(search->min_rows * dataset->sample.of_examples.row_weight, UINT32_MAX);
+      (uint32_t)VS_MIN(search->min_rows * weighting->row_weight / weighting->spacing, UINT32_MAX);
   return search;
 }
 
@@ -149,7 +150,8 @@ bool vs_rules_learn(vs_pool *pool, const vs_schema *schema, const vs_examples *e
       .schema = schema,
       .confidence = vs_option_or(schema, VS_OPTION_CONFIDENCE, VS_DEFAULT_CONFIDENCE),
       .has_copies = weighting.has_copies,
-      .observations = vs_sample_size(&sample)};
+      .sampling = vs_sampling_of(examples),
+      .observations = vs_sample_size(&sample) / weighting.oversize};
   const uint32_t negatives = sample.weight[false];
   vs_predicate shared = {.op = VS_AND};
   bool within_shared = schema->declaration.options[VS_OPTION_RULES_FOR].given != VS_GIVEN_NO &&

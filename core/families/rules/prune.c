@@ -68,10 +68,10 @@ static bool prune_rule_is_large_enough(vs_search *search, size_t rule) {
   const vs_weighting *weighting = &search->dataset->sample.of_examples;
   const uint64_t *rows = search->rows[rule];
   if (search->min_rows == 0) return true;
-  if (!weighting->counts_rows)
+  if (!vs_rows_go_by_weight(weighting))
     return (double)vs_bits_count(rows, search->dataset->words) >= search->min_rows;
   vs_counts counts = vs_dataset_weigh(search->dataset, rows, rows, true);
-  return (counts.right + counts.wrong) * weighting->scale >= search->min_rows;
+  return vs_rows_of_weight(weighting, counts.right + counts.wrong) >= search->min_rows;
 }
 
 static void prune_set(vs_search *search, double strictness) {

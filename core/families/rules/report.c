@@ -116,9 +116,22 @@ static void report_fit(const vs_rules_concept *learnt, report_totals totals,
   vs_clause(remarks, "try_new_rows", NULL);
 }
 
-void vs_state_copies(const vs_schema *schema, double observations, vs_statement *remarks) {
-  if (observations < REPORT_FEW_COPIES * (double)(schema->positives + schema->negatives))
+void vs_state_copies(const vs_schema *schema, vs_sampling sampling, double observations,
+                     vs_statement *remarks) {
+  double rows = sampling.rows > 0 ? sampling.rows : (double)(schema->positives + schema->negatives);
+  if (observations < REPORT_FEW_COPIES * rows)
     VS_CLAUSE(remarks, "copies", NULL, round(observations));
+}
+
+void vs_state_sampling(vs_sampling sampling, vs_statement *remarks) {
+  if (sampling.rows > 0) VS_CLAUSE(remarks, "sampled", NULL, sampling.rows, sampling.recounted);
+}
+
+size_t vs_sampling_facts(vs_sampling sampling, vs_fact *facts) {
+  if (sampling.rows == 0) return 0;
+  facts[0] = (vs_fact){"sampled", .number = sampling.rows};
+  facts[1] = (vs_fact){"counts_estimated", VS_FACT_FLAG, !sampling.recounted};
+  return 2;
 }
 
 void vs_rules_remarks(void *state, vs_statement *remarks) {
@@ -128,7 +141,9 @@ void vs_rules_remarks(void *state, vs_statement *remarks) {
     report_no_rules(learnt, totals, remarks);
   else if (totals.all > 0)
     report_fit(learnt, totals, remarks);
-  if (learnt->has_copies) vs_state_copies(learnt->schema, learnt->observations, remarks);
+  vs_state_sampling(learnt->sampling, remarks);
+  if (learnt->has_copies)
+    vs_state_copies(learnt->schema, learnt->sampling, learnt->observations, remarks);
   if (learnt->within_shared && learnt->rule_count) vs_clause(remarks, "within_shared", NULL);
   if (learnt->cut_short) vs_clause(remarks, "cut_short", NULL);
   if (totals.all > 0 && (learnt->rule_count || totals.decided > 0))
@@ -157,5 +172,5 @@ size_t vs_rules_facts(void *state, vs_pool *pool, vs_fact *facts) {
       {"search_complete", VS_FACT_FLAG, !learnt->cut_short},
   };
   memcpy(facts, all, sizeof all);
-  return VS_COUNT(all);
+  return VS_COUNT(all) + vs_sampling_facts(learnt->sampling, facts + VS_COUNT(all));
 }

@@ -8,24 +8,32 @@
 **     handful.c    keeps it inside what a few positives share
 */
 #include "data/derive.h"
+#include "data/sampling/reservoir.h"
 #include "families/rules/concept.h"
 #include "families/rules/report.h"
 
 typedef struct {
   vs_schema *schema;
   vs_examples own, *examples;
-  vs_pool *search_pool; /* holds the next three, from one search until the next */
-  vs_schema features;   /* the schema with what was derived */
+  vs_reservoir reservoir; /* of its own */
+  vs_pool *search_pool;   /* holds the next three, from one search until the next */
+  vs_schema features;     /* the schema with what was derived */
   vs_examples table;
   vs_rules_concept learnt;
   bool searched;
 } rules_learner;
+
+static uint64_t rules_stratum([[maybe_unused]] const void *detail, const vs_example *example) {
+  return example->positive;
+}
 
 static void *rules_begin(vs_pool *pool, vs_schema *schema) {
   rules_learner *learner = VS_NEW(pool, rules_learner, 1);
   if (!learner) return NULL;
   learner->schema = schema;
   learner->examples = &learner->own;
+  learner->reservoir = (vs_reservoir){
+      &learner->own, vs_sample_limit(&schema->declaration, schema->width), rules_stratum};
   learner->search_pool = vs_subpool(pool);
   if (!learner->search_pool) return NULL;
   bool weighted = schema->declaration.weight != NULL;
@@ -35,7 +43,7 @@ static void *rules_begin(vs_pool *pool, vs_schema *schema) {
 static void rules_add(void *state, const vs_example *example) {
   rules_learner *learner = state;
   learner->searched = false;
-  vs_examples_add(learner->examples, example);
+  vs_reservoir_add(&learner->reservoir, example);
 }
 
 static void rules_adopt(void *state, vs_examples *examples, const vs_target *target) {
@@ -47,7 +55,11 @@ static bool rules_search(rules_learner *learner) {
   if (learner->searched) return true;
   vs_pool_clear(learner->search_pool);
   learner->features = *learner->schema;
-  learner->table = *learner->examples;
+  vs_draw draw = {*learner->examples};
+  if (learner->reservoir.sampler &&
+      !vs_reservoir_draw(&learner->reservoir, false, learner->search_pool, &draw))
+    return false;
+  learner->table = draw.examples;
   learner->searched =
       vs_derive_features(learner->search_pool, NULL, &learner->features, &learner->table) &&
       vs_rules_learn(learner->search_pool, &learner->features, &learner->table, &learner->learnt);

@@ -28,3 +28,15 @@ uint8_t *vs_get_findings(vs_reader *reader, vs_pool *pool, const vs_schema *sche
     findings[c] = (uint8_t)vs_get_varint(reader, VS_COLUMN_LONG_LIST);
   return findings;
 }
+
+void vs_put_sampling(vs_buffer *buffer, vs_sampling sampling) {
+  if (sampling.rows == 0) return;
+  vs_put_amount(buffer, sampling.rows);
+  vs_put_varint(buffer, sampling.recounted);
+}
+
+vs_sampling vs_get_sampling(vs_reader *reader) {
+  double rows = vs_get_amount(reader, VS_MOST_STORED_WEIGHT);
+  vs_require(reader, rows > 0);
+  return (vs_sampling){rows, vs_get_varint(reader, 1)};
+}

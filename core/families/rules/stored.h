@@ -2,6 +2,7 @@
 #ifndef VS_FAMILIES_RULES_STORED_H
 #define VS_FAMILIES_RULES_STORED_H
 
+#include "data/sample.h"
 #include "families/family.h"
 
 /* Well above what is learnt, and low enough to keep a forged model cheap to decode. */
@@ -19,5 +20,9 @@ vs_predicate vs_get_conjunction(vs_reader *reader, vs_pool *pool, const vs_schem
 /* A vs_finding for each input column. */
 void vs_put_findings(vs_buffer *buffer, const vs_schema *schema, const uint8_t *findings);
 uint8_t *vs_get_findings(vs_reader *reader, vs_pool *pool, const vs_schema *schema);
+
+/* The rows of a sample, and 1 if the counts are of all the rows. Nothing if there was no sample. */
+void vs_put_sampling(vs_buffer *buffer, vs_sampling sampling);
+vs_sampling vs_get_sampling(vs_reader *reader);
 
 #endif

@@ -66,6 +66,8 @@ static const notes_entry notes_catalogue[] = {
     NOTES_BY_VALUE},
   {"numbers_and_text", VS_REMARK, "{column} holds numbers but also text, such as {0}"
     NOTES_BY_VALUE},
+  {"distinct_estimated", VS_REMARK, "{column} has so many different values that their number is an "
+    "estimate."},
   {"marker_is_missing", VS_REMARK, "{column} holds {0}, which is read as missing; to keep it as a "
     "value, declare the column a category."},
 

@@ -103,6 +103,8 @@ static const struct {
     "{1 amount} false alarms; declare positive_weight=1 to aim at accuracy alone."},
   {"declared_cost", "Missing a {0?no|yes} was counted as {1 amount} false alarms, as declared."},
   {"try_new_rows", "On new rows it may do worse, which vs_evaluate with folds can measure."},
+  {"sampled", "The search looked at a sample of {0 row|rows}, which keeps rare classes whole. The "
+    "counts are {1?estimates from it|of all the rows}."},
   {"copies", "Many rows look like copies of others, as after a join, so they were taken as the "
     "evidence of {0 independent row|independent rows}."},
   {"within_shared", "With so few examples, the rules stay inside what all the yeses share."},
