@@ -10,6 +10,11 @@
 /* With fewer groups, they are the cases of a concept, and will all come again. */
 #define COPIES_LEAST_GROUPS 20
 #define COPIES_LEAST_MINORITY 12
+/* The mean rows in a group that agrees in some columns only. Columns that are merely correlated, as
+** a flower's measurements are, make fewer. */
+#define COPIES_LEAST_SIZE 2
+/* Exact copies matter from this share of the smaller class on. */
+#define COPIES_LEAST_SHARE 0.1
 /* Labels may vary within groups by this share of their whole variance. */
 #define COPIES_DISAGREEMENT 0.1
 /* Copies make this many times the equal pairs that independent columns would. */
@@ -158,12 +163,12 @@ static void copies_add_column(const copies_finder *finder, copies_grouping *grou
 }
 
 static bool copies_are_beyond_chance(copies_finder *finder, const copies_grouping *grouping,
-                                     double least_minority) {
+                                     double least_minority, double least_size) {
   if (grouping->columns < 2) return false;
   double count = (double)finder->examples->count;
   copies_summary summary = copies_summarize(finder, grouping->keys, NULL);
-  return summary.groups >= COPIES_LEAST_GROUPS && summary.minority >= least_minority &&
-         summary.disagreement <= COPIES_DISAGREEMENT &&
+  return summary.size >= least_size && summary.groups >= COPIES_LEAST_GROUPS &&
+         summary.minority >= least_minority && summary.disagreement <= COPIES_DISAGREEMENT &&
          summary.pairs >= COPIES_BEYOND_CHANCE * (grouping->chance * count * (count - 1) / 2 + 1);
 }
 
@@ -173,30 +178,30 @@ static const uint64_t *copies_search(copies_finder *finder, const vs_declaration
   copies_grouping all = {VS_NEW(&finder->pool, uint64_t, count), 1, 0};
   copies_grouping associated = {VS_NEW(&finder->pool, uint64_t, count), 1, 0};
   double most_groups = 0;
+  bool listed = false;
   for (size_t c = 0; c < declaration->column_count; c++) {
     const vs_example_column *cells = &finder->examples->columns[c];
     if (!vs_ok(finder->pool.context) || !copies_hash_column(finder, cells)) return NULL;
     copies_summary column = copies_summarize(finder, finder->keys, cells->cells);
-    if (column.disagreement <= COPIES_DISAGREEMENT && column.size >= 2) {
+    if (column.disagreement <= COPIES_DISAGREEMENT && column.size >= COPIES_LEAST_SIZE) {
       bool words = cells->stored & VS_STORED_WORD;
-      /* A list that decides the label, and that may be named, is a concept. Its rows are all real.
-       */
-      if (declaration->columns[c].kind == VS_SET ||
-          (words && column.minority <= VS_MAX_NAMED_VALUES))
-        return NULL;
+      /* A list that decides the label, and that may be named, is a concept. */
+      if (declaration->columns[c].kind == VS_SET) return NULL;
+      listed |= words && column.minority <= VS_MAX_NAMED_VALUES;
       if ((words || column.changes > VS_MAX_NAMED_VALUES) && column.groups > most_groups)
         most_groups = column.groups, identifier = c;
     }
     copies_add_column(finder, &all, &column);
     if (column.association > COPIES_ASSOCIATED) copies_add_column(finder, &associated, &column);
   }
-  if (identifier != SIZE_MAX)
+  if (!listed && identifier != SIZE_MAX)
     return copies_hash_column(finder, &finder->examples->columns[identifier]) ? finder->keys : NULL;
   /* Flags and small categories that decide the label together are a concept, and name nobody. */
-  if (associated.most_values >= COPIES_LEAST_GROUPS &&
-      copies_are_beyond_chance(finder, &associated, COPIES_LEAST_MINORITY))
+  if (!listed && associated.most_values >= COPIES_LEAST_GROUPS &&
+      copies_are_beyond_chance(finder, &associated, COPIES_LEAST_MINORITY, COPIES_LEAST_SIZE))
     return associated.keys;
-  return copies_are_beyond_chance(finder, &all, 0) ? all.keys : NULL;
+  double least_size = 1 + COPIES_LEAST_SHARE * VS_MIN(finder->rate, 1 - finder->rate);
+  return copies_are_beyond_chance(finder, &all, 0, least_size) ? all.keys : NULL;
 }
 
 uint64_t *vs_find_copies(vs_pool *pool, const vs_examples *examples,

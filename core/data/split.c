@@ -2,7 +2,8 @@
 
 #include <limits.h>
 
-/* Gain is judged at about this many cuts; refitting finds the exact one later. */
+/* Gain is judged at about this many cuts, and at all near the ends; refitting finds the exact
+** one. */
 #define SPLIT_ROUGH_CUTS 24
 
 typedef struct {
@@ -117,7 +118,7 @@ VS_INLINE void split_bounds(split_finder *shared, bool missing, vs_condition *be
   for (unsigned bin = 1, wait = 1; bin + 1 < count; bin++) {
     below = vs_counts_with(below, split_bin(&job, bin));
     if (--wait) continue;
-    wait = bin + 1 + stride < count ? stride : 1;
+    wait = bin >= stride && bin + 1 + stride < count ? stride : 1;
     vs_counts above = vs_counts_without(present, below);
     if (!(below.right | below.wrong) || !(above.right | above.wrong)) continue;
     if (split_offer(&job, vs_counts_with(below, extra), cost)) cut = bin, upper = true;

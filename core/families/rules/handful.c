@@ -2,6 +2,7 @@
 #include "families/exact/specific.h"
 #include "families/rules/learn.h"
 
+#define HANDFUL_ROWS 20
 /* So few negatives are a handful, however many positives there are. */
 #define HANDFUL_NEGATIVES 3
 /* Each range loses the new positives that lie beyond its ends, and has to be read. So if S has more
@@ -11,7 +12,7 @@
 
 static bool handful_is(const vs_sample *sample) {
   return sample->weight[false] && sample->weight[true] &&
-         (vs_sample_size(sample) < VS_HANDFUL ||
+         (vs_sample_size(sample) <= HANDFUL_ROWS ||
           sample->weight[false] <= HANDFUL_NEGATIVES * sample->of_examples.unit);
 }
 

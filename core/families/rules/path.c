@@ -24,7 +24,9 @@
 ** that is. */
 #define PATH_BOTH_SIDES_WORK 100000000
 #define PATH_BOTH_SIDES_WORK_ON_MANY 10000000
-/* Up to this much work, or this share of mistakes, penalties below the last are tried too. */
+/* Up to this much work on so few rows, or this share of mistakes, penalties below the last are
+** tried too. */
+#define PATH_IDLE_ROWS 500
 #define PATH_IDLE_WORK 1e6
 #define PATH_NEARLY_EXACT 0.02
 /* A draft tries them only below this much noise. */
@@ -36,9 +38,9 @@
 #define PATH_F1_SHARE 0.3
 #define PATH_F1_SLOPE 0.6
 /* From here on the threshold is a half, which is as good and easier to explain. */
-#define PATH_NEARLY_HALF 0.4
+#define PATH_NEARLY_HALF 0.45
 /* The threshold stays this many standard errors below the rate within the rules. */
-#define PATH_STANDARD_ERRORS 3
+#define PATH_STANDARD_ERRORS 2
 
 typedef struct {
   vs_search *search;
@@ -84,22 +86,33 @@ static void path_adapt(path_job *path, vs_counts covered) {
   path_weigh_classes(path, path->smaller ? 1 / odds : odds);
 }
 
-/* The first threshold is that for the best single condition. */
-static void path_adapt_to_best_split(path_job *path) {
-  vs_dataset *dataset = path->search->dataset;
-  vs_grower *grower = &path->search->grower;
-  vs_histogram histogram = vs_histogram_of(grower->cache, dataset->all, path->smaller);
-  vs_condition split;
-  double gain = 0;
-  if (!vs_best_split(dataset, &histogram, NULL, &gain, &split)) return;
-  vs_condition_rows(dataset, &split, grower->trial, grower->spare);
-  path_adapt(path, vs_dataset_weigh(dataset, grower->trial, grower->trial, path->smaller));
-}
-
 static void path_set_objective(path_job *path, bool predicts) {
   double unit = path->search->dataset->sample.of_examples.unit;
   path->search->grower.objective =
       (vs_objective){path->costs[predicts] / unit, path->costs[!predicts] / unit, path->penalty};
+}
+
+/* The first threshold is that for the condition with the most evidence. That is the best one at
+** some threshold, so a few are tried, from just above the rate in the whole table. */
+static void path_adapt_to_best_split(path_job *path) {
+  static const double odds_ratios[] = {1.15, 1.4, 1.8, 2.5, 4, 10};
+  vs_dataset *dataset = path->search->dataset;
+  vs_grower *grower = &path->search->grower;
+  const vs_histogram histogram = vs_histogram_of(grower->cache, dataset->all, path->smaller);
+  const double unit = dataset->sample.of_examples.unit,
+               odds = (double)histogram.total.right / histogram.total.wrong;
+  double most = -INFINITY;
+  for (size_t i = 0; i < VS_COUNT(odds_ratios); i++) {
+    vs_condition split;
+    double score = -INFINITY;
+    if (!vs_best_split(dataset, &histogram,
+                       &(vs_objective){1 / unit, odds_ratios[i] * odds / unit, 2}, &score, &split))
+      return;
+    double support = vs_grower_support(grower, &split, dataset->all, path->smaller);
+    if (support <= most) continue;
+    most = support;
+    path_adapt(path, vs_dataset_weigh(dataset, grower->trial, dataset->all, path->smaller));
+  }
 }
 
 static void path_load(path_job *path, const vs_rule_set *set) {
@@ -140,7 +153,9 @@ static void path_descend(path_job *path) {
   for (size_t i = 0; i < 2; i++) path->sides[i].predicts = i, path->sides[i].count = 0;
   path_load(path, &path->sides[leader]);
   double last = vs_search_noise_penalty(search);
-  path->penalty = PATH_FIRST_PENALTY * last;
+  path->penalty =
+      PATH_FIRST_PENALTY *
+      (search->drafts ? last : fmax(last, vs_reading_penalty(vs_search_mistakes(search))));
   for (;;) {
     double losses[2] = {INFINITY, INFINITY};
     bool perturb = !search->drafts && path->penalty < PATH_PERTURBED_PENALTY * last;
@@ -161,8 +176,11 @@ static void path_descend(path_job *path) {
   }
 }
 
+/* A handful of rows can prove nothing, so rules that fit them all are taken on trust: the fewer the
+** rows, the more their description may exceed their evidence. */
 static bool path_fits_a_handful(vs_search *search) {
-  return search->on_trust && vs_search_mistakes(search) == 0;
+  return search->on_trust && vs_search_mistakes(search) == 0 &&
+         vs_search_support(search) > vs_sample_size(&search->dataset->sample) - VS_HANDFUL;
 }
 
 /* Tries lower penalties, for concepts that have many small cases but no noise. A longer set is
@@ -170,7 +188,8 @@ static bool path_fits_a_handful(vs_search *search) {
 static void path_look_further(path_job *path) {
   vs_search *search = path->search;
   double size = vs_sample_size(&search->dataset->sample), most = vs_search_support(search);
-  bool idle = search->dataset->work < PATH_IDLE_WORK, leader = search->set.predicts;
+  bool idle = search->dataset->work < PATH_IDLE_WORK && size < PATH_IDLE_ROWS,
+       leader = search->set.predicts;
   if (!idle && vs_search_mistakes(search) > PATH_NEARLY_EXACT * size) return;
   vs_rule_set_copy(path->pool, &path->best, &search->set);
   for (bool better = true, exact = vs_search_mistakes(search) == 0;

@@ -55,10 +55,12 @@ static bool prune_condition(vs_search *search, double strictness) {
   return needless != SIZE_MAX;
 }
 
+/* A clear segment is named even if it is hardly above the threshold. */
 static bool prune_rule_is_needed(vs_search *search, double strictness) {
+  const bool alone = search->set.count == 1 && !search->drafts;
   const vs_grower *grower = &search->grower;
   prune_part part = {vs_net_reward(&grower->objective, grower->counts),
-                     grower->objective.loss * grower->counts.wrong, grower->open,
+                     alone ? 0 : grower->objective.loss * grower->counts.wrong, grower->open,
                      vs_conjunction_cost(&grower->rule),
                      vs_conjunction_nats(search->dataset, &grower->rule)};
   return prune_merit(search, part, strictness) >= 1;

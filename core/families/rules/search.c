@@ -13,6 +13,17 @@
 #define SEARCH_PENALTY 0.78
 #define SEARCH_MISTAKES_POWER 0.17
 #define SEARCH_SHARE_POWER 0.15
+/* On a large noisy table, dozens of conditions each gain a little, and which of them are found
+** changes with a few rows. So a condition must also be worth reading. It has to put right this many
+** mistakes where a hundred are left, growing by the power below, or else this share of all that the
+** rules gain. These cost about one point of accuracy on public tables, and a quarter of the
+** length. */
+#define SEARCH_READING_PENALTY 1.0
+#define SEARCH_READING_POWER 0.75
+#define SEARCH_READING_SHARE 0.05
+/* It also has to put right this share of the mistakes that its own rule still makes, or of that
+** rule's gain. */
+#define SEARCH_OWN_SHARE 0.25
 
 vs_search *vs_search_new(vs_dataset *dataset, size_t max_rules, size_t max_conditions,
                          uint64_t budget) {
@@ -148,11 +159,30 @@ double vs_noise_penalty(double mistakes, double size) {
                                  SEARCH_SHARE_POWER * vs_ln(10 * (mistakes + 0.5) / size + 0.05));
 }
 
+double vs_reading_penalty(double mistakes) {
+  return SEARCH_READING_PENALTY * vs_exp(SEARCH_READING_POWER * vs_ln((mistakes + 0.5) / 100));
+}
+
 /* Each condition counts as one more mistake, for the one that it may hide. */
 double vs_search_noise_penalty(vs_search *search) {
   double mistakes = vs_search_mistakes(search) + (double)vs_rule_set_conditions(&search->set);
-  return (search->drafts ? VS_DRAFT_PENALTY : 1) *
-         vs_noise_penalty(mistakes, vs_sample_size(&search->dataset->sample));
+  double penalty = vs_noise_penalty(mistakes, vs_sample_size(&search->dataset->sample));
+  if (search->drafts) return VS_DRAFT_PENALTY * penalty;
+  double gain = vs_score_of(&search->grower.objective, vs_search_covered(search));
+  return VS_MAX(
+      penalty, VS_MIN(vs_reading_penalty(vs_search_mistakes(search)), SEARCH_READING_SHARE * gain));
+}
+
+static bool search_refit(vs_search *search, bool thorough) {
+  vs_objective *objective = &search->grower.objective;
+  const double usual = objective->penalty;
+  if (!search->each_pays && !search->drafts)
+    objective->penalty =
+        VS_MAX(usual, SEARCH_OWN_SHARE * VS_MIN(objective->loss * search->grower.counts.wrong,
+                                                vs_score_of(objective, search->grower.counts)));
+  bool refitted = vs_refit_rule(&search->grower, thorough);
+  objective->penalty = usual;
+  return refitted;
 }
 
 /* Refits every rule, and drops those that do not pay. */
@@ -162,8 +192,7 @@ static void search_sweep(vs_search *search, bool thorough) {
     changed = false;
     for (size_t r = search->set.count; r-- && vs_search_has_budget(search);) {
       vs_search_open(search, r);
-      bool refitted = vs_refit_rule(&search->grower, thorough),
-           pays = vs_grower_value(&search->grower) > 0;
+      bool refitted = search_refit(search, thorough), pays = vs_grower_value(&search->grower) > 0;
       if (!pays)
         vs_search_drop(search, r);
       else if (refitted)
@@ -193,6 +222,13 @@ static bool search_add(vs_search *search) {
     if (!vs_grow_rule(grower) || vs_grower_value(grower) <= most) continue;
     most = vs_grower_value(grower);
     best = grower->rule;
+  }
+  /* Gain favours large segments, and can miss the one small one that there is. */
+  if (!best.count && !search->set.count) {
+    histogram = vs_histogram_of(grower->cache, grower->open, grower->sought);
+    most = grower->objective.penalty * VS_RULE_COST;
+    best.count =
+        vs_best_split(search->dataset, &histogram, &grower->objective, &most, best.conditions);
   }
   if (!best.count) return false;
   vs_grower_load(grower, &best);

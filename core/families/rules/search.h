@@ -78,6 +78,9 @@ double vs_search_noise(vs_search *search);
 double vs_noise_penalty(double mistakes, double size);
 double vs_search_noise_penalty(vs_search *search);
 
+/* The most that it has to earn to be worth reading. */
+double vs_reading_penalty(double mistakes);
+
 /* Lowers the loss as far as local moves and the budget allow. To `perturb` finds better sets, and
 ** takes about three times as long. */
 void vs_search_improve(vs_search *search, bool perturb);
