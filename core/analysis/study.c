@@ -82,9 +82,8 @@ static size_t study_first_ordinary(const vs_study *study, const vs_keyed *row, p
   double outliers =
       VS_MIN(STUDY_OUTLIERS, STUDY_OUTLIER_SHARE * vs_sample_size(&study->dataset.sample)) /
       strata->observations;
-  for (double passed = strata->shares[row->index]; passed <= outliers;
-       passed += strata->shares[row->index])
-    row += step;
+  double passed = 0;
+  while ((passed += strata->shares[row->index]) <= outliers) row += step;
   return row->index;
 }
 
