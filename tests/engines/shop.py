@@ -4,6 +4,8 @@ import random
 
 from tables import Table
 
+# Spark takes minutes over an expression with many more.
+MOST_SUBQUERIES = 6
 OWN = "FROM orders WHERE CAST(buyer AS int) = t.id"
 CONCEPTS = [
     f"EXISTS (SELECT 1 {OWN} AND lower(trim(status)) = 'lost')",
@@ -80,4 +82,6 @@ def cases(db, tables):
                              "vs_classify(?, 't') ORDER BY id", [model])
         for form, column in zip(["rule", "covers"], zip(*answers)):
             assert any(column), concept
-            yield model, form, column
+            text, = db.execute("SELECT vs_sql(?, ?)", [model, form]).fetchone()
+            if text.count("SELECT") <= MOST_SUBQUERIES:
+                yield model, form, column
