@@ -147,6 +147,7 @@ class TwoClasses(unittest.TestCase):
             ("NaN or None", y.astype(object).where(X.index > 0), {}),
             ("one class", y & False, {}),
             ("only by case", numpy.where(y, "a", "A"), {}),
+            ("only by case", numpy.array(["1", "1.0", "2"])[X.index % 3], {}),
             ("read as missing", numpy.where(y, "a", " "), {}),
             ("Unknown label type", X.index / 7, {}),
             ("one of two classes", y, {"positive": "gone"}),
@@ -184,6 +185,23 @@ class SeveralClasses(unittest.TestCase):
             numpy.testing.assert_allclose(votes.sum(1), 1)
             likeliest = model.classes_[votes.argmax(1)]
             self.assertEqual(list(likeliest), list(expected))
+
+    def test_dates_can_be_classes(self) -> None:
+        days = X["plan"].map({"basic": 0, "o'team": 1, "large": 40})
+        y = pandas.Timestamp("2024-03-01") + pandas.to_timedelta(days, "D")
+        model = RuleClassifier().fit(X, y)
+        self.assertTrue((model.predict(X) == y).all())
+        likeliest = model.classes_[model.predict_proba(X).argmax(1)]
+        self.assertTrue((likeliest == y).all())
+
+    def test_shows_every_class_in_its_picture(self) -> None:
+        tiers = {"basic": "tin", "o'team": "silver", "large": "gold"}
+        model = RuleClassifier().fit(X, X["plan"].map(tiers))
+        svg = model._repr_mimebundle_()["image/svg+xml"]
+        words = "".join(ElementTree.XML(svg).itertext())
+        for name in model.classes_:
+            self.assertIn(name, words)
+            self.assertIn(name, model.describe())
 
 
 class Conventions(unittest.TestCase):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sqlite3
 from typing import Any
 
 import numpy
@@ -47,12 +48,26 @@ def encode(y: Any) -> tuple[Any, Any]:
         classes = pandas.Series(classes).infer_objects().to_numpy()
     # Each class goes in twice, or many would look like a measurement.
     check_classification_targets(classes.repeat(2))
-    if len({str(name).strip().lower() for name in classes}) < len(classes):
-        raise ValueError(
-            "y has classes that differ only by case or spaces; make them one "
-            "with y.str.strip().str.lower(), or rename them"
-        )
     return classes, codes
+
+
+def check_labels(db: sqlite3.Connection, model: bytes, classes: int) -> None:
+    """Refuse labels that the extension reads otherwise than Python does."""
+    missing, distinct = db.execute(
+        "SELECT total(label IS NULL), count(DISTINCT label) "
+        "FROM vs_classify(?, ?)",
+        (model, _frames.TABLE),
+    ).fetchone()
+    if missing:
+        raise ValueError(
+            f"{missing:.0f} labels in y read as missing, as blank text does; "
+            "drop those rows, or rename the class"
+        )
+    if distinct < classes:
+        raise ValueError(
+            "y has classes that differ only by case, spaces or the spelling "
+            "of a number; give them one name, or names that differ more"
+        )
 
 
 class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -128,16 +143,11 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         with connect() as db:
             _frames.store(db, columns)
-            model, skipped = db.execute(
-                "SELECT model, vs_info(model) ->> 'skipped' "
-                "FROM (SELECT vs_fit(?, ?, ?, ?) AS model)",
+            (model,) = db.execute(
+                "SELECT vs_fit(?, ?, ?, ?)",
                 (_frames.TABLE, label, yes, declaration),
             ).fetchone()
-            if skipped:
-                raise ValueError(
-                    f"{skipped} labels in y read as missing, as blank text "
-                    "does; drop those rows, or rename the class"
-                )
+            check_labels(db, model, len(classes))
             rules = _frames.read(db, "SELECT * FROM vs_rules(?)", model)
         self.classes_, self.positive_ = classes, positive
         self.model_: bytes = model
@@ -253,10 +263,11 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _read_votes(self, text: str) -> list[float]:
         """Order a JSON object of votes as classes_. Its keys are all text."""
         votes = json.loads(text)
-        if self.classes_.dtype.kind in "iuf":
-            votes = {json.loads(name): vote for name, vote in votes.items()}
-        else:
+        names = [_frames.sql_value(name) for name in self.classes_]
+        if isinstance(names[0], str):
             votes = {name.strip(): vote for name, vote in votes.items()}
-        names = (n.strip() if isinstance(n, str) else n for n in self.classes_)
+            names = [str(name).strip() for name in names]
+        else:
+            votes = {json.loads(name): vote for name, vote in votes.items()}
         # The model does not know a class whose rows all had no weight.
         return [votes.get(name, 0.0) for name in names]
