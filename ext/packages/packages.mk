@@ -10,6 +10,9 @@ headers_of = $(sort $(filter $(addprefix %/,$(1)),$(shell $(COMPILE) -M $(2))))
 XXHASH_HEADER = $(call headers_of,xxhash.h,core/base/hash.c)
 SQLITE_HEADERS = $(call headers_of,sqlite3.h sqlite3ext.h,ext/init.c)
 
+# Zig leaves an empty library when it fails.
+.DELETE_ON_ERROR:
+
 DIST = $(BUILD)/dist
 AMALGAMATION = $(BUILD)/sqlite-vs-amalgamation-$(VERSION)
 # In one file, any file's types are in scope for all that follow.
@@ -84,12 +87,8 @@ dist-npm: $(LIBRARY) $(NOTICE) | $(DIST)
 	rm -rf $(BUILD)/npm
 	cp -R ext/packages/npm $(BUILD)/npm
 	cp $^ $(BUILD)/npm
-	cd $(BUILD)/npm && npm pkg delete scripts && npm pkg set "os[0]=$$(node -p process.platform)" \
+	cd $(BUILD)/npm && npm pkg set "os[0]=$$(node -p process.platform)" \
 		"cpu[0]=$$(node -p process.arch)" && $(NPM_PACK)
-
-# npm runs this when it installs from a git URL.
-prepare-npm: $(LIBRARY) $(NOTICE)
-	cp $^ ext/packages/npm
 
 # Zig builds for these from any system. It cannot ask an x86 processor what it supports, so the
 # kernels are the portable ones. SQLite's headers are the same everywhere, so the host's serve.
@@ -180,6 +179,6 @@ test-newest: $(LIBRARY) $(CONDA)/newest
 		echo 'package require sqlite3; sqlite3 db {}; puts "SQLite [db eval {SELECT sqlite_version()}]"' | \
 		tclsh && VS_BUILD=$(BUILD) $(SUITE)
 
-.PHONY: install uninstall need-headers amalgamation dist dist-source dist-amalgamation dist-npm prepare-npm \
+.PHONY: install uninstall need-headers amalgamation dist dist-source dist-amalgamation dist-npm \
 	lint-amalgamation lint-python $(CROSS:%=cross-%) engines \
 	test-packages test-wheels test-browser test-aarch64 test-windows test-newest

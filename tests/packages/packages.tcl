@@ -9,6 +9,8 @@ set sdist $dist/sqlite_vs-$version.tar.gz
 set plugins [file join $build conda plugins bin]
 # Builds that the tests start are a user's, and take no settings from the make that runs the tests.
 unset -nocomplain env(MAKEFLAGS) env(MAKELEVEL)
+# They show that a route works, which takes no optimisation.
+set env(CFLAGS) -O0
 
 # Learns <oak, ?>, then classifies an oak and a pine, and so gives 10.
 set question {

@@ -30,6 +30,7 @@ def build_products() -> list[Path]:
     if (EXTENSION / "sqlite-vs.c").exists():
         compiler = shlex.split(os.environ.get("CC", "cc"))
         flags = "-std=c23 -O3 -shared -fPIC -fvisibility=hidden -I.".split()
+        flags += shlex.split(os.environ.get("CFLAGS", ""))
         command = [*compiler, *flags, "sqlite-vs.c", "-o", LIBRARY, "-lm"]
         subprocess.run(command, cwd=EXTENSION, check=True)
     return [*EXTENSION.glob("vs.*"), EXTENSION / "NOTICE"]
