@@ -6,7 +6,7 @@
 #include "families/family.h"
 #include "families/objects/candidates.h"
 
-/* stored.c: what a model of the objects family stores. docs/objects.md gives the bytes.
+/* stored.c: what a model of the objects family stores. docs/format.md gives the bytes.
 **
 ** After the first positive example that is S and G, which determine the version space and so do
 ** not depend on the order of the examples. Before it, the space is too large to list, and the

@@ -1,4 +1,4 @@
-/* A decoded model of the scene family, and the learner that writes one. docs/scenes.md gives the
+/* A decoded model of the scene family, and the learner that writes one. docs/format.md gives the
 ** bytes.
 **
 ** Winston's procedure depends on the order of its examples. So the learner keeps the distinct
