@@ -55,7 +55,8 @@ static vs_learner *learn_from_declaration(vs_call *call, vs_pool *pool, const vs
 static vs_learner *learn_from_model(vs_call *call, vs_pool *pool, bool rules) {
   vs_model *model = vs_read_model(call->connection, call->arguments[0], NULL);
   if (!model) return NULL;
-  if (!rules || model->schema.declaration.options[VS_OPTION_FAMILY].given == VS_GIVEN_RULES)
+  if (!rules || model->family == &vs_classes_family ||
+      model->schema.declaration.options[VS_OPTION_FAMILY].given == VS_GIVEN_RULES)
     return vs_learner_continue(pool, model);
   vs_fail(call->context, "rules cannot continue from a model; pass a declaration and all the rows");
   return NULL;
@@ -106,6 +107,13 @@ static void learn_other_row(vs_call *call, vs_learner *learner, bool positive,
     vs_learner_add(learner, &example);
 }
 
+/* For a label that is missing, or that has just been refused. */
+static void learn_unlabelled_row(vs_call *call, vs_learner *learner, bool rules) {
+  learner->schema.skipped++;
+  if (rules && !vs_ok(call->context))
+    vs_add_to_error(call->context, ", or declare classes=on to learn every class");
+}
+
 VS_INLINE void learn_row(vs_call *call, vs_group *group, bool rules) {
   vs_value space = {0}, label;
   size_t size = 0;
@@ -126,7 +134,7 @@ VS_INLINE void learn_row(vs_call *call, vs_group *group, bool rules) {
     label = vs_field_verbatim(vs_field_from_sql(call->context, call->arguments[1]));
   size_t count = call->count - 2;
   if (VS_RARELY(positive < 0))
-    state->learner->schema.skipped++;
+    learn_unlabelled_row(call, state->learner, rules);
   else if (count == state->plain_count && (count > 1 || !vs_may_be_packed(call->arguments[2])))
     learn_plain_row(call, state->learner, positive, &label);
   else

@@ -7,13 +7,13 @@ uint8_t *vs_svg_class_styles(vs_pool *pool, const vs_classes_concept *learnt) {
   uint8_t *styles = VS_NEW(pool, uint8_t, count + 1);
   if (!styles) return NULL;
   memset(styles, VS_SVG_OTHER_CLASSES, count + 1);
-  for (uint8_t style = 0; style < VS_MIN(count, VS_SVG_OTHER_CLASSES); style++) {
+  for (size_t style = 0; style < VS_MIN(count, VS_SVG_OTHER_CLASSES); style++) {
     size_t commonest = count;
     for (size_t c = 0; c < count; c++)
       if (styles[c] == VS_SVG_OTHER_CLASSES &&
           (commonest == count || learnt->totals[c] > learnt->totals[commonest]))
         commonest = c;
-    styles[commonest] = style;
+    styles[commonest] = (uint8_t)style;
   }
   return styles;
 }
