@@ -48,7 +48,7 @@ static void boost_offer(boosting *job, size_t column, size_t nodes, boost_split 
   const uint8_t *cells = job->table->cells + column * job->table->count;
   unsigned shift = 0, top = job->tops[column];
   while (top >> shift >= BOOST_STRIPS - 1) shift++;
-  unsigned offset = (unsigned)vs_draw(&job->random, (size_t)1 << shift);
+  unsigned offset = (unsigned)vs_random_below(&job->random, (size_t)1 << shift);
   int64_t sums[BOOST_LEAVES / 2][BOOST_STRIPS];
   memset(sums, 0, nodes * sizeof *sums);
   for (size_t row = job->from; row < job->to; row++)
@@ -72,7 +72,8 @@ static void boost_split_level(boosting *job, size_t nodes) {
   boost_split splits[BOOST_LEAVES / 2];
   for (size_t node = 0; node < nodes; node++) splits[node] = (boost_split){.cut = UINT8_MAX};
   for (size_t i = 0; i < tried; i++) {
-    uint32_t *drawn = &job->columns[i + vs_draw(&job->random, table->width - i)], column = *drawn;
+    uint32_t *drawn = &job->columns[i + vs_random_below(&job->random, table->width - i)],
+             column = *drawn;
     *drawn = job->columns[i];
     job->columns[i] = column;
     boost_offer(job, column, nodes, splits);

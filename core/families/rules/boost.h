@@ -15,7 +15,7 @@ typedef struct {
 } vs_byte_table;
 
 /* The next of a seeded sequence of numbers below `limit`, which is at most 2^32. */
-VS_INLINE size_t vs_draw(uint64_t *state, size_t limit) {
+VS_INLINE size_t vs_random_below(uint64_t *state, size_t limit) {
   return (size_t)((vs_random(state) >> 32) * limit >> 32);
 }
 

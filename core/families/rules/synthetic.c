@@ -76,15 +76,15 @@ static bool synthetic_make_rows(synthetic_job *job) {
     by_class[table->positive[row] ? real - ++job->positives : negatives++] = (uint32_t)row;
   for (size_t row = real; row < table->count; row++) {
     bool positive = table->positive[row] = table->positive[row - real];
-    donors[row] = by_class[positive ? negatives + vs_draw(&job->random, job->positives)
-                                    : vs_draw(&job->random, negatives)];
+    donors[row] = by_class[positive ? negatives + vs_random_below(&job->random, job->positives)
+                                    : vs_random_below(&job->random, negatives)];
   }
   for (size_t f = 0; f < table->width && vs_work(job->pool->context, 3 * table->count); f++) {
     uint8_t *cells = table->cells + f * table->count;
     const vs_bins *bins = &job->dataset->features[f].bins;
     const int choices = 1 + (bins->ordered ? (int)bins->count / SYNTHETIC_SHIFTS : 0);
     for (size_t row = real, own = 0; row < table->count; row++) {
-      size_t dice = vs_draw(&job->random, 1 << 24);
+      size_t dice = vs_random_below(&job->random, 1 << 24);
       int bin = cells[(dice >> 16) < SYNTHETIC_DONATED * 256 ? donors[row] : own];
       int moved =
           bin + ((int)(dice & 255) * choices >> 8) - ((int)(dice >> 8 & 255) * choices >> 8);
