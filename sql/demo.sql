@@ -5,7 +5,7 @@
 CREATE TABLE churn AS SELECT vs_fit('accounts', 'cancelled', 'yes') AS model;
 
 .print Which customers in sql/accounts.csv cancel? Those who meet one of these rules:
-SELECT description, positives AS cancelled, negatives AS stayed FROM churn, vs_rules(model);
+SELECT description, predicts, positives AS cancelled, negatives AS stayed FROM churn, vs_rules(model);
 
 .print
 .print On rows that the rules have not seen, beside the baseline of always saying no:
