@@ -115,6 +115,8 @@ static void recount_rewrite(const vs_problem *problem, vs_model *model, vs_buffe
   vs_schema *schema = &model->schema;
   vs_buffer body = vs_buffer_in(&model->pool);
   recount_job job = {model};
+  /* Decoded tests name a feature by its place, and no longer by the number that was stored. */
+  schema->numbers = NULL;
   uint64_t rows =
       (model->family == &vs_rules_family ? recount_rules : recount_list)(problem, &job, &body);
   if (!vs_ok(model->pool.context) || rows != vs_examples_total(&problem->examples)) return;
