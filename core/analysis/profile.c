@@ -272,7 +272,9 @@ static bool profile_isolate(const vs_problem *problem, vs_example_column *cells,
   examples->pool = pool;
   examples->width = 1;
   examples->columns = cells;
-  return vs_declaration_complete(pool, &alone) && vs_schema_begin(pool, &alone, &profile->schema) &&
+  if (!vs_declaration_complete(pool, &alone)) return false;
+  alone.weight = problem->declaration.weight;
+  return vs_schema_begin(pool, &alone, &profile->schema) &&
          vs_examples_read(examples, &profile->schema) &&
          vs_derive_features(pool, &problem->target, &profile->schema, examples);
 }
