@@ -259,7 +259,8 @@ static void derived_json(const derived_job *job) {
   else
     vs_put(&form, dialect->json_scalar);
   scalar.expression = derived_spelt(&object, vs_buffer_text(&form));
-  scalar.typed &= job->writer->plain || !dialect->strict;
+  /* JSON has no affinity, so a later object may hold its number as a string. */
+  scalar.typed &= job->writer->plain;
   vs_sql_test_on(&scalar, job->test);
   if (!job->test.missing || job->writer->plain) return;
   /* Text that is no object has not a missing value at the path, but an unknown one. */
