@@ -18,7 +18,8 @@ static bool validation_copy_recipe(validation_job *job, const vs_model *model, v
   vs_declaration *recipe = &job->recipe;
   *recipe = model->schema.declaration;
   vs_option *family = &recipe->options[VS_OPTION_FAMILY];
-  if (!family->given && !model->provenance.label.column) family->given = VS_GIVEN_EXACT;
+  if (!family->given && !model->provenance.label.column && !job->classes)
+    family->given = VS_GIVEN_EXACT;
   recipe->entries = vs_copy(pool, recipe->entries, recipe->entry_count * sizeof *recipe->entries);
   if (!recipe->entries) return false;
   for (size_t i = 0, c = 0; i < recipe->entry_count; i++) {
