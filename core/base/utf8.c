@@ -7,7 +7,7 @@ static bool utf8_is_plain_ascii(uint64_t bytes) {
   return !((bytes | (bytes + ones) | (bytes - ' ' * ones)) & 0x80 * ones);
 }
 
-void vs_make_printable(vs_buffer *buffer) {
+VS_INLINE void utf8_replace(vs_buffer *buffer, bool keeps_controls) {
   if (!buffer->size) return;
   vs_buffer mended = vs_buffer_in(buffer->pool);
   const char *copied = buffer->bytes, *end = copied + buffer->size;
@@ -15,7 +15,8 @@ void vs_make_printable(vs_buffer *buffer) {
     while (end - at >= 8 && utf8_is_plain_ascii(vs_load_u64(at))) at += 8;
     if (at == end) break;
     const char *start = at;
-    if (vs_is_printable(vs_utf8_decode(&at, end))) continue;
+    int32_t character = vs_utf8_decode(&at, end);
+    if (keeps_controls ? character >= 0 : vs_is_printable(character)) continue;
     if (!vs_work(buffer->pool->context, 20)) return;
     vs_put_bytes(&mended, copied, (size_t)(start - copied));
     vs_put(&mended, "\xef\xbf\xbd");
@@ -24,4 +25,12 @@ void vs_make_printable(vs_buffer *buffer) {
   if (!mended.size) return;
   vs_put_bytes(&mended, copied, (size_t)(end - copied));
   *buffer = mended;
+}
+
+void vs_make_printable(vs_buffer *buffer) {
+  utf8_replace(buffer, false);
+}
+
+void vs_make_utf8(vs_buffer *buffer) {
+  utf8_replace(buffer, true);
 }

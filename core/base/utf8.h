@@ -40,5 +40,7 @@ VS_INLINE bool vs_is_printable(int32_t character) {
 
 /* Puts a replacement character in the place of all in a buffer's text that is not printable. */
 void vs_make_printable(vs_buffer *buffer);
+/* The same, only for bytes that are not UTF-8. */
+void vs_make_utf8(vs_buffer *buffer);
 
 #endif

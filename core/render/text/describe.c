@@ -193,9 +193,9 @@ static void describe_rules(describer *d) {
     return;
   }
   DESCRIBE_SAY(d,
-               "Its answer is {0?no|yes} if{1?| any of these rules holds, the most important "
+               "Its answer is {0?no|yes} if{1?| any of these rules holds}{2?|, the most important "
                "first}:",
-               rules->predicts, count > 1);
+               rules->predicts, count > 1, count > 1 && model->format > 1);
   vs_end_item(&d->text, "");
   vs_buffer lead = vs_buffer_in(d->pool);
   for (size_t i = 0; i < count && vs_ok(d->pool->context); i++) {

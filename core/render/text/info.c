@@ -1,5 +1,6 @@
 #include "render/text/info.h"
 
+#include "base/utf8.h"
 #include <inttypes.h>
 
 #include "data/leaks.h"
@@ -191,4 +192,5 @@ void vs_put_info(vs_buffer *buffer, vs_model *model) {
   info_count(buffer, "format", model->format);
   info_count(buffer, "bytes", model->size);
   vs_put(buffer, "}");
+  vs_make_utf8(buffer);
 }

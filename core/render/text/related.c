@@ -16,12 +16,14 @@ static bool having_is_plural(const char *table) {
   return size && vs_lower(table[size - 1]) == 's';
 }
 
-/* A table's name as a noun. One that is plural stays so, since no rule undoes that safely. */
+/* A table's name as a noun. One that is plural stays so, since no rule undoes that safely: one of
+** the orders is a row in orders. */
 static void having_say_noun(vs_buffer *buffer, const vs_step *step, bool plural) {
   const char *name = step->table;
   size_t size = strlen(name);
   bool inflects = plural && size > 1 && !having_is_plural(name) && vs_is_plain_word(name, size) &&
                   name[size - 1] >= 'a' && name[size - 1] <= 'z';
+  if (!plural && having_is_plural(name)) vs_put(buffer, "row in ");
   if (inflects && name[size - 1] == 'y' && !strchr("aeiou", name[size - 2])) {
     vs_putf(buffer, "%.*sies", (int)size - 1, name);
   } else {
@@ -30,10 +32,15 @@ static void having_say_noun(vs_buffer *buffer, const vs_step *step, bool plural)
                                !strcmp(name + size - 2, "sh"));
     if (inflects) vs_put(buffer, hisses ? "es" : "s");
   }
-  if (!strcmp(step->role, name)) return;
-  vs_put(buffer, " (by ");
+}
+
+/* Names the key of a step, if it is one of several between two tables. */
+static void having_say_key(vs_buffer *buffer, const vs_step *step, const char *before,
+                           const char *after) {
+  if (!strcmp(step->role, step->table)) return;
+  vs_put(buffer, before);
   vs_put_name(buffer, step->parts->far);
-  vs_put(buffer, ")");
+  vs_put(buffer, after);
 }
 
 /* The parents that a path goes through before a step: account's district. */
@@ -60,25 +67,38 @@ static void having_say_test(vs_buffer *buffer, const vs_path *path, const char *
   vs_say_predicate(buffer, &schema, &leaf);
 }
 
-/* The rows that count: items through its orders in the last 30 days whose colour is red. */
+/* How the counted rows are reached, in brackets, so that what follows is not read as being about
+** a table on the way. */
+static void having_say_route(vs_buffer *buffer, const vs_path *path) {
+  size_t counted = having_counted_step(path), first = vs_path_first_read(path);
+  for (size_t step = first; step < counted; step++) {
+    vs_put(buffer, step == first ? " (through its " : " and their ");
+    if (path->steps[step].many) {
+      having_say_noun(buffer, &path->steps[step], true);
+      having_say_key(buffer, &path->steps[step], " by ", "");
+    } else {
+      vs_put_name(buffer, path->steps[step].role);
+    }
+  }
+  if (first < counted) {
+    having_say_key(buffer, &path->steps[counted], ", by ", "");
+    vs_put(buffer, ")");
+  } else {
+    having_say_key(buffer, &path->steps[counted], " (by ", ")");
+  }
+}
+
+/* The rows that count, but for their condition: items (through its orders) in the last 30 days. */
 static void having_say_rows(vs_buffer *buffer, const vs_related *related, bool plural) {
   const vs_path *path = related->path;
-  size_t counted = having_counted_step(path), first = vs_path_first_read(path);
+  size_t counted = having_counted_step(path);
   having_say_noun(buffer, &path->steps[counted], plural);
-  for (size_t step = first; step < counted; step++) {
-    vs_put(buffer, step == first ? " through its " : " and their ");
-    if (path->steps[step].many)
-      having_say_noun(buffer, &path->steps[step], true);
-    else
-      vs_put_name(buffer, path->steps[step].role);
-  }
+  having_say_route(buffer, path);
   size_t last = path->length - 1;
   if (counted < last && !(related->filter.column && related->filter.step == last) &&
       !(related->measure.column && related->measure.step == last))
     vs_putf(buffer, " with their %s", path->steps[last].role);
   if (related->days) vs_putf(buffer, " in the last %u days", related->days);
-  if (related->filter.column)
-    having_say_test(buffer, path, " whose ", related->filter, related->test);
 }
 
 void vs_say_related(vs_buffer *buffer, const vs_related *related) {
@@ -101,6 +121,10 @@ void vs_say_related(vs_buffer *buffer, const vs_related *related) {
   having_say_owner(buffer, path, 0, first);
   if (first) vs_put(buffer, having_is_plural(path->steps[first - 1].role) ? "' " : "'s ");
   having_say_rows(buffer, related, true);
+  if (!related->filter.column) return;
+  /* A test of the aggregate comes next, and its "is" must not run into this one's. */
+  having_say_test(buffer, path, " (where ", related->filter, related->test);
+  vs_put(buffer, ")");
 }
 
 /* How many rows, up to the noun. Returns whether that is plural. */
@@ -138,6 +162,8 @@ bool vs_say_having(vs_buffer *buffer, const vs_related *related, const vs_test *
     plural = false;
   }
   having_say_rows(buffer, related, plural);
+  if (related->filter.column)
+    having_say_test(buffer, path, " whose ", related->filter, related->test);
   if (related->measure.column)
     having_say_test(buffer, path, related->filter.column ? " and whose " : " whose ",
                     related->measure, existence.bound);
