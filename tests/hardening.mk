@@ -15,7 +15,7 @@ build/probe.so: tests/fault/probe.c tests/fault/seal.h
 # looked for once, on exit.
 FUZZERS = blob declaration values
 RUNS = 3000
-FUZZ_FLAGS = $(SANITIZE) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp \
+FUZZ_FLAGS = -O1 $(SANITIZE) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp \
 	-DSQLITE_CORE -DVS_WORK_PER_POLL=2000
 
 fuzz:

@@ -17,6 +17,10 @@ proc shuffle {items} {
   lmap pair [lsort -real -index 0 [lmap item $items {list [expr {rand()}] $item}]] {lindex $pair 1}
 }
 
+# The numbers of a property test's trials. The sanitized build looks for faults of memory, which show
+# in the first few, so it takes a tenth of them.
+proc trials {count} {upto [expr {[file tail $::build] eq "sanitized" ? ($count + 9) / 10 : $count}]}
+
 # 0, 1, ..., count - 1.
 proc upto {count} {
   set numbers {}

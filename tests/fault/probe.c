@@ -2,6 +2,7 @@
 **
 **     watch_heap                       lets allocations be failed; call before any database opens
 **     attempt db sql model trouble n   runs SQL under trouble; gives {struck code rows}
+**     call_stacks                      after an attempt with n = 0, a hash for each allocation
 **     memory_used                      the bytes that SQLite has allocated
 **     memory_peak                      the most that it has had since the last call
 **     longest_silence db sql model     {the most CPU seconds between progress calls, any error}
@@ -10,6 +11,7 @@
 **     use_locale name                  setlocale()
 **
 ** `model` is bound to the first parameter, as a blob. */
+#include <execinfo.h>
 #include <locale.h>
 #include <malloc.h>
 #include <pthread.h>
@@ -21,6 +23,7 @@
 #include "seal.h"
 
 #define MOST_THREADS 16
+#define MOST_FRAMES 24
 #define MOST_WATCHED_SECONDS 5 /* and then longest_silence interrupts */
 
 typedef enum {
@@ -37,7 +40,15 @@ static _Thread_local struct {
   trouble_kind kind;
   Tcl_WideInt countdown;
   bool armed, struck;
+  Tcl_Obj *stacks; /* where allocations were made, if that is being noted */
 } trouble;
+
+static void note_call_stack(void) {
+  void *frames[MOST_FRAMES];
+  uint64_t hash = 0;
+  for (int i = backtrace(frames, MOST_FRAMES); i--;) hash = hash * 1000003 + (uintptr_t)frames[i];
+  Tcl_ListObjAppendElement(NULL, trouble.stacks, Tcl_NewWideIntObj((Tcl_WideInt)hash));
+}
 
 static bool trouble_strikes(void) {
   if (!trouble.armed) return false;
@@ -48,6 +59,7 @@ static bool trouble_strikes(void) {
 
 /* Sizes are exact, since SQLite's own padding would hide overruns from the sanitizer. */
 static void *heap_resize(void *block, int size) {
+  if (trouble.armed && trouble.stacks) note_call_stack();
   return trouble.kind <= ANY_ALLOCATION && trouble_strikes() ? NULL : realloc(block, (size_t)size);
 }
 
@@ -135,6 +147,7 @@ static Tcl_Obj *attempt(Tcl_Interp *tcl, Tcl_Obj *const *words) {
     return NULL;
   trouble.kind = (trouble_kind)kind;
   trouble.struck = false;
+  if (kind != NO_TROUBLE && !trouble.countdown) trouble.stacks = Tcl_NewObj();
   if (kind == HEAP_LIMIT) sqlite3_hard_heap_limit64(sqlite3_memory_used() + trouble.countdown);
   if (kind == PROGRESS_HANDLER || kind == INTERRUPT)
     sqlite3_progress_handler(db, 1, progress_trouble, db);
@@ -148,6 +161,13 @@ static Tcl_Obj *attempt(Tcl_Interp *tcl, Tcl_Obj *const *words) {
   bool struck = kind == HEAP_LIMIT ? code == SQLITE_NOMEM : trouble.struck;
   Tcl_Obj *result[] = {Tcl_NewBooleanObj(struck), Tcl_NewIntObj(code), take_bytes(&rows)};
   return Tcl_NewListObj(3, result);
+}
+
+static Tcl_Obj *call_stacks(Tcl_Interp *tcl, Tcl_Obj *const *words) {
+  (void)tcl, (void)words;
+  Tcl_Obj *stacks = trouble.stacks;
+  trouble.stacks = NULL;
+  return stacks;
 }
 
 static Tcl_Obj *watch_heap(Tcl_Interp *tcl, Tcl_Obj *const *words) {
@@ -265,6 +285,7 @@ int Probe_Init(Tcl_Interp *tcl) {
       {"memory_peak", 0, memory_peak}, {"longest_silence", 3, longest_silence},
       {"in_threads", 3, in_threads},   {"seal", 1, seal},
       {"use_locale", 1, use_locale},   {"watch_heap", 0, watch_heap},
+      {"call_stacks", 0, call_stacks},
   };
   for (size_t i = 0; i < sizeof commands / sizeof *commands; i++)
     Tcl_CreateObjCommand(tcl, commands[i].name, command_run, &commands[i], NULL);

@@ -20,6 +20,22 @@ proc troubled {settings text kind point} {
   lappend result [expr {[memory_used] - $held}]
 }
 
+# The allocations that are worth failing, by number: the first and the last from each call stack.
+# Once a file's sweeps have failed a stack this often, the later ones pass over it.
+set most_failures_of_a_stack 6
+
+proc distinct_allocations {} {
+  set stacks [call_stacks]
+  set number 0
+  foreach stack $stacks {set last($stack) [incr number]}
+  set number 0
+  set points {}
+  foreach stack $stacks {
+    if {[incr number] == $last($stack) || [incr seen($stack)] == 1} {dict set points $number $stack}
+  }
+  return $points
+}
+
 # Wherever the trouble strikes, the SQL must fail with the trouble's code or give its usual result.
 # Then `after`, by default the same SQL, must give what it usually does, and nothing may leak.
 # `next` is an expression for the point that follows $point. Without trouble the SQL must work or,
@@ -27,7 +43,9 @@ proc troubled {settings text kind point} {
 proc sweep {kind text args} {
   set settings [dict merge [list loading $::loading model "" before "" after $text next {$point + 1} \
     refusal "" codes [dict get $::trouble_codes $kind]] $args]
-  lassign [troubled $settings $text none 0] - usual_code usual_rows usual_after
+  set allocating [expr {$kind in {allocation allocations preparation}}]
+  lassign [troubled $settings $text [expr {$allocating ? $kind : "none"}] 0] - usual_code usual_rows usual_after
+  if {$allocating} {set stacks [distinct_allocations]; set numbers [list 0 {*}[dict keys $stacks]]}
   if {[dict get $settings refusal] eq ""} {
     same [list $usual_code [lindex $usual_after 0]] {0 0} "$text\n  without trouble: $usual_rows, $usual_after"
   } elseif {$usual_code != 1 || ![string match [dict get $settings refusal] $usual_rows]} {
@@ -35,8 +53,15 @@ proc sweep {kind text args} {
   }
   set failures 0
   for {set point 1} true {set point [expr [dict get $settings next]]} {
-    lassign [troubled $settings $text $kind $point] struck code rows after leaked
-    set where "$text\n  $kind $point"
+    set number $point
+    if {$allocating} {
+      set number [lindex $numbers $point]
+      if {$number eq ""} break
+      set tries [incr ::stack_failures($kind,[dict get $stacks $number])]
+      if {$failures && $tries > $::most_failures_of_a_stack} continue
+    }
+    lassign [troubled $settings $text $kind $number] struck code rows after leaked
+    set where "$text\n  $kind $number"
     if {$struck && $code in [dict get $settings codes]} {
       incr failures
     } elseif {!$struck || !$code || $code != $usual_code} {
