@@ -1,9 +1,11 @@
-"""Learn an exact model from data beyond one machine, and classify it there.
+"""Learn from data beyond one machine, and classify it there.
 
-    spark-submit sql/spark.py /path/to/vs.so orders.parquet returned
+    spark-submit sql/spark.py /path/to/vs.so orders.parquet returned [rules]
 
-Each partition learns with the extension, which every worker needs at the same
-path. vs_merge reduces the models, and the exported SQL classifies in Spark.
+For an exact model, each partition learns with the extension, which every
+worker needs at the same path, and vs_merge reduces the models. Rules are
+learnt on the driver, from a sample that the cluster draws. Either way, the
+exported SQL then runs on all the rows in Spark.
 """
 import sqlite3
 import sys
@@ -11,6 +13,13 @@ from contextlib import closing
 from typing import Any, Iterable, Sequence
 
 from pyspark.sql import DataFrame, SparkSession, functions
+
+SAMPLE_ROWS = 400_000
+
+
+def quote(name: str) -> str:
+    """A column's name, as both SQLite and Spark read it."""
+    return "`" + name.replace("`", "``") + "`"
 
 
 def ask(library: str, query: str, parameters: Sequence[Any],
@@ -36,21 +45,57 @@ def learn(library: str, frame: DataFrame, declaration: str) -> bytes:
     return model
 
 
+def fit_rules(library: str, frame: DataFrame, label: str,
+              size: int = SAMPLE_ROWS) -> bytes:
+    """Rules for a yes-or-no label, from a sample of about `size` rows."""
+    frame = frame.where(f"{quote(label)} IS NOT NULL")
+    counts = {row[0]: row[1]
+              for row in frame.groupBy(quote(label)).count().collect()}
+    # A rare class is kept whole, and the other takes the room that is left.
+    quota = max(size // 2, size - min(counts.values()))
+    shares = {value: min(quota / count, 1.0)
+              for value, count in counts.items()}
+    sample = frame.sampleBy(quote(label), shares, seed=0)
+    place = frame.columns.index(label)
+    rows = ((*row, 1 / shares[row[place]]) for row in sample.toLocalIterator())
+    names = [*frame.columns, "vs_stands_for"]
+    columns = ", ".join(f"c{i}" for i in range(len(names)))
+    named = ", ".join(f"c{i} AS {quote(name)}" for i, name in enumerate(names))
+    # As a count, the weight would claim evidence that the sample lacks.
+    model: bytes = ask(
+        library, "SELECT vs_fit(?, ?, NULL, 'vs_stands_for weight')",
+        [f"SELECT {named} FROM part", label], rows, columns)
+    return model
+
+
+def check(library: str, frame: DataFrame, label: str,
+          model: bytes) -> DataFrame:
+    """The number of rows with each label and each prediction."""
+    rule = ask(library, "SELECT vs_sql(?, 'rule', 'spark')", [model])
+    predicted = functions.expr(f"CASE WHEN {rule} THEN 1 ELSE 0 END")
+    return frame.groupBy(quote(label), predicted.alias("predicted")).count()
+
+
 def classify(library: str, frame: DataFrame, model: bytes) -> DataFrame:
     """The frame with a column `covers`: 1, 0, or NULL if undecided."""
     covers = ask(library, "SELECT vs_sql(?, 'covers', 'spark')", [model])
     return frame.withColumn("covers", functions.expr(covers))
 
 
-def main(library: str, path: str, label: str) -> None:
+def main(library: str, path: str, label: str, family: str = "exact") -> None:
     frame = SparkSession.builder.getOrCreate().read.parquet(path)
     # SQLite has no NaN: it learns one as NULL, so Spark has to see it so too.
     frame = frame.replace(float("nan"), None)
-    names = [name for name in frame.columns if name != label]
-    quoted = ["`" + name.replace("`", "``") + "`" for name in [label, *names]]
-    model = learn(library, frame.select(quoted), ", ".join(quoted[1:]))
+    if family == "rules":
+        model = fit_rules(library, frame, label)
+        counts = check(library, frame, label, model)
+    else:
+        names = [quote(name) for name in frame.columns if name != label]
+        model = learn(library, frame.select(quote(label), *names),
+                      ", ".join(names))
+        counts = classify(library, frame, model).groupBy("covers").count()
     print(ask(library, "SELECT vs_sql(?, 'rule', 'spark')", [model]))
-    classify(library, frame, model).groupBy("covers").count().show()
+    counts.show()
 
 
 if __name__ == "__main__":

@@ -15,6 +15,25 @@ bool *vs_class_sides(vs_pool *pool, const vs_examples *examples, const vs_target
   return labels;
 }
 
+/* In a sampled table, the rarest class sets the unit, which neither side shows. */
+static bool class_set_spacing(vs_pool *pool, const vs_target *target, vs_weighting *weighting) {
+  const vs_examples *examples = weighting->examples;
+  if (!examples->stands_for) return true;
+  struct {
+    double held, all;
+  } *rows = vs_new(pool, target->class_count, sizeof *rows);
+  if (!vs_work(pool->context, 4 * examples->count)) return false;
+  for (size_t i = 0; i < examples->count; i++) {
+    rows[(size_t)target->answers[i]].held++;
+    rows[(size_t)target->answers[i]].all += examples->stands_for[i];
+  }
+  double least = INFINITY;
+  for (size_t c = 0; c < target->class_count; c++)
+    if (rows[c].held > 0) least = fmin(least, rows[c].all / rows[c].held);
+  vs_set_spacing(weighting, least);
+  return true;
+}
+
 /* Builds a dataset that has each row of `once` twice. */
 static bool class_double(const vs_dataset *once, vs_pool *scratch, vs_dataset *dataset) {
   vs_pool *pool = once->pool;
@@ -81,6 +100,7 @@ bool vs_class_dataset_build(vs_pool *pool, const vs_schema *schema, const vs_exa
   vs_sample sample;
   vs_dataset once;
   bool built = labels && vs_weigh_examples(pool, schema, examples, labels, &weighting) &&
+               class_set_spacing(&scratch, target, &weighting) &&
                vs_sample_of_labels(pool, &weighting, labels, &sample) &&
                vs_dataset_build(pool, schema, &sample, &once) &&
                class_double(&once, &scratch, &classes->dataset);

@@ -86,11 +86,15 @@ static bool sample_fix_evidence(vs_pool *pool, vs_weighting *weighting) {
   return weighting->evidence != NULL;
 }
 
-/* Multiplies each weight by the rows that its example stands for.
-**
-** A search measures its gains in one unit, though a rare class is kept whole and a common one is
-** not. The unit of the common class would make light of the rare one, and that of the rare class
-** would take the other's luck for a pattern, so it is their geometric mean. */
+void vs_set_spacing(vs_weighting *weighting, double of_rarest) {
+  const double mean = weighting->spacing * weighting->oversize, spacing = sqrt(mean * of_rarest);
+  weighting->unit *= spacing / weighting->spacing;
+  weighting->row_weight *= spacing / weighting->spacing;
+  weighting->spacing = spacing;
+  weighting->oversize = mean / spacing;
+}
+
+/* Multiplies each weight by the rows that its example stands for. */
 static bool sample_scale_up(vs_pool *pool, const bool *labels, vs_weighting *weighting) {
   const vs_examples *examples = weighting->examples;
   const uint32_t *own = weighting->weights;
@@ -110,11 +114,11 @@ static bool sample_scale_up(vs_pool *pool, const bool *labels, vs_weighting *wei
   for (int label = 0; label < 2; label++)
     if (held[label]) least = fmin(least, (double)all[label] / (double)held[label]);
   weighting->weights = weights;
-  weighting->spacing = sqrt(mean * least);
-  weighting->oversize = mean / weighting->spacing;
-  weighting->unit *= weighting->spacing / divisor;
-  weighting->row_weight *= weighting->spacing / divisor;
+  weighting->oversize = mean;
+  weighting->unit /= divisor;
+  weighting->row_weight /= divisor;
   weighting->scale *= divisor;
+  vs_set_spacing(weighting, least);
   return true;
 }
 

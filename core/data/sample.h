@@ -39,6 +39,12 @@ VS_INLINE double vs_rows_of_weight(const vs_weighting *weighting, double weight)
          (weighting->counts_rows ? weighting->scale : weighting->spacing / weighting->row_weight);
 }
 
+/* For a sampled table: sets the unit of a search, given the rows that each row of its rarest class
+** stands for. A rare class is kept whole and a common one is not. The unit of the common class
+** would make light of the rare one, and that of the rare class would take the other's luck for a
+** pattern, so it is their geometric mean. */
+void vs_set_spacing(vs_weighting *weighting, double of_rarest);
+
 /* What a model recalls of the sample that it was learnt from. */
 typedef struct {
   double rows;    /* zero if all were searched */

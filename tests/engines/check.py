@@ -155,6 +155,22 @@ def check_recipe(session):
     print("the PySpark recipe agrees with vs_learn and vs_covers")
 
 
+def check_rules_recipe(session):
+    """Rules from a sample find two rare cases, and are checked on all rows."""
+    import spark as recipe
+    frame = session.range(20000).selectExpr(
+        "id % 100 AS `a.b`", "string(id % 7) || 'x' AS kind",
+        "id % 100 = 99 AND id % 7 = 1 OR id % 100 = 0 AND id % 7 = 2 AS bad")
+    yeses = sum((i % 100, i % 7) in ((99, 1), (0, 2)) for i in range(20000))
+    model = recipe.fit_rules(LIBRARY, frame, "bad", 8000)
+    assert one("SELECT vs_info(?) ->> 'positives'", model) == yeses
+    assert one("SELECT vs_info(?) ->> 'examples'", model) < 9000
+    counts = recipe.check(LIBRARY, frame, "bad", model).collect()
+    assert sorted(map(tuple, counts)) == [
+        (False, 0, 20000 - yeses), (True, 1, yeses)], counts
+    print("the PySpark recipe's rules hold on all the rows")
+
+
 def all_tables():
     yield tables.awkward()
     yield tables.untidy()
@@ -202,6 +218,7 @@ def main():
             agree &= check(engine, source, all_cases, per_query=1)
         if running[-1].dialect == "spark":
             check_recipe(running[-1].session)
+            check_rules_recipe(running[-1].session)
     return 0 if agree else 1
 
 

@@ -9,7 +9,7 @@
 /* Strata are hashed into this many, so that a label of many values costs no more memory. */
 #define RESERVOIR_STRATA 4096
 #define RESERVOIR_LEAST_QUOTA 32
-/* A column's witnesses: enough for every class of a label, but few beside the sample. */
+/* The sorts of text in a column: enough for every class of a label, but few beside the sample. */
 #define RESERVOIR_MOST_SORTS 1024
 #define RESERVOIR_LEAST_SORTS 64
 /* A row is frequent if it is one in so many, and has so many copies. */
@@ -47,6 +47,7 @@ typedef struct vs_sampler {
   size_t slot_mask;
   uint64_t count, quota;   /* all rows; the most that a stratum keeps */
   vs_witnesses *witnesses; /* by column */
+  uint64_t *tags;          /* of the current row's values */
   reservoir_stratum strata[RESERVOIR_STRATA];
   reservoir_candidate candidates[RESERVOIR_CANDIDATES];
 } vs_sampler;
@@ -124,8 +125,8 @@ static bool reservoir_lower_ceilings(vs_sampler *sampler, vs_pool *scratch) {
 static bool reservoir_settle(vs_sampler *sampler, size_t limit, vs_pool *scratch) {
   sampler->quota = reservoir_quota(sampler, limit);
   for (size_t row = 0; row < sampler->table.count; row++) sampler->entries[row].is_witness = false;
-  for (size_t c = 0; c < sampler->table.width; c++) {
-    const vs_witnesses *witnesses = &sampler->witnesses[c];
+  for (size_t i = 0; i < 2 * sampler->table.width; i++) {
+    const vs_witness_set *witnesses = &sampler->witnesses[i / 2].sets[i % 2];
     for (size_t sort = 0; sort < witnesses->sorts.count; sort++)
       sampler->entries[*reservoir_slot(sampler, witnesses->hashes[sort]) - 1].is_witness = true;
   }
@@ -153,6 +154,7 @@ static bool reservoir_thin(vs_sampler *sampler, size_t limit) {
   return reservoir_make_room(sampler, limit);
 }
 
+/* Leaves the row's tags in the sampler. */
 VS_INLINE uint64_t reservoir_hash(const vs_reservoir *reservoir, const vs_example *example,
                                   uint64_t arrival) {
   uint64_t hash =
@@ -161,9 +163,8 @@ VS_INLINE uint64_t reservoir_hash(const vs_reservoir *reservoir, const vs_exampl
   for (size_t c = 0; c < reservoir->table->width; c++) {
     const vs_value *value = &example->instance.values[c];
     if (c + 1 == reservoir->unhashed) continue;
+    hash += reservoir->sampler->tags[c] = vs_value_tag(value);
     hash = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15U;
-    hash = (hash ^ hash >> 29) + vs_value_key(value) +
-           vs_dictionary_shape(value) * 0xbf58476d1ce4e5b9U;
   }
   return vs_mix(hash + second) >> 1 | (uint64_t)second << 63;
 }
@@ -197,7 +198,8 @@ static bool reservoir_take(vs_reservoir *reservoir, const vs_example *example) {
   for (size_t c = 0; c < table->width; c++) {
     const vs_value *value = &example->instance.values[c];
     table->columns[c].stored |= value->stored;
-    if (c + 1 != reservoir->unhashed) wanted |= vs_witness(&sampler->witnesses[c], value, hash);
+    if (c + 1 != reservoir->unhashed)
+      wanted |= vs_witness(&sampler->witnesses[c], value, sampler->tags[c], hash);
   }
   if (!wanted || !vs_ok(sampler->pool->context)) return vs_ok(sampler->pool->context);
   uint32_t *slot = reservoir_slot(sampler, hash);
@@ -222,6 +224,7 @@ static bool reservoir_begin(vs_reservoir *reservoir) {
   sampler->own = vs_subpool(pool);
   sampler->spare = vs_subpool(pool);
   sampler->witnesses = VS_NEW(pool, vs_witnesses, full->width);
+  sampler->tags = VS_NEW(pool, uint64_t, full->width);
   vs_value *row = VS_NEW(pool, vs_value, full->width);
   if (!vs_ok(pool->context) ||
       !vs_examples_begin(sampler->own, full->width, full->weighted, &sampler->table) ||
@@ -230,7 +233,8 @@ static bool reservoir_begin(vs_reservoir *reservoir) {
   for (size_t s = 0; s < RESERVOIR_STRATA; s++) sampler->strata[s].ceiling = (uint64_t)1 << 32;
   size_t sorts = VS_MIN(reservoir->limit / 4 / (full->width + 1), RESERVOIR_MOST_SORTS);
   for (size_t c = 0; c < full->width; c++) {
-    sampler->witnesses[c] = (vs_witnesses){pool, VS_MAX(sorts, RESERVOIR_LEAST_SORTS)};
+    sampler->witnesses[c].pool = pool;
+    sampler->witnesses[c].most_texts = VS_MAX(sorts, RESERVOIR_LEAST_SORTS);
     sampler->table.columns[c].has_decimal_point = full->columns[c].has_decimal_point;
   }
   for (size_t i = 0; i < full->count && vs_work(pool->context, 20 * full->width); i++) {

@@ -5,8 +5,8 @@
 ** ceiling, with the number of copies of each (distinct sampling, after Gibbons). Ceilings only
 ** fall, and where they end depends only on which rows came, so the order of rows cannot show.
 **
-** Two sorts of row are kept besides: witnesses (see witnesses.h), and rows so frequent that a sample
-** would be far out with or without them. Copies of a frequent row may be missed before it is
+** Two sorts of row are kept besides: witnesses (see witnesses.h), and rows so frequent that a
+** sample would be far out with or without them. Copies of a frequent row may be missed before it is
 ** noticed, which is the one thing that can depend on order. */
 #ifndef VS_DATA_SAMPLING_RESERVOIR_H
 #define VS_DATA_SAMPLING_RESERVOIR_H
