@@ -123,7 +123,10 @@ void vs_say_related(vs_buffer *buffer, const vs_related *related) {
   having_say_rows(buffer, related, true);
   if (!related->filter.column) return;
   /* A test of the aggregate comes next, and its "is" must not run into this one's. */
-  having_say_test(buffer, path, " (where ", related->filter, related->test);
+  bool joins_route = buffer->size && buffer->bytes[buffer->size - 1] == ')';
+  buffer->size -= joins_route;
+  having_say_test(buffer, path, joins_route ? ", where " : " (where ", related->filter,
+                  related->test);
   vs_put(buffer, ")");
 }
 
