@@ -23,6 +23,21 @@ VS_INLINE bool bind_value(const vs_model *model, size_t feature, vs_instance *ro
                                       : bind_unreadable(model, feature, *value, row, scratch);
 }
 
+/* A derived feature is unknown if an input is, unless it is missing whatever that may be. */
+static void bind_pass_on_unreadable(const vs_model *model, size_t feature, vs_instance *row,
+                                    vs_pool *scratch) {
+  const vs_derivation *derivation = model->columns[feature].derivation;
+  vs_value cause = vs_missing();
+  for (size_t a = 0; a < vs_operation_arity(derivation->operation); a++) {
+    size_t input = derivation->inputs[a];
+    if (row->unreadable[input].type)
+      cause = row->unreadable[input];
+    else if (row->values[input].type == VS_MISSING)
+      return;
+  }
+  if (cause.type) bind_unreadable(model, feature, cause, row, scratch);
+}
+
 bool vs_bind_derived(const vs_model *model, vs_purpose purpose, vs_instance *row,
                      vs_pool *scratch) {
   const vs_reading *reading = &model->readings[purpose];
@@ -31,10 +46,7 @@ bool vs_bind_derived(const vs_model *model, vs_purpose purpose, vs_instance *row
     const vs_derivation *derivation = model->columns[f].derivation;
     row->values[f] = vs_derive(derivation, row->values, scratch);
     if (!bind_value(model, f, row, scratch)) return false;
-    for (size_t a = 0; VS_RARELY(row->unreadable) && a < vs_operation_arity(derivation->operation);
-         a++)
-      if (row->unreadable[derivation->inputs[a]].type)
-        bind_unreadable(model, f, row->unreadable[derivation->inputs[a]], row, scratch);
+    if (VS_RARELY(row->unreadable)) bind_pass_on_unreadable(model, f, row, scratch);
   }
   return vs_ok(scratch->context);
 }
