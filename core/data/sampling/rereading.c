@@ -33,8 +33,7 @@ static double rereading_answer(rereading *job, const vs_value *raw) {
 static bool rereading_take(void *detail, const vs_value *raw, bool second) {
   rereading *job = detail;
   const vs_problem *problem = job->problem;
-  const vs_column *columns = job->schema ? job->schema->columns : NULL,
-                  *weight = problem->declaration.weight;
+  const vs_column *weight = problem->declaration.weight;
   vs_context *context = job->scratch.context;
   vs_value *values = job->row.values;
   if (job->scratch.used) vs_pool_reset(&job->scratch);
@@ -46,12 +45,13 @@ static bool rereading_take(void *detail, const vs_value *raw, bool second) {
   for (size_t i = 0; i < job->input_count; i++) {
     size_t c = job->inputs[i];
     values[c] = raw[job->places[i]];
-    if (!vs_column_read(&columns[c], &values[c], &job->scratch)) return false;
+    if (!vs_column_read(&job->schema->columns[c], &values[c], &job->scratch)) return false;
   }
   for (size_t i = 0; i < job->derived_count; i++) {
     size_t f = job->derived[i];
-    values[f] = vs_derive(columns[f].derivation, values, &job->scratch);
-    if (!vs_column_try_read(&columns[f], &values[f], &job->scratch)) values[f] = vs_missing();
+    const vs_column *column = &job->schema->columns[f];
+    values[f] = vs_derive(column->derivation, values, &job->scratch);
+    if (!vs_column_try_read(column, &values[f], &job->scratch)) values[f] = vs_missing();
   }
   if (weight) job->row.weight = vs_read_weight(context, weight->name, &raw[job->weight_place]);
   job->row.raw = raw;

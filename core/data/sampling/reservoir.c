@@ -143,7 +143,7 @@ static bool reservoir_thin(vs_sampler *sampler, size_t limit) {
     const reservoir_entry entry = sampler->entries[row];
     sampler->entries[kept] = entry;
     rows[kept] = (uint32_t)row;
-    kept += reservoir_is_sampled(sampler, &entry) | entry.is_witness |
+    kept += reservoir_is_sampled(sampler, &entry) || entry.is_witness ||
             reservoir_is_frequent(sampler, entry.copies);
   }
   vs_examples all = sampler->table;
