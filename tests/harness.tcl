@@ -16,6 +16,8 @@ file mkdir $scratch
 configure -tmpdir $scratch {*}$argv
 source [file join $root tests random.tcl]
 
+proc is_sanitized {} {expr {[file tail $::build] eq "sanitized"}}
+
 # Opens a connection as the command `name`. NULL reads as the word NULL.
 proc connect {name {path :memory:} args} {
   sqlite3 $name $path {*}$args

@@ -19,7 +19,7 @@ proc shuffle {items} {
 
 # The numbers of a property test's trials. The sanitized build looks for faults of memory, which show
 # in the first few, so it takes a tenth of them.
-proc trials {count} {upto [expr {[file tail $::build] eq "sanitized" ? ($count + 9) / 10 : $count}]}
+proc trials {count} {upto [expr {[is_sanitized] ? ($count + 9) / 10 : $count}]}
 
 # 0, 1, ..., count - 1.
 proc upto {count} {

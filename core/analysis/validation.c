@@ -38,7 +38,7 @@ static bool validation_learn(const validation_job *job, uint64_t fold, vs_pool *
                              vs_buffer *blob) {
   const vs_examples *examples = job->examples;
   vs_examples training;
-  vs_target classes = job->classes ? *job->classes : (vs_target){0};
+  vs_target classes = job->classes ? *job->classes : (vs_target){VS_TARGET_CLASSES};
   if (job->classes) classes.answers = VS_NEW(pool, double, examples->count);
   if (!vs_examples_begin(pool, examples->width, examples->weighted, &training) ||
       !vs_ok(pool->context))

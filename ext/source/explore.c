@@ -161,7 +161,8 @@ static bool explore_load(vs_source *source, const vs_exploration *exploration,
       loader && request.given.options[VS_OPTION_FOLLOW].given
           ? vs_follow_open(source, &request.given, request.label.column, request.hints)
           : NULL;
-  if (!explore_scan(source, exploration->second_source,
+  if (!loader ||
+      !explore_scan(source, exploration->second_source,
                     &(explore_sink){loader, follower, .request = &request}) ||
       !vs_loader_finish(loader, problem))
     return false;

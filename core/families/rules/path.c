@@ -286,8 +286,8 @@ static void path_choose(path_job *path, double given) {
   const bool searchable = path->search->dataset->feature_count > 0;
   path->adapts = !given && path->smaller;
   if (searchable && path_fit(path)) return;
-  /* Where yes is the usual answer, rare cases of no are sought only if there is no other to give.
-   */
+  /* Where yes is the usual answer, rare cases of no are sought only if there is no other to
+  ** give. */
   path->adapts = !given && !path->smaller;
   if (searchable && path->adapts && path_fit(path)) return;
   path->adapts = false;
