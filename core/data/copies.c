@@ -43,12 +43,18 @@ typedef struct {
   vs_pool pool;
   const vs_examples *examples;
   const bool *labels;
-  double rate;    /* of positive labels */
-  uint64_t *keys; /* by row, in the column at hand */
+  uint32_t *counts; /* by row: the rows that it stands for; NULL without a `count` */
+  double total;     /* of those */
+  double rate;      /* of positive labels */
+  uint64_t *keys;   /* by row, in the column at hand */
   copies_group *slots, *groups;
   size_t slot_count, group_count;
   uint64_t skipped_bits;
 } copies_finder;
+
+VS_INLINE uint32_t copies_rows_in(const copies_finder *finder, size_t row) {
+  return finder->counts ? finder->counts[row] : 1;
+}
 
 VS_INLINE copies_group *copies_slot(const copies_finder *finder, uint64_t key) {
   for (size_t at = (size_t)(key >> 40);; at++) {
@@ -109,10 +115,12 @@ static copies_summary copies_summarize(copies_finder *finder, const uint64_t *ke
                                        const vs_cell *cells) {
   finder->group_count = finder->skipped_bits = 0;
   for (size_t row = 0; row < finder->examples->count; row++) {
-    if (keys[row] & finder->skipped_bits) continue;
+    const uint32_t rows = copies_rows_in(finder, row);
+    if (keys[row] & finder->skipped_bits || !rows) continue;
     copies_group *slot = copies_slot(finder, keys[row]);
-    slot->positives += finder->labels[row];
-    if (slot->rows++) continue;
+    slot->positives += finder->labels[row] * rows;
+    slot->rows += rows;
+    if (slot->rows > rows) continue;
     slot->key = keys[row];
     if (cells && !vs_cell_is_coded(cells[row])) memcpy(&slot->number, cells + row, sizeof *cells);
     for (finder->group_count++; finder->group_count > COPIES_MOST_GROUPS;) copies_halve(finder);
@@ -157,7 +165,7 @@ static void copies_add_column(const copies_finder *finder, copies_grouping *grou
   size_t count = finder->examples->count;
   for (size_t row = 0; row < count; row++)
     grouping->keys[row] = vs_mix(grouping->keys[row] + finder->keys[row]);
-  grouping->chance *= column->pairs / ((double)count * ((double)count - 1) / 2);
+  grouping->chance *= column->pairs / (finder->total * (finder->total - 1) / 2);
   grouping->columns++;
   grouping->most_values = VS_MAX(grouping->most_values, column->groups);
 }
@@ -165,7 +173,7 @@ static void copies_add_column(const copies_finder *finder, copies_grouping *grou
 static bool copies_are_beyond_chance(copies_finder *finder, const copies_grouping *grouping,
                                      double least_minority, double least_size) {
   if (grouping->columns < 2) return false;
-  double count = (double)finder->examples->count;
+  double count = finder->total;
   copies_summary summary = copies_summarize(finder, grouping->keys, NULL);
   return summary.size >= least_size && summary.groups >= COPIES_LEAST_GROUPS &&
          summary.minority >= least_minority && summary.disagreement <= COPIES_DISAGREEMENT &&
@@ -204,18 +212,38 @@ static const uint64_t *copies_search(copies_finder *finder, const vs_declaration
   return copies_are_beyond_chance(finder, &all, 0, least_size) ? all.keys : NULL;
 }
 
+/* Counts the rows that the table stands for, and returns whether they have both labels. A count is
+** rounded up, and cut to where the sum of all fits in 31 bits. */
+static bool copies_count_rows(copies_finder *finder, const vs_declaration *declaration) {
+  const vs_examples *examples = finder->examples;
+  if (examples->weighted && declaration->weight->counts_rows)
+    finder->counts = VS_NEW(&finder->pool, uint32_t, examples->count);
+  uint64_t total = 0, positives = 0, most = INT32_MAX / examples->count;
+  for (size_t row = 0; finder->counts && row < examples->count; row++) {
+    uint64_t rows = ((uint64_t)examples->weights[row] + VS_WEIGHT_ONE - 1) / VS_WEIGHT_ONE;
+    finder->counts[row] = (uint32_t)VS_MIN(rows, most);
+  }
+  for (size_t row = 0; row < examples->count; row++) {
+    total += copies_rows_in(finder, row);
+    positives += finder->labels[row] ? copies_rows_in(finder, row) : 0;
+  }
+  finder->total = (double)total;
+  finder->rate = (double)positives / (double)VS_MAX(total, 1U);
+  return positives && positives < total;
+}
+
 uint64_t *vs_find_copies(vs_pool *pool, const vs_examples *examples,
                          const vs_declaration *declaration, const bool *labels) {
-  size_t count = examples->count, positives = 0, slots = 64;
-  for (size_t row = 0; row < count; row++) positives += labels[row];
-  if (count <= COPIES_LEAST_GROUPS || !positives || positives == count) return NULL;
+  size_t count = examples->count, slots = 64;
+  if (count <= COPIES_LEAST_GROUPS) return NULL;
   while (slots < VS_MIN(2 * count, COPIES_SLOTS)) slots *= 2;
-  copies_finder finder = {vs_pool_for(pool->context), examples, labels,
-                          (double)positives / (double)count, .slot_count = slots};
+  copies_finder finder = {vs_pool_for(pool->context), examples, labels, .slot_count = slots};
+  const bool mixed = copies_count_rows(&finder, declaration);
   finder.keys = VS_NEW(&finder.pool, uint64_t, count);
   finder.slots = VS_NEW(&finder.pool, copies_group, slots);
   finder.groups = VS_NEW(&finder.pool, copies_group, slots / 2);
-  const uint64_t *found = vs_ok(pool->context) ? copies_search(&finder, declaration) : NULL;
+  const uint64_t *found =
+      mixed && vs_ok(pool->context) ? copies_search(&finder, declaration) : NULL;
   uint64_t *keys =
       found && vs_ok(pool->context) ? vs_copy(pool, found, count * sizeof *keys) : NULL;
   vs_pool_clear(&finder.pool);

@@ -8,7 +8,8 @@
 **     columns' own frequencies would make them; or
 **   - they agree in one column of many values, whose order says nothing about the label.
 **
-** Rows that repeat naturally, as in a table of two small categories, are not copies. */
+** Rows that repeat naturally, as in a table of two small categories, are not copies. A row with
+** a `count` is taken as so many equal rows. */
 #ifndef VS_DATA_COPIES_H
 #define VS_DATA_COPIES_H
 

@@ -52,6 +52,11 @@ static bool sample_read_weights(vs_pool *pool, vs_weighting *weighting) {
   return sample_cap_evidence(pool, weighting);
 }
 
+/* An example's part in a group of copies: its count, in units of `scale`, or else 1. */
+static uint64_t sample_share_of(const vs_weighting *weighting, size_t example) {
+  return weighting->counts_rows && weighting->weights ? weighting->weights[example] : 1;
+}
+
 /* Shares one row's evidence among its copies. */
 static bool sample_share_evidence(vs_pool *pool, const uint64_t *keys, vs_weighting *weighting) {
   size_t count = weighting->examples->count;
@@ -60,17 +65,24 @@ static bool sample_share_evidence(vs_pool *pool, const uint64_t *keys, vs_weight
   vs_keyed *rows = room, *spare = room + count;
   for (size_t i = 0; i < count; i++) rows[i] = (vs_keyed){keys[i], i};
   vs_radix_sort(pool->context, &rows, &spare, count);
-  uint64_t before = 0, after = 0;
+  uint64_t before = 0, after = 0, shares = 0;
   for (size_t start = 0, end = 0; start < count; start = end) {
-    while (end < count && rows[end].key == rows[start].key) end++;
-    for (size_t i = start; i < end; i++) {
+    uint64_t together = 0;
+    for (; end < count && rows[end].key == rows[start].key; end++)
+      together += sample_share_of(weighting, rows[end].index);
+    shares += together;
+    for (size_t i = start; together && i < end; i++) {
       uint32_t *evidence = &weighting->evidence[rows[i].index];
-      before += *evidence;
-      after += *evidence = (uint32_t)((*evidence + (end - start) - 1) / (end - start));
+      uint64_t whole = *evidence * sample_share_of(weighting, rows[i].index);
+      before += whole;
+      after += *evidence = (uint32_t)((whole + together - 1) / together);
     }
   }
   vs_drop(pool, room);
-  if (after) weighting->unit *= (double)before / (double)after;
+  if (after && weighting->counts_rows)
+    weighting->unit = (double)shares * VS_ONE_OBSERVATION / (double)after;
+  else if (after)
+    weighting->unit *= (double)before / (double)after;
   weighting->has_copies = true;
   return vs_ok(pool->context);
 }
@@ -128,8 +140,7 @@ bool vs_weigh_examples(vs_pool *pool, const vs_schema *schema, const vs_examples
       (vs_weighting){examples, .unit = 1, .scale = 1, .row_weight = 1, .spacing = 1, .oversize = 1};
   weighting->counts_rows = examples->weighted && schema->declaration.weight->counts_rows;
   if (examples->weighted && !sample_read_weights(pool, weighting)) return false;
-  const uint64_t *keys =
-      weighting->counts_rows ? NULL : vs_find_copies(pool, examples, &schema->declaration, labels);
+  const uint64_t *keys = vs_find_copies(pool, examples, &schema->declaration, labels);
   if (keys) sample_share_evidence(pool, keys, weighting);
   return vs_ok(pool->context) &&
          (!examples->stands_for || sample_scale_up(pool, labels, weighting));

@@ -4,8 +4,9 @@
 ** it up to see what a condition gains. Evidence is what the row proves, in observations. A plain
 ** row is one observation, and a row with a `count` is that many. Under a `weight`, the rows
 ** together are at most Kish's effective number, and none is more than one. Copies of a row (see
-** copies.h) are one observation together. A row of a sampled table (see sampling/reservoir.h)
-** weighs as much as all the rows that it stands for, but proves no more than it would alone. */
+** copies.h) are one observation together, whatever their counts. A row of a sampled table (see
+** sampling/reservoir.h) weighs as much as all the rows that it stands for, but proves no more than
+** it would alone. */
 #ifndef VS_DATA_SAMPLE_H
 #define VS_DATA_SAMPLE_H
 
