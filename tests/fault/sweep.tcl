@@ -22,7 +22,7 @@ proc troubled {settings text kind point} {
 
 # The allocations that are worth failing, by number: the first and the last from each call stack.
 # Once a file's sweeps have failed a stack this often, the later ones pass over it.
-set most_failures_of_a_stack 6
+set most_failures_of_a_stack [expr {[is_sanitized] ? 2 : 6}]
 
 proc distinct_allocations {} {
   set stacks [call_stacks]
