@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "data/evidence.h"
+#include "language/related.h"
 
 /* Past this many groups, only those whose keys end in enough zero bits are counted. That is
 ** distinct sampling (Gibbons), which keeps groups whole and does not depend on the rows' order. */
@@ -180,6 +181,15 @@ static bool copies_are_beyond_chance(copies_finder *finder, const copies_groupin
          summary.pairs >= COPIES_BEYOND_CHANCE * (grouping->chance * count * (count - 1) / 2 + 1);
 }
 
+/* The table's column at a place, if it is a row's own or is reached through a parent, whose
+** children all share it. Else NULL. */
+static const vs_column *copies_column_at(const vs_declaration *declaration, size_t place) {
+  if (place < declaration->column_count) return &declaration->columns[place];
+  place -= declaration->column_count;
+  const vs_column *passed = place < declaration->passed_count ? &declaration->passed[place] : NULL;
+  return passed && !vs_related_of(passed)->path->steps->many ? passed : NULL;
+}
+
 /* Returns the keys of the first grouping that finds copies, or NULL. */
 static const uint64_t *copies_search(copies_finder *finder, const vs_declaration *declaration) {
   size_t count = finder->examples->count, identifier = SIZE_MAX;
@@ -187,14 +197,16 @@ static const uint64_t *copies_search(copies_finder *finder, const vs_declaration
   copies_grouping associated = {VS_NEW(&finder->pool, uint64_t, count), 1, 0};
   double most_groups = 0;
   bool listed = false;
-  for (size_t c = 0; c < declaration->column_count; c++) {
+  for (size_t c = 0; c < finder->examples->width; c++) {
+    const vs_column *entry = copies_column_at(declaration, c);
+    if (!entry) continue;
     const vs_example_column *cells = &finder->examples->columns[c];
     if (!vs_ok(finder->pool.context) || !copies_hash_column(finder, cells)) return NULL;
     copies_summary column = copies_summarize(finder, finder->keys, cells->cells);
     if (column.disagreement <= COPIES_DISAGREEMENT && column.size >= COPIES_LEAST_SIZE) {
       bool words = cells->stored & VS_STORED_WORD;
       /* A list that decides the label, and that may be named, is a concept. */
-      if (declaration->columns[c].kind == VS_SET) return NULL;
+      if (entry->kind == VS_SET) return NULL;
       listed |= words && column.minority <= VS_MAX_NAMED_VALUES;
       if ((words || column.changes > VS_MAX_NAMED_VALUES) && column.groups > most_groups)
         most_groups = column.groups, identifier = c;

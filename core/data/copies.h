@@ -18,9 +18,10 @@
 /* The most values of one column that a model names, unless the column is declared `set`. */
 #define VS_MAX_NAMED_VALUES 20
 
-/* Looks at the declared columns of a raw or canonical table, and at a label for each row.
-** Returns a key for each row, which only its copies share, in an array from `pool`. Returns NULL if
-** there are no copies, or on failure. The order of the rows does not matter. */
+/* Looks at the declared columns of a raw or canonical table, at those that it has through parents,
+** and at a label for each row. Returns a key for each row, which only its copies share, in an array
+** from `pool`. Returns NULL if there are no copies, or on failure. The order of the rows does not
+** matter. */
 uint64_t *vs_find_copies(vs_pool *pool, const vs_examples *examples,
                          const vs_declaration *declaration, const bool *labels);
 
