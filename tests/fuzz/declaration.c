@@ -52,10 +52,11 @@ static void search_source(const uint8_t *bytes, size_t size) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-  /* SQLite's JSON functions cut text at a NUL. */
+  /* SQLite's JSON cuts text at a NUL, and vs_info replaces bytes that are not UTF-8. */
   static const char check[] =
-      "SELECT iif(instr(info, '\\u0000'), 1, vs_space(info ->> 'declaration') = "
-      "model) FROM (SELECT model, vs_info(model) AS info FROM (SELECT vs_space(?1) AS model))";
+      "SELECT iif(instr(info, '\\u0000') OR instr(info ->> 'declaration', char(65533)), 1, "
+      "vs_space(info ->> 'declaration') = model)"
+      " FROM (SELECT model, vs_info(model) AS info FROM (SELECT vs_space(?1) AS model))";
   host_begin(bytes, size);
   read_hypothesis(bytes, size);
   search_source(bytes, size);
