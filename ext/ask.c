@@ -45,7 +45,7 @@ static bool ask_wants_checks(vs_cursor *cursor) {
 static void ask_bind_untested(vs_model_source *reader, vs_pool *scratch) {
   const vs_model *model = reader->model;
   for (size_t c = 0; c < vs_input_count(&model->schema); c++) {
-    if (model->readings[VS_FOR_VERDICT].tested[c] || reader->places[c] == SIZE_MAX) continue;
+    if (model->readings[VS_FOR_VOTE].tested[c] || reader->places[c] == SIZE_MAX) continue;
     vs_value *value = &reader->instance.values[c];
     *value = reader->source.row[reader->places[c]];
     if (!vs_column_try_read(&model->columns[c], value, scratch)) *value = vs_missing();
@@ -62,12 +62,12 @@ static void ask_scan_pick_rows(vs_cursor *cursor, ask_scan *scan) {
     return;
   for (size_t c = 0; (check || cursor->used & INSTANCE_IS_USED) && c < reader->instance.count; c++)
     vs_model_source_need(reader, c, NULL);
-  if (!vs_model_source_need_for(reader, VS_FOR_VERDICT) || !vs_source_seek(&reader->source, NULL))
+  if (!vs_model_source_need_for(reader, VS_FOR_VOTE) || !vs_source_seek(&reader->source, NULL))
     return;
   while (vs_source_next(&reader->source)) {
     if (check) ask_bind_untested(reader, &cursor->row_pool);
     /* A row with a value that cannot be read could not be learnt from, whatever its label. */
-    if (vs_model_source_bind(reader, VS_FOR_VERDICT, &cursor->row_pool) &&
+    if (vs_model_source_bind(reader, VS_FOR_VOTE, &cursor->row_pool) &&
         !reader->instance.unreadable &&
         vs_picker_offer(&scan->picker, &reader->instance, &reader->source.id))
       vs_rows_keep(&scan->rows);
@@ -99,7 +99,7 @@ static double ask_scan_vote_of(void *state, size_t row) {
   vs_cursor *cursor = state;
   ask_scan *scan = cursor->state;
   vs_rows_recall(&scan->rows, row);
-  if (!vs_model_source_bind(&scan->reader, VS_FOR_VERDICT, &cursor->row_pool)) return 0;
+  if (!vs_model_source_bind(&scan->reader, VS_FOR_VOTE, &cursor->row_pool)) return 0;
   return vs_model_vote(cursor->model, &scan->reader.instance);
 }
 

@@ -43,7 +43,9 @@ VS_INLINE bool classify_bind_plain(vs_call *call, vs_model *model, vs_purpose pu
 }
 
 VS_INLINE void classify_answer(vs_call *call, vs_answer answer) {
-  vs_purpose purpose = answer == VS_ANSWER_PREDICT ? VS_FOR_PREDICTION : VS_FOR_VERDICT;
+  vs_purpose purpose = answer == VS_ANSWER_PREDICT ? VS_FOR_PREDICTION
+                       : answer == VS_ANSWER_VOTE  ? VS_FOR_VOTE
+                                                   : VS_FOR_VERDICT;
   vs_model *model = vs_call_model(call);
   vs_instance instance;
   if (model && vs_model_usable(model) &&

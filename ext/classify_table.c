@@ -32,7 +32,9 @@ static void classify_scan_open(vs_cursor *cursor) {
   classify_scan *scan = cursor->state = VS_NEW(&cursor->pool, classify_scan, 1);
   if (!scan || !vs_model_source_open(cursor, cursor->arguments[2], &scan->reader)) return;
   vs_source *source = scan->rows.source = &scan->reader.source;
-  scan->purpose = cursor->used & CLASSIFY_VERDICTS ? VS_FOR_VERDICT : VS_FOR_PREDICTION;
+  scan->purpose = cursor->used & CLASSIFY_BIT(VOTE)  ? VS_FOR_VOTE
+                  : cursor->used & CLASSIFY_VERDICTS ? VS_FOR_VERDICT
+                                                     : VS_FOR_PREDICTION;
   if (cursor->used & CLASSIFY_BIT(ROW)) memset(source->needed, true, source->header.width);
   if (cursor->used & CLASSIFY_BIT(LABEL)) vs_model_source_need_label(&scan->reader, false);
   if (cursor->used & (CLASSIFY_VERDICTS | CLASSIFY_BIT(PREDICT)))

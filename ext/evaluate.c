@@ -58,12 +58,13 @@ static bool evaluation_next_example(evaluation *job) {
   return false;
 }
 
-static void evaluation_as_it_is(evaluation *job, vs_pool *scratch, vs_scores *scores) {
+static void evaluation_as_it_is(evaluation *job, vs_purpose purpose, vs_pool *scratch,
+                                vs_scores *scores) {
   vs_model_source *reader = &job->reader;
-  if (!vs_model_source_need_for(reader, VS_FOR_VERDICT) || !evaluation_need_weight(job, NULL) ||
+  if (!vs_model_source_need_for(reader, purpose) || !evaluation_need_weight(job, NULL) ||
       !vs_source_seek(&reader->source, NULL))
     return;
-  while (evaluation_next_example(job) && vs_model_source_bind(reader, VS_FOR_VERDICT, scratch)) {
+  while (evaluation_next_example(job) && vs_model_source_bind(reader, purpose, scratch)) {
     job->example.instance = reader->instance;
     vs_score(scores, reader->model, &job->example);
     if (scratch->used) vs_pool_reset(scratch);
@@ -157,14 +158,15 @@ static void evaluation_open(vs_cursor *cursor) {
   vs_scores *scores = cursor->state = VS_NEW(&cursor->pool, vs_scores, 1);
   evaluation job = {0};
   sqlite3_value *how = cursor->arguments[2];
-  if (scores && vs_scores_begin(&cursor->pool, cursor->model, cursor->used >> VS_AUC & 1, scores) &&
+  const bool ranks = cursor->used >> VS_AUC & 1;
+  if (scores && vs_scores_begin(&cursor->pool, cursor->model, ranks, scores) &&
       vs_model_source_open(cursor, NULL, &job.reader) &&
       vs_model_source_need_label(&job.reader, true)) {
     /* A hypothesis that was given has seen no row, and is the same in every fold. */
     if (how && sqlite3_value_type(how) != SQLITE_NULL && !cursor->model->family->is_given)
       evaluation_by_folds(&job, cursor, scores);
     else
-      evaluation_as_it_is(&job, &cursor->row_pool, scores);
+      evaluation_as_it_is(&job, ranks ? VS_FOR_VOTE : VS_FOR_VERDICT, &cursor->row_pool, scores);
   }
   vs_source_close(&job.reader.source);
 }

@@ -134,7 +134,8 @@ typedef struct {
 ** into the concept. */
 typedef struct {
   /* Validates what encode() wrote, in full; the reader's bytes outlive the concept. Sets the flag
-  ** of each column that covers(), vote() and explain() look at. They get no others. */
+  ** of each column that covers() and explain() look at. They get no others, and vote() gets only
+  ** those of vs_flag_vote_columns() besides. */
   void *(*decode)(vs_pool *pool, const vs_schema *schema, vs_reader *reader, bool *tested);
 
   /* Optional, and cheap. Whether no hypothesis is left, and if so why. Of what follows, only
@@ -193,5 +194,15 @@ typedef struct {
 
 extern const vs_family vs_exact_family, vs_rules_family, vs_tolerant_family, vs_objects_family,
     vs_scene_family, vs_classes_family;
+
+/* In a version space a vote needs the columns that a verdict does. Elsewhere it also needs whatever
+** else the concept names, which this flags. Returns false on failure. */
+VS_INLINE bool vs_flag_vote_columns(const vs_family *family, void *learnt, vs_pool *pool,
+                                    bool *tested) {
+  if (family->space || !family->predictor.named) return true;
+  vs_predicate named = family->predictor.named(learnt, pool);
+  if (vs_ok(pool->context)) vs_predicate_columns(&named, tested);
+  return vs_ok(pool->context);
+}
 
 #endif

@@ -66,7 +66,7 @@ bool vs_bind_table_row(const vs_model *model, const vs_examples *table, size_t i
   example->instance.count = schema->width;
   for (size_t f = vs_input_count(schema); f < schema->width; f++)
     if (!vs_is_computed(&schema->columns[f])) row[f] = row[schema->numbers[f]];
-  return vs_bind_row(model, VS_FOR_VERDICT, &example->instance, scratch);
+  return vs_bind_row(model, VS_FOR_VOTE, &example->instance, scratch);
 }
 
 /* Puts a function's arguments in the order of the features. */

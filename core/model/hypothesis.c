@@ -93,7 +93,7 @@ static described_column described_begin(vs_pool *pool, const vs_model *space, vs
       vs_span_is_empty(&seen->span) && !(seen->stored & (VS_STORED_WORD | VS_STORED_BLOB));
   /* A model forgets the values of a column that it has given up, and takes them for words. */
   bool forgotten = vs_schema_kind(schema, c) != schema->columns[c].kind &&
-                   vs_span_is_empty(&seen->span) && !space->readings[VS_FOR_VERDICT].tested[c];
+                   vs_span_is_empty(&seen->span) && !space->readings[VS_FOR_VOTE].tested[c];
   if (forgotten && written->form == VS_WRITTEN_INTERVAL) seen->stored &= (uint16_t)~VS_STORED_WORD;
   described_column column = {
       pool, schema, (uint32_t)c, space->columns[c], seen, valueless || forgotten};

@@ -155,7 +155,8 @@ static bool learner_drop_untested(const vs_family *family, const vs_buffer *body
   if (schema->width == vs_input_count(schema)) return true;
   vs_reader reader = {pool->context, body->bytes, body->bytes + body->size};
   bool *tested = VS_NEW(pool, bool, schema->width);
-  return tested && family->predictor.decode(pool, schema, &reader, tested) &&
+  void *learnt = tested ? family->predictor.decode(pool, schema, &reader, tested) : NULL;
+  return learnt && vs_flag_vote_columns(family, learnt, pool, tested) &&
          vs_schema_keep_tested(pool, schema, tested);
 }
 

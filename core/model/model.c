@@ -114,6 +114,16 @@ static bool model_complete_reading(vs_model *model, vs_reading *reading) {
   return true;
 }
 
+static bool model_prepare_votes(vs_model *model) {
+  vs_reading *reading = &model->readings[VS_FOR_VOTE];
+  *reading = model->readings[VS_FOR_VERDICT];
+  if (model->family->space) return true;
+  *reading = (vs_reading){vs_copy(&model->pool, reading->tested, model->schema.width)};
+  return vs_ok(model->pool.context) &&
+         vs_flag_vote_columns(model->family, model->learnt, &model->pool, reading->tested) &&
+         model_complete_reading(model, reading);
+}
+
 static bool model_note_collapse(vs_model *model) {
   const vs_predictor_interface *predictor = &model->family->predictor;
   vs_statement cause = {&model->pool};
@@ -127,7 +137,7 @@ static bool model_note_collapse(vs_model *model) {
 
 static bool model_decode(vs_model *model, vs_reader *reader) {
   size_t width = model->schema.width;
-  for (size_t i = 0; i < VS_COUNT(model->readings); i++)
+  for (size_t i = VS_FOR_VERDICT; i < VS_COUNT(model->readings); i++)
     model->readings[i].tested = VS_NEW(&model->pool, bool, width);
   if (!vs_require(reader, model->family->derives || width == vs_input_count(&model->schema)))
     return false;
@@ -136,7 +146,8 @@ static bool model_decode(vs_model *model, vs_reader *reader) {
   if (!vs_require(reader, model->learnt && !vs_reader_left(reader))) return false;
   return model_note_collapse(model) && model_resolve_columns(model) && model_prepare_rule(model) &&
          model_complete_reading(model, &model->readings[VS_FOR_VERDICT]) &&
-         model_complete_reading(model, &model->readings[VS_FOR_PREDICTION]);
+         model_complete_reading(model, &model->readings[VS_FOR_PREDICTION]) &&
+         model_prepare_votes(model);
 }
 
 bool vs_model_open(vs_context *context, const void *bytes, size_t size, vs_model *model) {

@@ -6,9 +6,10 @@
 #include "families/family.h"
 #include "language/matcher.h"
 
-typedef enum { VS_FOR_VERDICT, VS_FOR_PREDICTION } vs_purpose;
+typedef enum { VS_FOR_VOTE, VS_FOR_VERDICT, VS_FOR_PREDICTION } vs_purpose;
 
-/* The features that one purpose needs. Verdicts include votes and reasons. */
+/* The features that one purpose needs. Each needs all that the next does. Verdicts include
+** reasons. */
 typedef struct {
   bool *tested; /* by feature: whether the answer depends on it, or on one derived from it */
   /* Those that the caller gives, with the columns that have a domain to check; and the others. */
@@ -33,7 +34,7 @@ typedef struct {
   /* The schema's columns as they read values to classify: an undeclared one that has proved to be
   ** a range can no longer read text. */
   vs_column *columns;
-  vs_reading readings[2]; /* by vs_purpose */
+  vs_reading readings[3]; /* by vs_purpose */
   vs_matcher *rule;       /* the conjunctions of the best rule, where instances are rows */
   bool rule_is_negated;
   /* By vs_form, where instances are rows: the predicates that have been needed so far. */

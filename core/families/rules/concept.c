@@ -172,8 +172,6 @@ static bool concept_compile(vs_pool *pool, vs_rules_concept *learnt, bool *teste
   }
   conditions[count] = learnt->familiar;
   for (size_t g = 0; g <= count; g++) vs_predicate_columns(&conditions[g], tested);
-  for (size_t t = 0; t < learnt->scorecard.count; t++)
-    vs_predicate_columns(&learnt->scorecard.terms[t], tested);
   learnt->matcher = vs_matcher_new(pool, conditions, count + 1, learnt->schema->width);
   return vs_ok(pool->context);
 }

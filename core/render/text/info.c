@@ -105,7 +105,7 @@ static void info_columns(vs_buffer *buffer, const vs_model *model) {
     info_string(buffer, "name", model->columns[c].name);
     info_string(buffer, "kind", vs_kind_name(vs_schema_kind(&model->schema, c)));
     vs_json_next(buffer, "tested");
-    vs_put(buffer, model->readings[VS_FOR_VERDICT].tested[c] ? "true}" : "false}");
+    vs_put(buffer, model->readings[VS_FOR_VOTE].tested[c] ? "true}" : "false}");
   }
   vs_put(buffer, "]");
 }

@@ -13,6 +13,17 @@ static bool unreadable_is_inherited(const vs_column *feature, const vs_instance 
   return false;
 }
 
+/* Whether a feature is unknown, and more than the vote could depend on it. */
+static bool unreadable_matters(const vs_model *model, const vs_instance *row, size_t feature) {
+  return row->unreadable[feature].type && model->readings[VS_FOR_VERDICT].tested[feature];
+}
+
+static bool unreadable_any_matters(const vs_model *model, const vs_instance *row) {
+  for (size_t f = 0; row->unreadable && f < model->schema.width; f++)
+    if (unreadable_matters(model, row, f)) return true;
+  return false;
+}
+
 static const char *unreadable_expected(vs_kind kind) {
   switch (kind) {
   case VS_RANGE: return "a number";
@@ -53,7 +64,7 @@ static void unreadable_say(vs_buffer *buffer, vs_model *model, const vs_instance
                                          : unreadable_say_verdict(buffer, model, row);
   for (size_t f = 0, said = 0; f < model->schema.width; f++) {
     const vs_column *feature = &model->columns[f];
-    if (!row->unreadable[f].type || unreadable_is_inherited(feature, row)) continue;
+    if (!unreadable_matters(model, row, f) || unreadable_is_inherited(feature, row)) continue;
     if (said++) vs_put(buffer, ", and ");
     vs_put_name(buffer, feature->name);
     vs_putf(buffer, " holds %s, which cannot be read as %s",
@@ -64,7 +75,7 @@ static void unreadable_say(vs_buffer *buffer, vs_model *model, const vs_instance
 }
 
 void vs_say_reason(vs_buffer *buffer, vs_model *model, const vs_instance *instance) {
-  if (instance->unreadable) {
+  if (unreadable_any_matters(model, instance)) {
     unreadable_say(buffer, model, instance);
   } else {
     vs_statement reason = {buffer->pool};
