@@ -43,11 +43,10 @@ demo:
 	@$(MAKE) -s
 	sqlite3 :memory: < sql/demo.sql
 
-# The suite runs twice: as users build it, and with the portable kernels under ASan and UBSan.
+# The suite, as users build it. test-sanitized runs it with the portable kernels under ASan and UBSan.
 test:
 	@$(NEED) $(TEST_PACKAGES)
 	@$(MAKE) -s $(JOBS) test-plain
-	@$(MAKE) -s $(JOBS) test-sanitized
 
 test-plain: $(LIBRARY)
 	VS_BUILD=$(BUILD) $(SUITE)
