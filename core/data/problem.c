@@ -113,9 +113,10 @@ vs_loader *vs_loader_new(vs_pool *pool, const vs_request *request, bool *needed)
   if (loader->weight)
     loader->places[kept + LOADER_WEIGHT] = vs_header_find(&request->header, loader->weight->name);
   size_t all = kept + LOADER_WEIGHT + (loader->weight != NULL);
-  loader->reservoir = (vs_reservoir){
-      &loader->table, request->sampling ? vs_sample_limit(&request->given, width) : SIZE_MAX,
-      loader_stratum, loader, .unhashed = kept + LOADER_ID + 1};
+  loader->reservoir = (vs_reservoir){&loader->table,
+                                     request->sampling ? vs_sample_limit(&request->given, width)
+                                                       : (vs_row_limits){SIZE_MAX, SIZE_MAX},
+                                     loader_stratum, loader, .unhashed = kept + LOADER_ID + 1};
   return vs_examples_begin(pool, all, false, &loader->table) ? loader : NULL;
 }
 

@@ -1,9 +1,16 @@
 /* Fuzzes the reading of values: numbers, dates, text and JSON. The first byte picks a declaration,
 ** and each line after it is a cell of a column. Whatever is learnt from them must export SQL that
-** agrees with the model on those rows. */
+** agrees with the model on those rows, if they are UTF-8: LIKE decodes other bytes its own way. */
 #include <string.h>
 
+#include "base/utf8.h"
 #include "host.h"
+
+static bool is_utf8(const uint8_t *bytes, size_t size) {
+  for (const char *at = (const char *)bytes, *end = at + size; at < end;)
+    if (vs_utf8_decode(&at, end) < 0) return false;
+  return true;
+}
 
 static void fill_cells(const uint8_t *lines, size_t size) {
   host_run("CREATE TABLE IF NOT EXISTS cells(a TEXT, b TEXT, n INTEGER, label)", "", 0);
@@ -16,7 +23,7 @@ static void fill_cells(const uint8_t *lines, size_t size) {
            lines, size);
 }
 
-static void check_export(sqlite3_value *model) {
+static void check_export(sqlite3_value *model, bool must_agree) {
   const void *bytes = sqlite3_value_blob(model);
   size_t size = (size_t)sqlite3_value_bytes(model);
   sqlite3_value_free(host_value("SELECT vs_describe(?1), vs_sql(?1, 'covers', 'postgresql'), "
@@ -28,7 +35,8 @@ static void check_export(sqlite3_value *model) {
                               "(SELECT (%s) IS TRUE FROM cells WHERE rowid = id)",
                               sqlite3_value_text(rule));
   sqlite3_value *differences = host_value(sql, SQLITE_BLOB, bytes, size);
-  host_expect(differences ? !sqlite3_value_int(differences) : host_was_stopped(), sql);
+  host_expect(differences ? !must_agree || !sqlite3_value_int(differences) : host_was_stopped(),
+              sql);
   sqlite3_value_free(differences);
   sqlite3_free(sql);
   sqlite3_value_free(rule);
@@ -55,7 +63,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
                                 SQLITE_TEXT, declaration, strlen(declaration)));
   sqlite3_value *model = host_value("SELECT vs_fit('cells', 'label', NULL, ?1)", SQLITE_TEXT,
                                     declaration, strlen(declaration));
-  if (model) check_export(model);
+  if (model) check_export(model, is_utf8(bytes + 1, size - 1));
   sqlite3_value_free(model);
   return 0;
 }

@@ -6,6 +6,10 @@
 /* The default size. Rules hardly improve past these rows, and the values take 160 MB. */
 #define RESERVOIR_ROWS 400000
 #define RESERVOIR_VALUES 20000000
+#define RESERVOIR_WHOLE_ROWS 1000000
+#define RESERVOIR_WHOLE_VALUES 25000000
+/* While the rows so far go to the sampler, their memory is given back so many at a time. */
+#define RESERVOIR_ROWS_PER_RELEASE 65536
 /* Strata are hashed into this many, so that a label of many values costs no more memory. */
 #define RESERVOIR_STRATA 4096
 #define RESERVOIR_LEAST_QUOTA 32
@@ -52,10 +56,12 @@ typedef struct vs_sampler {
   reservoir_candidate candidates[RESERVOIR_CANDIDATES];
 } vs_sampler;
 
-size_t vs_sample_limit(const vs_declaration *declaration, size_t width) {
+vs_row_limits vs_sample_limit(const vs_declaration *declaration, size_t width) {
   const vs_option *option = &declaration->options[VS_OPTION_SAMPLE];
-  return option->given ? (size_t)option->number
-                       : VS_MIN(RESERVOIR_ROWS, RESERVOIR_VALUES / VS_MAX(width, 1U));
+  if (option->given) return (vs_row_limits){(size_t)option->number, (size_t)option->number};
+  width = VS_MAX(width, 1U);
+  return (vs_row_limits){VS_MIN(RESERVOIR_WHOLE_ROWS, RESERVOIR_WHOLE_VALUES / width),
+                         VS_MIN(RESERVOIR_ROWS, RESERVOIR_VALUES / width)};
 }
 
 VS_INLINE uint32_t *reservoir_slot(const vs_sampler *sampler, uint64_t hash) {
@@ -186,10 +192,11 @@ VS_INLINE uint16_t reservoir_stratum_of(const vs_reservoir *reservoir, const vs_
   return (uint16_t)(vs_mix(key) % RESERVOIR_STRATA);
 }
 
-static bool reservoir_take(vs_reservoir *reservoir, const vs_example *example) {
+static bool reservoir_take(vs_reservoir *reservoir, const vs_example *example, uint64_t arrival) {
   vs_sampler *sampler = reservoir->sampler;
   vs_examples *table = &sampler->table;
-  const uint64_t arrival = sampler->count++, hash = reservoir_hash(reservoir, example, arrival);
+  sampler->count++;
+  const uint64_t hash = reservoir_hash(reservoir, example, arrival);
   const reservoir_entry entry = {hash, arrival, reservoir_count_copies(sampler, hash),
                                  reservoir_stratum_of(reservoir, example)};
   sampler->strata[entry.stratum].rows++;
@@ -211,10 +218,19 @@ static bool reservoir_take(vs_reservoir *reservoir, const vs_example *example) {
   if (!vs_examples_add(table, example)) return false;
   sampler->entries[table->count - 1] = entry;
   *slot = (uint32_t)table->count;
-  return table->count < sampler->room || reservoir_thin(sampler, reservoir->limit);
+  return table->count < sampler->room || reservoir_thin(sampler, reservoir->limit.sample);
 }
 
-/* Makes the sampler, and passes it the rows that came so far. */
+static void reservoir_shorten(vs_examples *table, size_t count) {
+  table->count = table->capacity = count;
+  for (vs_example_column *column = table->columns; column < table->columns + table->width;
+       column++) {
+    vs_cell *cells = vs_resize(table->pool, column->cells, count, sizeof *cells);
+    if (cells) column->cells = cells;
+  }
+}
+
+/* Makes the sampler, and passes it the rows that came so far, from the last to the first. */
 static bool reservoir_begin(vs_reservoir *reservoir) {
   vs_examples *full = reservoir->table;
   vs_pool *pool = vs_subpool(full->pool);
@@ -228,18 +244,19 @@ static bool reservoir_begin(vs_reservoir *reservoir) {
   vs_value *row = VS_NEW(pool, vs_value, full->width);
   if (!vs_ok(pool->context) ||
       !vs_examples_begin(sampler->own, full->width, full->weighted, &sampler->table) ||
-      !reservoir_make_room(sampler, reservoir->limit))
+      !reservoir_make_room(sampler, reservoir->limit.sample))
     return false;
   for (size_t s = 0; s < RESERVOIR_STRATA; s++) sampler->strata[s].ceiling = (uint64_t)1 << 32;
-  size_t sorts = VS_MIN(reservoir->limit / 4 / (full->width + 1), RESERVOIR_MOST_SORTS);
+  size_t sorts = VS_MIN(reservoir->limit.sample / 4 / (full->width + 1), RESERVOIR_MOST_SORTS);
   for (size_t c = 0; c < full->width; c++) {
     sampler->witnesses[c].pool = pool;
     sampler->witnesses[c].most_texts = VS_MAX(sorts, RESERVOIR_LEAST_SORTS);
     sampler->table.columns[c].has_decimal_point = full->columns[c].has_decimal_point;
   }
-  for (size_t i = 0; i < full->count && vs_work(pool->context, 20 * full->width); i++) {
+  for (size_t i = full->count; i-- && vs_work(pool->context, 20 * full->width);) {
     vs_example example = vs_examples_get(full, i, row);
-    reservoir_take(reservoir, &example);
+    reservoir_take(reservoir, &example, i);
+    if (i && i % RESERVOIR_ROWS_PER_RELEASE == 0) reservoir_shorten(full, i);
   }
   for (size_t c = 0; c < full->width && vs_ok(pool->context); c++) {
     /* A cell does not recall how its number was stored, but its column does. */
@@ -252,7 +269,8 @@ static bool reservoir_begin(vs_reservoir *reservoir) {
 }
 
 bool vs_reservoir_offer(vs_reservoir *reservoir, const vs_example *example) {
-  return (reservoir->sampler || reservoir_begin(reservoir)) && reservoir_take(reservoir, example);
+  return (reservoir->sampler || reservoir_begin(reservoir)) &&
+         reservoir_take(reservoir, example, reservoir->count - 1);
 }
 
 /* A stratum, while it is drawn from. */
@@ -346,7 +364,7 @@ static bool reservoir_deal_out(const reservoir_drawing *drawing, vs_pool *pool, 
 
 bool vs_reservoir_draw(vs_reservoir *reservoir, bool evenly, vs_pool *pool, vs_draw *draw) {
   vs_sampler *sampler = reservoir->sampler;
-  if (!reservoir_thin(sampler, reservoir->limit)) return false;
+  if (!reservoir_thin(sampler, reservoir->limit.sample)) return false;
   vs_pool *scratch = sampler->spare;
   reservoir_drawing drawing = {sampler, VS_NEW(scratch, reservoir_share, RESERVOIR_STRATA)};
   if (!drawing.shares) return false;

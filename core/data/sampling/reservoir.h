@@ -13,10 +13,17 @@
 
 #include "language/examples.h"
 
+/* In rows. Sampling costs more than it saves on a table that is only a little larger than the
+** sample, so `whole` may be the greater. */
+typedef struct {
+  size_t whole;  /* the most that are all kept */
+  size_t sample; /* that are kept of more */
+} vs_row_limits;
+
 /* The caller sets the members down to `first_count`, and zeroes the others. */
 typedef struct {
   vs_examples *table; /* begun and empty; once there is a sampler, it holds nothing */
-  size_t limit;
+  vs_row_limits limit;
   /* Equal for the rows of one stratum. */
   uint64_t (*stratum)(const void *detail, const vs_example *example);
   const void *detail;
@@ -27,7 +34,7 @@ typedef struct {
 } vs_reservoir;
 
 /* The rows to keep of a table so wide: the option `sample`, or else the default. */
-size_t vs_sample_limit(const vs_declaration *declaration, size_t width);
+vs_row_limits vs_sample_limit(const vs_declaration *declaration, size_t width);
 
 /* Part of a stratum, for numbers that are alike within a factor of two. */
 VS_INLINE uint64_t vs_magnitude(double number) {
@@ -37,8 +44,8 @@ VS_INLINE uint64_t vs_magnitude(double number) {
 bool vs_reservoir_offer(vs_reservoir *reservoir, const vs_example *example);
 
 VS_INLINE bool vs_reservoir_add(vs_reservoir *reservoir, const vs_example *example) {
-  return reservoir->count++ < reservoir->limit ? vs_examples_add(reservoir->table, example)
-                                               : vs_reservoir_offer(reservoir, example);
+  return reservoir->count++ < reservoir->limit.whole ? vs_examples_add(reservoir->table, example)
+                                                     : vs_reservoir_offer(reservoir, example);
 }
 
 typedef struct {
