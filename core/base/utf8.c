@@ -1,5 +1,11 @@
 #include "base/utf8.h"
 
+bool vs_is_utf8(const char *text, size_t size) {
+  for (const char *end = text + size; text < end;)
+    if (vs_utf8_decode(&text, end) < 0) return false;
+  return true;
+}
+
 /* Whether each of eight bytes is from a space to a tilde. Any other shows a top bit in one of the
 ** three terms, and no carry comes before the first such byte. */
 static bool utf8_is_plain_ascii(uint64_t bytes) {

@@ -32,6 +32,8 @@ VS_INLINE char *vs_utf8_encode(char *at, int32_t character) {
   return at;
 }
 
+bool vs_is_utf8(const char *text, size_t size);
+
 /* False for a byte that is not UTF-8, and for any control character but a tab or a line feed. */
 VS_INLINE bool vs_is_printable(int32_t character) {
   return character >= 0xa0 || (character >= ' ' && character < 0x7f) || character == '\n' ||

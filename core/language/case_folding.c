@@ -22,20 +22,14 @@ static int32_t case_fold(int32_t character) {
   return case_run_has(run, character) ? character + run->shift : character;
 }
 
-/* Text that is not UTF-8 is in some other encoding, in which only ASCII letters can be known. */
-static bool case_is_utf8(const vs_value *text) {
-  for (const char *at = text->text, *end = at + text->size; at < end;)
-    if (vs_utf8_decode(&at, end) < 0) return false;
-  return true;
-}
-
 bool vs_fold_case(vs_value *text, vs_case letters, vs_pool *scratch) {
   *text = vs_trimmed(*text);
   const char *at = text->text, *end = at + text->size;
   bool unicode = letters == VS_UNICODE_CASE;
   while (at < end && vs_lower(*at) == *at && !(unicode && *at & 0x80)) at++;
   if (at == end) return true;
-  unicode = unicode && case_is_utf8(text);
+  /* Text that is not UTF-8 is in some other encoding, in which only ASCII letters can be known. */
+  unicode = unicode && vs_is_utf8(text->text, text->size);
   /* At worst, two bytes fold to three. */
   char *folded = vs_new(scratch, (size_t)text->size + text->size / 2, 1), *to = folded;
   if (!folded) return false;
@@ -60,14 +54,16 @@ bool vs_same_but_case(const vs_value *a, const vs_value *b) {
     if (one != other && case_fold(one) != case_fold(other)) return false;
     beyond_ascii |= one != other && VS_MAX(one, other) >= 0x80;
   }
-  return left.text == left_end && right.text == right_end && (!beyond_ascii || case_is_utf8(a));
+  return left.text == left_end && right.text == right_end &&
+         (!beyond_ascii || vs_is_utf8(a->text, a->size));
 }
 
 bool vs_has_unicode_case(const vs_value *text) {
   for (const char *at = text->text, *end = at + text->size; at < end;) {
     int32_t folded = case_fold(vs_utf8_decode(&at, end));
     for (size_t i = 0; folded >= 0x80 && i < VS_COUNT(case_runs); i++)
-      if (case_run_has(&case_runs[i], folded - case_runs[i].shift)) return case_is_utf8(text);
+      if (case_run_has(&case_runs[i], folded - case_runs[i].shift))
+        return vs_is_utf8(text->text, text->size);
   }
   return false;
 }

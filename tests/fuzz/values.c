@@ -6,12 +6,6 @@
 #include "base/utf8.h"
 #include "host.h"
 
-static bool is_utf8(const uint8_t *bytes, size_t size) {
-  for (const char *at = (const char *)bytes, *end = at + size; at < end;)
-    if (vs_utf8_decode(&at, end) < 0) return false;
-  return true;
-}
-
 static void fill_cells(const uint8_t *lines, size_t size) {
   host_run("CREATE TABLE IF NOT EXISTS cells(a TEXT, b TEXT, n INTEGER, label)", "", 0);
   host_run("DELETE FROM cells", "", 0);
@@ -63,7 +57,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
                                 SQLITE_TEXT, declaration, strlen(declaration)));
   sqlite3_value *model = host_value("SELECT vs_fit('cells', 'label', NULL, ?1)", SQLITE_TEXT,
                                     declaration, strlen(declaration));
-  if (model) check_export(model, is_utf8(bytes + 1, size - 1));
+  if (model) check_export(model, vs_is_utf8((const char *)bytes + 1, size - 1));
   sqlite3_value_free(model);
   return 0;
 }
